@@ -1,0 +1,31 @@
+/* What the shim tells the command about its hooks. The command loads the shim with dlopen and calls
+ * CATALOG_SYMBOL, so that the tables exist once. All strings live as long as the shim is loaded. */
+#ifndef HANDLESAN_CATALOG_H
+#define HANDLESAN_CATALOG_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* How to tell a runtime's files. Lists are separated by spaces, and any member may be NULL. */
+struct catalog_traits {
+    const char *libraries;     /* patterns (`*` only) for the file names of its shared libraries */
+    const char *static_symbol; /* a file that defines this and is none of those has it linked in */
+    const char *static_text;   /* the same for a stripped file: a string in its read-only data */
+};
+
+struct catalog_function {
+    const char *api;
+    const struct catalog_traits *traits;
+    const char *name;       /* the symbol */
+    const char *result;     /* the row's own text: "LLVMBool" */
+    const char *parameters; /* "(LLVMModuleRef, const char *)" */
+    const char *effects;    /* "DESTROYS(a1), CREATES(*a2)"; may be empty */
+    unsigned used;          /* bit N is set if parameter N + 1 is a handle, and so is checked */
+};
+
+#define CATALOG_SYMBOL "handlesan_catalog"
+/* Describes the function with this index, or returns false past the last. Each API's are together.
+ */
+typedef bool catalog_reader(size_t index, struct catalog_function *function);
+
+#endif

@@ -1,0 +1,14 @@
+/* Matches a file's name against an API's list of patterns. Calls no library function. */
+#ifndef HANDLESAN_FILE_PATTERN_H
+#define HANDLESAN_FILE_PATTERN_H
+
+#include <stdbool.h>
+
+/* The part of `path` after its last slash. */
+const char *file_name_of(const char *path);
+
+/* Whether the last part of `path` matches one of `patterns`, which are separated by spaces and may
+ * hold `*`. NULL matches nothing. */
+bool file_name_matches(const char *path, const char *patterns);
+
+#endif

@@ -1,0 +1,308 @@
+/* The ledger: the memory-mapped file in which the shim keeps one process's state for the command.
+ *
+ * A ledger is a header followed by records, in segments of LEDGER_SEGMENT bytes. A record never
+ * spans segments, and a size of 0 means that the rest of the segment is unused. A record's id is
+ * its file offset divided by 8; id 0 means "none". The writer fills a record and stores its kind
+ * last, so a reader skips LEDGER_BLANK, and must expect any id to lead nowhere: the writer may be
+ * running, or may have been killed between two stores.
+ *
+ * The layout is private to one build. */
+#ifndef HANDLESAN_LEDGER_FORMAT_H
+#define HANDLESAN_LEDGER_FORMAT_H
+
+#include <stdint.h>
+
+#define LEDGER_MAGIC "handlesan-ledger" /* fills ledger_header.magic, with no terminator */
+#define LEDGER_SUFFIX ".ledger"
+
+enum {
+    LEDGER_SEGMENT = 256 * 1024,
+    LEDGER_MAX_SEGMENTS = 16384,
+    LEDGER_MAX_TEXT = 8192, /* longer text is cut */
+    LEDGER_MAX_DEPTH = 256,
+    LEDGER_MIN_DEPTH = 16, /* kept whatever `depth` says, so that fingerprints do not vary */
+};
+
+typedef uint32_t ledger_id;
+
+enum ledger_ending {
+    LEDGER_NOT_ENDED, /* running, or killed by a signal */
+    LEDGER_RETURNED,  /* main returned or the last thread ended, and every destructor has run */
+    LEDGER_EXITED,    /* exit() was called, which skips locals; every other destructor has run */
+    LEDGER_CUT_SHORT, /* _exit or quick_exit: no destructor has run */
+    LEDGER_EXECED,
+};
+
+enum ledger_phase {
+    LEDGER_STARTUP,
+    LEDGER_MAIN,
+    LEDGER_EXIT,
+    LEDGER_DLCLOSE,
+    LEDGER_THREAD_EXIT,
+    LEDGER_UNWINDING,
+};
+
+/* Why the shim stopped tracking. From then on, a handle that looks alive may have been released. */
+enum ledger_loss {
+    LEDGER_WHOLE,
+    LEDGER_NO_SPACE,  /* the file could not be made or grown; see loss_errno */
+    LEDGER_NO_MEMORY, /* no private memory for an index */
+    LEDGER_REENTERED, /* a signal handler called a hook while its thread was updating the ledger */
+};
+
+struct ledger_header {
+    char magic[16]; /* stored last: a file that is empty or all zero here is still being made */
+    char build[48]; /* HANDLESAN_BUILD of the writer */
+    char host[72];
+    uint64_t started; /* field 22 of /proc/PID/stat, which tells a reused pid apart; 0 if unknown */
+    uint64_t made_ns; /* CLOCK_REALTIME when the ledger was made */
+    int32_t pid;
+    int32_t rank;      /* MPI or Slurm rank, or -1 */
+    ledger_id command; /* text: the arguments, each followed by a NUL */
+    uint32_t segments; /* how many are in use */
+    uint32_t ending;   /* enum ledger_ending */
+    int32_t status;    /* the program's own exit status, once it has ended */
+    uint32_t phase;    /* LEDGER_STARTUP, LEDGER_MAIN or LEDGER_EXIT */
+    uint32_t loss;     /* enum ledger_loss */
+    int32_t loss_errno;
+    uint32_t descendant; /* under bare LD_PRELOAD: not the first process of its tree */
+};
+
+enum ledger_kind {
+    LEDGER_BLANK,
+    LEDGER_TEXT,
+    LEDGER_TYPE,
+    LEDGER_MODULE,
+    LEDGER_SITE,
+    LEDGER_HANDLE,
+    LEDGER_TALLY,
+    LEDGER_MISUSE,
+    LEDGER_THREAD,
+    LEDGER_EVENT,
+    LEDGER_UNTRACKED,
+};
+
+struct ledger_record {
+    uint16_t kind;  /* enum ledger_kind */
+    uint16_t words; /* the whole record's size, in units of 8 bytes */
+};
+
+struct ledger_text {
+    struct ledger_record record;
+    uint32_t length; /* a NUL follows, which is not counted */
+    char bytes[];
+};
+
+enum ledger_type_flag {
+    LEDGER_TYPE_COUNTED = 1 << 0, /* has retain and release calls */
+};
+
+struct ledger_type {
+    struct ledger_record record;
+    uint32_t flags;
+    ledger_id api, name;               /* text */
+    uint64_t created, destroyed, peak; /* live is created - destroyed */
+};
+
+enum ledger_module_flag {
+    LEDGER_MODULE_PROGRAM = 1 << 0,
+    LEDGER_MODULE_DLOPENED = 1 << 1,
+};
+
+struct ledger_module {
+    struct ledger_record record;
+    uint32_t flags;
+    ledger_id path;     /* text, absolute */
+    ledger_id build_id; /* text, in hexadecimal; 0 if it has none */
+    ledger_id api;      /* text: the runtime that it is part of; 0 for the program's own code */
+    uint32_t unused;
+};
+
+/* `offset` is an address in the module's ELF file that lies inside the call instruction (the return
+ * address less one), ready to look up. With no module it is a raw address: generated code. */
+struct ledger_frame {
+    uint64_t offset;
+    ledger_id module;
+    uint32_t unused;
+};
+
+enum ledger_destructor {
+    LEDGER_NO_DESTRUCTOR,
+    LEDGER_STATIC_DESTRUCTOR, /* of a C++ object */
+    LEDGER_ATEXIT_HANDLER,
+    LEDGER_FINI_FUNCTION, /* __attribute__((destructor)) */
+    LEDGER_THREAD_LOCAL_DESTRUCTOR,
+};
+
+/* One hooked function, called from one stack in one phase. The shim's own frames are left out. */
+struct ledger_site {
+    struct ledger_record record;
+    uint8_t phase;      /* enum ledger_phase */
+    uint8_t destructor; /* enum ledger_destructor */
+    uint16_t depth;
+    ledger_id call;    /* text: the function's symbol, which may be mangled */
+    ledger_id library; /* the module that defines it */
+    /* The destructor's entry point; offset 0 if only its module is known. It is missing from
+     * `frames` when it reached the hooked function by a tail call. */
+    struct ledger_frame destructor_entry;
+    struct ledger_frame frames[]; /* innermost first */
+};
+
+/* Handle records are recycled, so a link holds only while the generations match. */
+struct ledger_link {
+    ledger_id handle;
+    uint32_t generation;
+};
+
+enum ledger_state {
+    LEDGER_VACANT,   /* the record is not in use */
+    LEDGER_OWNED,    /* the program holds `references` references: the only state that can leak */
+    LEDGER_BORROWED, /* alive, but another's to end; `owner` says whose, if that is known */
+    LEDGER_ADOPTED,  /* first seen in mid-life, so who owns it is not known */
+    LEDGER_RELEASED, /* the last reference is gone; dependents or callbacks may still hold it */
+    LEDGER_DEAD,
+};
+
+/* How a handle stands to its parent. */
+enum ledger_relation {
+    LEDGER_UNRELATED,
+    LEDGER_BELONGS_TO,     /* made in the parent, with no rule on their order */
+    LEDGER_DIES_WITH,      /* the parent's end ends it too */
+    LEDGER_KEEPS_ALIVE,    /* the parent is held for as long as it lives */
+    LEDGER_MUST_PRECEDE,   /* the API forbids ending the parent first */
+    LEDGER_SHOULD_PRECEDE, /* ending the parent first is allowed, and leaves it unusable */
+};
+
+enum ledger_handle_flag {
+    LEDGER_HANDLE_BORN_HERE = 1 << 0, /* `created` made it; else that is where it was first met */
+    LEDGER_HANDLE_IGNORED = 1 << 1,   /* kept on purpose */
+    LEDGER_HANDLE_UNPROVEN = 1 << 2,  /* code that no hook sees could have ended it */
+    LEDGER_HANDLE_INTERNAL = 1 << 3, /* made by a runtime, inside a hooked call of a higher layer */
+    LEDGER_HANDLE_INHERITED = 1 << 4, /* from before a fork */
+};
+
+struct ledger_handle {
+    struct ledger_record record;
+    uint8_t state;    /* enum ledger_state */
+    uint8_t relation; /* enum ledger_relation */
+    uint16_t flags;
+    uint32_t generation;
+    ledger_id type;
+    uint64_t address;
+    uint64_t bytes;
+    uint32_t references;
+    uint32_t thread;   /* the creating thread's number */
+    ledger_id created; /* site */
+    ledger_id ended;   /* site that ended it or took it over */
+    ledger_id scope;   /* text */
+    uint32_t steps;    /* retains and releases so far: the clock of its tallies */
+    struct ledger_link parent;
+    struct ledger_link owner; /* the handle that took it over, or that it was made for */
+};
+
+/* The retains, or the releases, of one live handle from one site. A handle that was never retained
+ * has none. Its creation is step 0 and has no tally. */
+struct ledger_tally {
+    struct ledger_record record;
+    uint32_t is_release;
+    struct ledger_link handle;
+    ledger_id site;
+    uint32_t thread; /* 0 once more than one thread has come this way */
+    uint32_t first_step, last_step;
+    uint64_t count;
+    ledger_id next; /* the writer's own chain; readers go by `handle` */
+    uint32_t unused;
+};
+
+enum ledger_misuse_kind {
+    LEDGER_NO_MISUSE,
+    LEDGER_DOUBLE_RELEASE,
+    LEDGER_USE_AFTER_DESTROY,
+    LEDGER_ADDRESS_REUSE, /* `site` made the new handle; `created` and `ended` are the old one's */
+    LEDGER_USE_AFTER_TEARDOWN,
+    LEDGER_TEARDOWN_ORDER,
+    LEDGER_WRONG_CONTEXT,
+    LEDGER_USE_AFTER_FORK,
+};
+
+/* Why the handle was no longer the program's. */
+enum ledger_cause {
+    LEDGER_NO_CAUSE,
+    LEDGER_WAS_RELEASED,     /* `ended` released or destroyed this very handle */
+    LEDGER_ENDED_WITH_OTHER, /* `ended` ended its parent or owner, of type `other_type` */
+    LEDGER_WAS_CONSUMED,     /* `ended` took it over, for an `other_type` if that is set */
+    LEDGER_WAS_BORROWED,     /* `created` only lent it */
+};
+
+enum ledger_severity { LEDGER_NOTE, LEDGER_WARNING, LEDGER_ERROR };
+
+/* What went wrong. Any id but `site` may be 0. */
+struct ledger_incident {
+    uint8_t kind;     /* enum ledger_misuse_kind */
+    uint8_t cause;    /* enum ledger_cause */
+    uint8_t severity; /* enum ledger_severity */
+    uint8_t unused;
+    ledger_id type, other_type;
+    ledger_id site; /* the call at fault */
+    ledger_id created, ended;
+};
+
+/* The numbers of the threads that made an incident's calls; 0 if unknown. */
+struct ledger_actors {
+    uint32_t site, created, ended;
+};
+
+struct ledger_misuse {
+    struct ledger_record record;
+    struct ledger_incident incident;
+    struct ledger_actors threads; /* of the first time */
+    uint64_t count;
+    uint64_t bytes;
+};
+
+/* A running thread that has called a hook. A number with no record is a thread that has ended.
+ * The thread whose tid is the pid has number 1. */
+struct ledger_thread {
+    struct ledger_record record;
+    uint32_t number; /* 0 while the record is not in use */
+    int32_t tid;
+    ledger_id call;   /* text: the hooked function that it is inside, or 0 */
+    uint32_t exiting; /* it is the thread that is running the process's exit */
+    /* A misuse that lacks proof, set during the call that would crash if it were real. It is a
+     * finding only if the process died of a fault here. */
+    struct ledger_incident suspicion;
+    struct ledger_actors suspects;
+};
+
+enum ledger_event_kind {
+    LEDGER_RUNTIME_STARTED,
+    LEDGER_RUNTIME_STOPPED,
+    LEDGER_LOADED,
+    LEDGER_UNLOADED,
+    LEDGER_EXIT_BEGAN,
+    LEDGER_EXIT_FINISHED,
+};
+
+/* One step of the teardown timeline. */
+struct ledger_event {
+    struct ledger_record record;
+    uint8_t event; /* enum ledger_event_kind */
+    uint8_t phase;
+    uint16_t unused;
+    uint32_t order;         /* sort by this: the oldest records are reused */
+    ledger_id api;          /* text, or 0 */
+    ledger_id module, site; /* either may be 0 */
+};
+
+/* A runtime that was present but out of reach. */
+struct ledger_untracked {
+    struct ledger_record record;
+    ledger_id api, module_path, reason; /* text */
+};
+
+_Static_assert(sizeof(struct ledger_header) % 8 == 0, "records start on a word");
+_Static_assert(sizeof(struct ledger_site) == 32 && sizeof(struct ledger_frame) == 16,
+               "sites are compared as bytes, so they have no padding");
+_Static_assert(sizeof(struct ledger_incident) == 24, "incidents are compared as bytes");
+
+#endif

@@ -1,0 +1,39 @@
+/* Splits the text of HANDLESAN_OPTIONS into keys and values. Allocates nothing and calls no library
+ * function, so the shim can use it at any time. */
+#ifndef HANDLESAN_OPTION_TEXT_H
+#define HANDLESAN_OPTION_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { DEFAULT_DEPTH = 32, DEFAULT_EXITCODE = 23 };
+
+/* Part of a longer string; not terminated. */
+struct slice {
+    const char *start;
+    size_t length;
+};
+
+struct option_pair {
+    struct slice key;
+    struct slice value; /* without its quotes; `start` is NULL if there is no `=` */
+};
+
+enum option_scan { OPTION_END, OPTION_FOUND, OPTION_OPEN_QUOTE };
+
+/* Reads the next `key`, `key=value`, `key="value"` or `key='value'` and advances `*cursor`. Pairs
+ * are separated by colons or white space. */
+enum option_scan option_next(const char **cursor, struct option_pair *pair);
+
+/* Whether a key or word is `name`. `_` and `-` count as the same. */
+bool slice_is(struct slice slice, const char *name);
+
+/* Takes the next word off a list whose words are separated by `separator`; false at the end. */
+bool slice_next_word(struct slice *list, char separator, struct slice *word);
+
+/* Reads a decimal number of at most `limit`. */
+bool slice_to_number(struct slice slice, unsigned long limit, unsigned long *number);
+
+struct slice slice_of(const char *text);
+
+#endif

@@ -1,0 +1,57 @@
+/* How the shim and the command find and talk to each other. Private to one build. */
+#ifndef HANDLESAN_PROTOCOL_H
+#define HANDLESAN_PROTOCOL_H
+
+#include <stdint.h>
+
+#define SHIM_FILE_NAME "libhandlesan.so"
+#define COMMAND_FILE_NAME "handlesan"
+
+#define ENV_OPTIONS "HANDLESAN_OPTIONS"
+/* Set by `run` to the absolute path of the ledger folder. Processes that see it put their ledgers
+ * there and leave the reporting to `run`. */
+#define ENV_RUN "HANDLESAN_RUN"
+
+enum { STATUS_OWN_FAILURE = 125, STATUS_CANNOT_RUN = 126, STATUS_NOT_FOUND = 127 };
+
+/* When the shim needs a verdict it runs one of these and waits:
+ *
+ *   handlesan verdict exit LEDGER        the process is ending: write its reports. The status is
+ *                                        0, `exitcode` or STATUS_OWN_FAILURE.
+ *   handlesan verdict misuse LEDGER ID   that misuse is about to be forwarded. The status is
+ *                                        VERDICT_REPORTED if the options make it an error to
+ *                                        report, else 0. It is printed, unless ENV_RUN is set.
+ *
+ * The command gets the working folder and environment that the program started with, less
+ * LD_PRELOAD, and descriptor 2 only if that still leads to the program's original standard error;
+ * else ENV_STDERR_LOST is set and the text goes to LEDGER.txt. The shim removes a temporary ledger
+ * itself. */
+#define VERDICT_COMMAND "verdict"
+#define ENV_STDERR_LOST "HANDLESAN_STDERR_LOST"
+enum { VERDICT_REPORTED = 1 };
+
+/* The journal holds what a run learns about processes that may have no ledger. `run` makes it in
+ * the ledger folder, and everyone appends whole entries with one write each. */
+#define JOURNAL_FILE_NAME "journal"
+/* A process that can write neither a ledger nor the journal makes a folder of this name, followed
+ * by its pid, in the ledger folder. That takes no descriptor. */
+#define LOST_MARK_PREFIX "lost-"
+
+enum journal_kind {
+    JOURNAL_COMMAND =
+        1,            /* by `run`: pid is its command; text is the arguments, each ending in NUL */
+    JOURNAL_ENDED,    /* pid ended with the wait status `value`. The shim notes signals only. */
+    JOURNAL_EXECUTED, /* pid ran, or spawned, the program whose absolute path is the text */
+    JOURNAL_LOADED,   /* pid loaded the library whose absolute path is the text */
+    JOURNAL_UNFOLLOWED, /* pid ran the shell command in the text with the shim's variables gone */
+    JOURNAL_LOST,       /* pid called a runtime but has no ledger; `value` is errno */
+};
+
+struct journal_entry {
+    uint32_t kind; /* enum journal_kind */
+    int32_t pid;
+    int32_t value;
+    uint32_t length; /* of the text that follows, which has no terminator and no padding */
+};
+
+#endif

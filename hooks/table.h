@@ -1,0 +1,92 @@
+/* Expands an API's rows into wrappers. Include it once, after hooks/types.h and after defining:
+ *
+ *   HS_ROWS         the file of rows, as a string
+ *   HS_SUCCEEDED(r) whether a call that returned `r` did its work
+ *
+ * It defines `hs_functions`, the table for the folder's `struct hs_api`. A row is
+ *
+ *   FUNC(result type, name, (parameter types), effects...)
+ *   PROC(name, (parameter types), effects...)                 for a function that returns void
+ *
+ * Effects, from hooks/effect_words.h, name the arguments a1, a2, ... and the result `result`. Every
+ * argument of a handle type is checked as a use, with no effect written. */
+#include "hooks/effect_words.h"
+#include "hooks/parameters.h"
+
+#define HS_USE_ARGUMENT(type, n)                                                                   \
+    if (HS_IS_HANDLE(a##n))                                                                        \
+        hs_use(call, hs_handle_from(HS_TYPE_OF(a##n), (const char *)&a##n, sizeof(type)));
+#define HS_USED_BIT(type, n) | (HS_IS_HANDLE(*(__typeof__(type) *)0) << ((n)-1))
+
+/* Each effect tests the stage, which is a constant, so only its own part of it is compiled in. */
+#define HS_RUN_EFFECTS(stage, ...)                                                                 \
+    __VA_OPT__({                                                                                   \
+        enum { hs_stage = (stage) };                                                               \
+        (void)(__VA_ARGS__);                                                                       \
+    })
+
+#define HS_ENTRY(copy, type, name, parameters)                                                     \
+    static type hs_entry##copy##_##name(HS_PARAMETER_LIST parameters) {                            \
+        return hs_wrapper_##name(HS_EACH(HS_ARGUMENT_THEN_COMMA, parameters) &                     \
+                                 hs_bindings_##name[copy]);                                        \
+    }
+
+/* `declare` declares the result, `keep` stores it and `value` is it; all are empty for void. */
+#define HS_WRAPPER(type, declare, keep, value, succeeded, name, parameters, ...)                   \
+    static struct hs_binding hs_bindings_##name[HS_COPIES];                                        \
+    __attribute__((noinline)) static type hs_wrapper_##name(                                       \
+        HS_EACH(HS_PARAMETER_THEN_COMMA, parameters) struct hs_binding *binding) {                 \
+        __attribute__((cleanup(hs_leave))) struct hs_call frame;                                   \
+        struct hs_call *const call = &frame;                                                       \
+        bool ok = false;                                                                           \
+        declare;                                                                                   \
+        if (hs_enter(call, binding)) {                                                             \
+            HS_RUN_EFFECTS(HS_BEFORE, __VA_ARGS__)                                                 \
+            HS_EACH(HS_USE_ARGUMENT, parameters)                                                   \
+        }                                                                                          \
+        keep((type(*)(HS_PARAMETER_LIST parameters))binding->real)(HS_ARGUMENT_LIST parameters);   \
+        ok = (succeeded);                                                                          \
+        HS_RUN_EFFECTS(HS_JUDGING, __VA_ARGS__)                                                    \
+        if (hs_returned(call, ok)) {                                                               \
+            HS_RUN_EFFECTS(HS_AFTER, __VA_ARGS__)                                                  \
+        }                                                                                          \
+        return value;                                                                              \
+    }                                                                                              \
+    HS_ENTRY(0, type, name, parameters)                                                            \
+    HS_ENTRY(1, type, name, parameters)                                                            \
+    HS_ENTRY(2, type, name, parameters)                                                            \
+    HS_ENTRY(3, type, name, parameters)
+_Static_assert(HS_COPIES == 4, "one HS_ENTRY for each copy");
+
+#define HS_DESCRIBE(name, type_text, parameters, parameters_text, effects_text)                    \
+    static void hs_describe_##name(struct hs_row *row) {                                           \
+        hs_fill_row(row, type_text "\0" parameters_text "\0" effects_text,                         \
+                    0 HS_EACH(HS_USED_BIT, parameters), hs_bindings_##name);                       \
+        row->entries[0] = (hs_code)hs_entry0_##name;                                               \
+        row->entries[1] = (hs_code)hs_entry1_##name;                                               \
+        row->entries[2] = (hs_code)hs_entry2_##name;                                               \
+        row->entries[3] = (hs_code)hs_entry3_##name;                                               \
+    }
+
+#define FUNC(type, name, parameters, ...)                                                          \
+    HS_WRAPPER(type, type result = {0}, result =, result, HS_SUCCEEDED(result), name, parameters,  \
+               __VA_ARGS__)                                                                        \
+    HS_DESCRIBE(name, #type, parameters, #parameters, #__VA_ARGS__)
+#define PROC(name, parameters, ...)                                                                \
+    HS_WRAPPER(void, , , , true, name, parameters, __VA_ARGS__)                                    \
+    HS_DESCRIBE(name, "void", parameters, #parameters, #__VA_ARGS__)
+#include HS_ROWS
+#undef FUNC
+#undef PROC
+
+#define FUNC(type, name, ...) {#name, hs_describe_##name},
+#define PROC(name, ...) {#name, hs_describe_##name},
+static const struct hs_function hs_functions[] = {
+#include HS_ROWS
+};
+#undef FUNC
+#undef PROC
+
+/* The members of a `struct hs_api` that come from its rows. */
+#define HS_FUNCTIONS                                                                               \
+    .functions = hs_functions, .function_count = sizeof hs_functions / sizeof *hs_functions

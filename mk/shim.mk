@@ -1,0 +1,20 @@
+# The preloaded library: shim/ and every folder of hooks.
+SHIM_SOURCES := $(wildcard shim/*.c shim/*.S common/*.c hooks/*/*.c)
+SHIM_OBJECTS := $(SHIM_SOURCES:%=$(BUILD)/pic/%.o)
+
+# -fexceptions: C++ exceptions pass through the wrappers, which must tidy up as they do.
+# -fno-builtin: the shim runs before a sanitizer's own memcpy and strlen are ready.
+SHIM_FLAGS := -fPIC -fvisibility=hidden -fexceptions -ftls-model=initial-exec -fno-builtin \
+    -fasynchronous-unwind-tables -U_FORTIFY_SOURCE
+# Line tables are enough for the wrappers, and full debug information triples their build time.
+$(BUILD)/pic/hooks/%.o: SHIM_FLAGS += -g1
+
+$(BUILD)/pic/%.o: % $(wildcard common/*.h)
+	@mkdir -p $(@D)
+	$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) $(SHIM_FLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/libhandlesan.so: $(SHIM_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -static-libgcc -Wl,-z,now,-z,nodelete,-z,defs \
+	    -Wl,-Bsymbolic-functions,--exclude-libs,ALL -o $@ $^ -Wl,--as-needed -ldl -pthread
+
+-include $(SHIM_OBJECTS:.o=.d)

@@ -1,0 +1,97 @@
+/* How a folder of hooks describes its API to the shim. hooks/table.h fills most of this in. */
+#ifndef HANDLESAN_API_H
+#define HANDLESAN_API_H
+
+#include "common/catalog.h"
+#include "common/ledger_format.h"
+
+#include <stdatomic.h>
+#include <stdint.h>
+
+/* Any function. Cast it back to its own type before calling it. */
+typedef void (*hs_code)(void);
+
+enum hs_type_flag {
+    /* Has retain and release calls. */
+    HS_COUNTED = 1 << 0,
+    /* Can be made and ended by the API's unhooked interface, if the process uses that (see
+     * hs_api.unhooked_prefix), or inside the runtime around a callback. Errors then need proof. */
+    HS_OPEN = 1 << 1,
+    /* Changes hands through callbacks or structures that no row sees, so errors always need proof.
+     */
+    HS_ALWAYS_OPEN = 1 << 2,
+    /* The handle points to an object whose first word never changes while it lives. If the word
+     * has changed, the object was ended unseen. */
+    HS_STABLE_HEAD = 1 << 3,
+    /* The unhooked interface's destructor has a row too, so an intact head is proof of life. */
+    HS_END_IS_HOOKED = 1 << 4,
+    /* A creation at a destroyed handle's address is worth an `address-reuse` note. */
+    HS_NOTE_REUSE = 1 << 5,
+    /* Is not valid in a forked child. */
+    HS_LOST_IN_FORK = 1 << 6,
+};
+
+struct hs_type {
+    const char *name;
+    unsigned flags;
+    const struct hs_api *api;
+    /* Types that one call can end without knowing which it has, as with kinds of memory, name one
+     * of their number here and are looked up together. */
+    const struct hs_type *family;
+    _Atomic uint64_t published; /* the shim's */
+};
+
+struct hs_handle {
+    struct hs_type *type; /* NULL: no handle */
+    uint64_t value;       /* 0: no handle */
+};
+
+/* How many different definitions of one function can be hooked at once. */
+enum { HS_COPIES = 4 };
+
+/* One definition of a hooked function. */
+struct hs_binding {
+    hs_code real;
+    const struct hs_function *function;
+    struct hs_runtime *runtime;
+    _Atomic uint64_t published;
+};
+
+struct hs_row {
+    const char *result, *parameters, *effects;
+    unsigned used;
+    struct hs_binding *bindings; /* HS_COPIES of them */
+    hs_code entries[HS_COPIES];  /* each calls the wrapper with its binding */
+};
+
+/* `texts` holds the result, parameters and effects, each ending in a NUL. */
+void hs_fill_row(struct hs_row *row, const char *texts, unsigned used, struct hs_binding *bindings);
+
+/* Rows are described by code, not data, because every pointer in data costs a relocation in every
+ * process, and most processes use no runtime. */
+struct hs_function {
+    const char *name;
+    void (*describe)(struct hs_row *row);
+};
+
+/* A call into a lower layer from inside a hooked call is the runtime's doing, not the program's. */
+enum hs_layer { HS_COMPILER, HS_KERNEL_DRIVER, HS_DRIVER, HS_ADAPTER, HS_LANGUAGE };
+
+struct hs_api {
+    const char *name;
+    const char *prefixes; /* every row's name starts with one of these, separated by spaces */
+    enum hs_layer layer;
+    struct catalog_traits traits;
+    /* Symbols that start with this belong to an interface that has no rows. A runtime's HS_OPEN
+     * types are open once any other module imports one from it. */
+    const char *unhooked_prefix;
+    const struct hs_function *functions;
+    size_t function_count;
+};
+
+/* The linker gathers the APIs, so the shim needs no list of them. */
+#define HS_REGISTER_API(api)                                                                       \
+    static const struct hs_api *const hs_registered_##api                                          \
+        __attribute__((used, section("hs_apis"))) = &(api)
+
+#endif
