@@ -1,0 +1,80 @@
+/* Turns recorded stacks into functions, files and lines. It reads local files only, and gives no
+ * name rather than a wrong one. Not thread-safe. Running out of memory ends the command. */
+#ifndef HANDLESAN_SYMBOLS_H
+#define HANDLESAN_SYMBOLS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* A recorded frame, as in ledger_frame. The strings need only last for the call. */
+struct symbols_address {
+    const char *module;   /* the file's path; NULL for generated code */
+    const char *build_id; /* in hexadecimal; NULL if it had none */
+    uint64_t offset;      /* inside the call instruction */
+};
+
+enum symbols_origin {
+    SYMBOLS_RECORDED,  /* the function that the address lies in */
+    SYMBOLS_INLINED,   /* inlined into the next frame, whose module and offset it shares */
+    SYMBOLS_TAIL_CALL, /* left the stack by a tail call; the offset lies in its jump */
+};
+
+/* The strings last until symbols_close. They come from the checked program, and may hold any byte.
+ */
+struct symbols_frame {
+    const char *function; /* demangled; NULL if unknown */
+    const char *bare;     /* `function` as symbols_bare_name gives it; NULL if unknown */
+    const char *file;     /* the source file's path; NULL if unknown */
+    const char *module;   /* NULL for generated code */
+    const char *build_id; /* as recorded, or NULL */
+    uint64_t offset;
+    unsigned line; /* 0 if unknown */
+    enum symbols_origin origin;
+    size_t address; /* the index of its recorded frame; for a tail call, that of its caller */
+};
+
+struct symbols_stack {
+    struct symbols_frame *frames; /* innermost first; the caller frees the array */
+    size_t count;
+};
+
+enum symbols_state {
+    SYMBOLS_FOUND,   /* the recorded file was read, or a debug file with its build id */
+    SYMBOLS_MISSING, /* it is gone, unreadable or not ELF: its frames have no names */
+    SYMBOLS_CHANGED, /* it has another build id now: its frames have no names */
+};
+
+/* Holds every module and address that was looked up, so use one for a whole report. */
+struct symbols;
+
+struct symbols *symbols_open(void);
+void symbols_close(struct symbols *symbols);
+
+/* Where separate debug files are installed, in place of /usr/lib/debug. Set it before any lookup.
+ */
+void symbols_set_debug_root(struct symbols *symbols, const char *folder);
+
+/* Gives at least one frame for each of `addresses`, which are innermost first. `callee` is the
+ * symbol of the function that the innermost one called, directly or by tail calls; it may be NULL.
+ */
+struct symbols_stack symbols_resolve(struct symbols *symbols, const char *callee,
+                                     const struct symbols_address *addresses, size_t count);
+
+/* Names the function with this entry point, such as a destructor that is in no recorded frame. The
+ * line is that of its start. */
+struct symbols_frame symbols_function_at(struct symbols *symbols,
+                                         const struct symbols_address *entry);
+
+/* Why a module's frames have no names, if it is for want of the file. */
+enum symbols_state symbols_module_state(struct symbols *symbols, const char *module,
+                                        const char *build_id);
+
+/* A C++ or Rust symbol as it is written in source; any other comes back as it is. Caller frees. */
+char *symbols_demangle(const char *symbol);
+
+/* A function's qualified name, from its symbol or its demangled name, without what varies with the
+ * compiler and the optimisation level: parameters, return type, template arguments, ABI tags, the
+ * numbers of lambdas, Rust's hashes and clone suffixes. Caller frees. */
+char *symbols_bare_name(const char *function);
+
+#endif
