@@ -1,0 +1,85 @@
+#include "cli/fail.h"
+
+#include "common/protocol.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+__attribute__((format(printf, 1, 0))) static char *formatted(const char *format, va_list values) {
+    char *text;
+    if (vasprintf(&text, format, values) < 0)
+        fail_out_of_memory();
+    return text;
+}
+
+/* Messages quote paths and arguments, which must not drive the terminal or forge a line. */
+static void print_and_free(char *message) {
+    char *safe = xcalloc(strlen(message) + 1, sizeof "\\x00"), *end = safe;
+    for (const unsigned char *at = (unsigned char *)message; *at; at++) {
+        if (*at < ' ' || *at == 0x7f)
+            end += snprintf(end, sizeof "\\x00", "\\x%02x", *at);
+        else
+            *end++ = (char)*at;
+    }
+    fprintf(stderr, "handlesan: %s\n", safe);
+    free(safe);
+    free(message);
+}
+
+void complain(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    print_and_free(formatted(format, values));
+    va_end(values);
+}
+
+void fail(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    print_and_free(formatted(format, values));
+    va_end(values);
+    exit(STATUS_OWN_FAILURE);
+}
+
+void fail_out_of_memory(void) {
+    fputs("handlesan: out of memory\n", stderr);
+    exit(STATUS_OWN_FAILURE);
+}
+
+static void *checked(void *memory) {
+    if (!memory)
+        fail_out_of_memory();
+    return memory;
+}
+
+/* libiberty defines four of these names too. Its copies are not linked while ours exist, so the
+ * demangler fails our way. */
+void *xmalloc(size_t size) {
+    return checked(malloc(size ? size : 1));
+}
+
+void *xcalloc(size_t count, size_t size) {
+    return checked(calloc(count ? count : 1, size ? size : 1));
+}
+
+void *xreallocarray(void *old, size_t count, size_t size) {
+    return checked(reallocarray(old, count ? count : 1, size ? size : 1));
+}
+
+char *xstrdup(const char *text) {
+    return checked(strdup(text));
+}
+
+char *xstrndup(const char *text, size_t limit) {
+    return checked(strndup(text, limit));
+}
+
+char *xasprintf(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    char *text = formatted(format, values);
+    va_end(values);
+    return text;
+}

@@ -1,0 +1,59 @@
+/* The command's options. One table (cli/option_table.h) drives the flags, the keys of
+ * HANDLESAN_OPTIONS and --help. */
+#ifndef HANDLESAN_OPTIONS_H
+#define HANDLESAN_OPTIONS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The words that an option accepts. */
+struct vocabulary {
+    const char *const *words;
+    size_t count;
+};
+
+/* Some of a vocabulary's words: bit N stands for word N. */
+typedef uint32_t word_set;
+
+extern const struct vocabulary api_words;  /* hooks/apis.def */
+extern const struct vocabulary kind_words; /* the kinds of finding */
+
+enum leaks_mode { LEAKS_ALL, LEAKS_REPEATED };
+enum on_error_mode { ON_ERROR_CONTINUE, ON_ERROR_ABORT };
+
+struct options {
+    /* Patterns as the user wrote them (see cli/paths.h), or NULL. Owned by this structure. */
+    char *json, *log, *ledger;
+    unsigned exitcode, depth;
+    unsigned leaks;    /* enum leaks_mode */
+    unsigned on_error; /* enum on_error_mode */
+    word_set checks;   /* of kind_words */
+    word_set require;  /* of api_words */
+    word_set apis;     /* of api_words */
+    bool quiet, verbose;
+};
+
+/* Whether `checks` has this kind of finding: "leak". */
+bool options_check_kind(const struct options *options, const char *kind);
+/* Whether `apis` has this API. A word that the option does not know, and so cannot omit, is on. */
+bool options_track_api(const struct options *options, const char *api);
+/* Whether `require` has this API. */
+bool options_require_api(const struct options *options, const char *api);
+
+struct options options_default(void);
+void options_free(struct options *options);
+
+/* Each of these returns NULL, or a message that says what is wrong and that the caller frees. */
+
+/* Applies the text of HANDLESAN_OPTIONS, which may be NULL. */
+char *options_read_text(struct options *options, const char *text);
+/* Applies the flag at `**cursor`, in a list that ends with NULL, and steps past it and its value. */
+char *options_read_flag(struct options *options, char *const **cursor);
+/* Checks the options against each other, once all have been read. */
+char *options_conflict(const struct options *options);
+
+/* The options that a checked process needs, as text for HANDLESAN_OPTIONS. The caller frees it. */
+char *options_for_program(const struct options *options);
+
+#endif

@@ -1,0 +1,28 @@
+/* Paths that the user gives for reports and ledgers. */
+#ifndef HANDLESAN_PATHS_H
+#define HANDLESAN_PATHS_H
+
+#include <stdbool.h>
+
+/* What a pattern's placeholders stand for. */
+struct path_values {
+    int pid;          /* %p */
+    const char *host; /* %h; NULL means this host */
+    int rank;         /* %r; if negative, the rank in the environment, or else 0 */
+    bool descendant;  /* adds ".PID" to a pattern that has no %p, unless it names a device */
+};
+
+/* Why the pattern cannot be expanded, which the caller frees, or NULL if it can. */
+char *path_pattern_problem(const char *pattern);
+
+/* Replaces %p, %h, %r, %q{VAR} and %%. The caller frees the result. Fails (cli/fail.h) on a pattern
+ * that has a problem; the option parser lets none through. */
+char *path_expand(const char *pattern, const struct path_values *values);
+
+/* 0 if a file could be written at `path`, else the errno that says why not. Changes nothing. */
+int path_write_error(const char *path);
+
+/* Makes a folder and its missing parents. Returns 0 or an errno. */
+int path_make_folders(const char *path);
+
+#endif

@@ -1,0 +1,23 @@
+/* Finds the shim that belongs to this command, and asks it what it hooks. The shim is looked for
+ * beside the command, then in ../lib, and loaded on first use. Every function here fails
+ * (cli/fail.h) if it is missing. What they return lives until the command exits. */
+#ifndef HANDLESAN_SHIM_CATALOG_H
+#define HANDLESAN_SHIM_CATALOG_H
+
+#include "common/catalog.h"
+
+/* The shim's absolute path. Does not load it. */
+const char *shim_path(void);
+
+/* Describes the hooked function with this index, or returns false past the last. */
+bool shim_catalog_function(size_t index, struct catalog_function *function);
+
+struct catalog_api {
+    const char *name;
+    const struct catalog_traits *traits;
+};
+
+/* The APIs that have hooks. */
+const struct catalog_api *shim_catalog_apis(size_t *count);
+
+#endif
