@@ -1,0 +1,119 @@
+# The tests. Each tests/unit/*_test.c and tests/suites/*_test.c is one Criterion binary.
+#
+#   make test SUITE=llvm            only the files whose names start with that; or unit, or suites
+#   make test FILTER='*fork*'       only the tests with such a name
+#
+# A suite gets the programs of tests/programs/WORD, for the first word of its file name, and of
+# the folders that it names on a line of this form:
+#
+#   /* Programs: host headers */
+ALL_TESTS := $(sort $(wildcard tests/unit/*_test.c)) $(sort $(wildcard tests/suites/*_test.c))
+TESTS := $(if $(SUITE),$(filter $(foreach start,$(SUITE),tests/$(start)/% tests/unit/$(start)% \
+    tests/suites/$(start)%),$(ALL_TESTS)),$(ALL_TESTS))
+SUITE_TESTS := $(filter tests/suites/%,$(TESTS))
+TEST_BINARIES := $(TESTS:%.c=$(BUILD)/%)
+
+PROGRAM_FOLDERS := $(patsubst %/programs.mk,%,$(wildcard tests/programs/*/programs.mk \
+    tests/*/programs.mk))
+ifdef SUITE
+WANTED_FOLDERS := $(foreach test,$(SUITE_TESTS),$(firstword $(subst _, ,$(notdir $(test))))) \
+    $(shell sed -n 's|^/\* Programs: \(.*\) \*/$$|\1|p' $(SUITE_TESTS) /dev/null)
+PROGRAM_FOLDERS := $(filter $(addprefix %/,$(WANTED_FOLDERS)),$(PROGRAM_FOLDERS))
+endif
+# Each folder lists its Debian packages, one a line.
+PROGRAM_PACKAGES = $(sort $(shell sed '/^\#/d' $(wildcard $(PROGRAM_FOLDERS:=/packages)) /dev/null))
+
+# --- The programs that the suites run
+
+# In a folder's programs.mk, each program is one line:
+#
+#   $(call program,NAME,SOURCES,FLAGS,NEEDS)     builds $(BUILD)/tests/FOLDER/NAME
+#   $(call library,NAME,SOURCES,FLAGS,NEEDS)     the same, as a shared library
+#
+# SOURCES are C or C++ files in the folder. FLAGS serve for compiling and linking. NEEDS are other
+# products of the folder, to be built first. In FLAGS:
+#
+#   $(call llvm,14)              LLVM's headers and shared library
+#   $(call llvm_headers,14)      its headers alone
+#   $(call wants,FILE,PACKAGE)   if FILE is missing the program is left out, and its tests skip
+#   $(BESIDE)                    -lNAME finds the folder's own libraries, also at run time
+#   $(comma)                     a comma
+#
+# $(HERE) is the folder and $(OUT) is where its products go. A rule of the folder's own adds its
+# target to TEST_PROGRAMS.
+comma := ,
+wants = $(if $(wildcard $(1)),,wants:$(2))
+llvm_headers = $(call wants,/usr/lib/llvm-$(1)/include/llvm-c/Core.h,llvm-$(1)-dev) \
+    -isystem/usr/lib/llvm-$(1)/include
+llvm = $(call llvm_headers,$(1)) -L/usr/lib/llvm-$(1)/lib -lLLVM-$(1)
+BESIDE = -L$(OUT) -Wl,-rpath,$(abspath $(OUT))
+program = $(eval $(call program_rule,$(OUT)/$(strip $(1)),$(addprefix $(HERE)/,$(2)),$(3),$(4)))
+library = $(call program,$(1),$(2),-shared -fPIC $(3),$(4))
+
+# Unoptimised unless FLAGS say otherwise, so that each call keeps its frame and its line.
+PROGRAM_FLAGS := -g -O0 -D_GNU_SOURCE -I. -Iinclude $(WARNINGS) -pthread
+PROGRAM_CC = $(CC) -std=gnu11
+PROGRAM_CXX = $(CXX) -std=gnu++17
+TEST_PROGRAMS :=
+
+define program_rule
+$(foreach source,$(2),$(eval LINT_FLAGS_$(source) ?= $(filter -I% -isystem% -D% -std=%,$(3))))
+ifeq ($(filter wants:%,$(3)),)
+TEST_PROGRAMS += $(1)
+$(1): $(2) $(addprefix $(OUT)/,$(4)) $(HERE)/programs.mk $(wildcard $(HERE)/*.h include/*.h)
+	@mkdir -p $$(@D)
+	$$(PROGRAM_$(if $(filter %.cpp,$(2)),CXX,CC)) $$(PROGRAM_FLAGS) -MMD -MP -MF $$@.d -o $$@ $(2) $(3)
+-include $(1).d
+else
+TEST_PROGRAMS += $(1).wants
+$(1).wants:
+	@mkdir -p $$(@D)
+	@echo $(patsubst wants:%,%,$(filter wants:%,$(3))) >$$@
+endif
+endef
+
+define include_programs
+HERE := $(1)
+OUT := $(BUILD)/tests/$(notdir $(1))
+include $(1)/programs.mk
+endef
+# A plain build has no business with them.
+ifneq ($(filter run-tests test-programs run-lint $(BUILD)/tests/% $(BUILD)/lint/%,$(MAKECMDGOALS)),)
+$(foreach folder,$(PROGRAM_FOLDERS),$(eval $(call include_programs,$(folder))))
+endif
+
+# --- The Criterion binaries
+
+TEST_FLAGS := -Iinclude -DTEST_SOURCE_ROOT='"$(CURDIR)"' -DTEST_BUILD_NAME='"$(BUILD)"' \
+    -DTEST_BUILD_ROOT='"$(abspath $(BUILD))"'
+test_objects = $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_test.c,$(wildcard $(1)/*.c)))
+SUPPORT_OBJECTS := $(call test_objects,tests/support)
+
+# Rows of a table leave out the fields that do not matter to them.
+TEST_FLAGS += -Wno-missing-field-initializers
+
+$(BUILD)/tests/%.o: tests/%.c
+	@mkdir -p $(@D)
+	$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) -g $(TEST_FLAGS) -MMD -MP -c -o $@ $<
+
+$(filter $(BUILD)/tests/suites/%,$(TEST_BINARIES)): %: %.o $(SUPPORT_OBJECTS)
+	$(CC) $(LDFLAGS) -o $@ $^ -lcriterion -ljansson
+
+# Files in tests/unit that are not tests are shared by all of them.
+$(filter $(BUILD)/tests/unit/%,$(TEST_BINARIES)): %: %.o $(call test_objects,tests/unit) \
+    $(BUILD)/tests/support/tally.o $(BUILD)/tests/support/files.o \
+    $(filter-out %/main.o %/main.c.o,$(CLI_OBJECTS))
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(CLI_LIBS) -lcriterion -ljansson
+
+-include $(wildcard $(BUILD)/tests/support/*.d $(BUILD)/tests/suites/*.d $(BUILD)/tests/unit/*.d)
+
+.PHONY: test run-tests test-programs
+# A second make, because what can be built depends on what the first one installs.
+test: test-packages ## install what is missing, then run the tests (SUITE=llvm, FILTER='*fork*')
+	@$(MAKE) --no-print-directory $(PARALLEL) run-tests
+
+test-programs: $(TEST_PROGRAMS) $(TEST_BINARIES)
+
+run-tests: test-programs $(if $(SUITE_TESTS),all)
+	$(if $(TESTS),,$(error no test file matches SUITE=$(SUITE)))
+	@scripts/run-tests.sh $(BUILD) '$(FILTER)' $(TEST_BINARIES)

@@ -1,0 +1,68 @@
+/* Assertions on an outcome. A failure ends the test, and prints all that the launch produced.
+ * In each pattern below, a field that is left out matches anything. */
+#ifndef TESTS_SUPPORT_EXPECT_H
+#define TESTS_SUPPORT_EXPECT_H
+
+#include "tests/support/launch.h"
+
+#include <criterion/criterion.h>
+
+enum { MAX_STACKS = 4, MAX_FINDINGS = 6, STATUS_FINDINGS = 23 };
+
+struct stack_pattern {
+    const char *role;
+    const char *call;
+    const char *phase;
+    const char *function; /* part of the innermost frame's function */
+    const char *at;       /* "created": the innermost frame's source line has the marker @created */
+    const char *module;   /* part of the innermost frame's module */
+    const char *through;  /* part of any frame's function */
+    const char *through_at; /* a marker on any frame's line */
+    json_int_t count;
+};
+
+struct finding_pattern {
+    const char *kind;
+    const char *severity;
+    const char *api;
+    const char *type;
+    json_int_t count;
+    json_int_t references;
+    json_int_t bytes;
+    const char *message; /* part of it */
+    const char *folded;  /* a type that is folded into the finding */
+    struct stack_pattern stacks[MAX_STACKS];
+};
+
+/* `condition` holds; the rest is a printf message. */
+#define EXPECT(outcome, condition, ...)                                                            \
+    do {                                                                                           \
+        if (!(condition))                                                                          \
+            fail_outcome(outcome, textf(__VA_ARGS__));                                             \
+    } while (0)
+_Noreturn void fail_outcome(const struct outcome *outcome, const char *why);
+
+void expect_status(const struct outcome *outcome, int status);
+void expect_out(const struct outcome *outcome, const char *whole);
+void expect_err_has(const struct outcome *outcome, const char *part);
+void expect_err_lacks(const struct outcome *outcome, const char *part);
+
+/* Returns the first finding that matches. */
+#define EXPECT_FINDING(outcome, ...) expect_finding(outcome, &(struct finding_pattern){__VA_ARGS__})
+json_t *expect_finding(const struct outcome *outcome, const struct finding_pattern *pattern);
+/* The same, but returns NULL if none matches. */
+json_t *matching_finding(const struct outcome *outcome, const struct finding_pattern *pattern);
+/* The report has just this many errors and warnings together. */
+void expect_problems(const struct outcome *outcome, size_t count);
+/* Status 0, no error, no warning, and tracking was complete. */
+void expect_clean(const struct outcome *outcome);
+
+/* The sum of one `handles` counter ("created", "live") over all processes; `type` may be NULL. */
+json_int_t handle_total(const struct outcome *outcome, const char *type, const char *counter);
+/* The report's array of that name, such as "processes". */
+json_t *report_list(const struct outcome *outcome, const char *key);
+/* A member of a JSON object; "" or 0 if it is absent or null. */
+const char *text_at(const json_t *object, const char *key);
+json_int_t number_at(const json_t *object, const char *key);
+
+#endif
