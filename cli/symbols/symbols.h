@@ -16,7 +16,7 @@ struct symbols_address {
 enum symbols_origin {
     SYMBOLS_RECORDED,  /* the function that the address lies in */
     SYMBOLS_INLINED,   /* inlined into the next frame, whose module and offset it shares */
-    SYMBOLS_TAIL_CALL, /* left the stack by a tail call; the offset lies in its jump */
+    SYMBOLS_TAIL_CALL, /* left the stack by a tail call; with line 0 if it is not known by which */
 };
 
 /* The strings last until symbols_close. They come from the checked program, and may hold any byte.
@@ -61,7 +61,7 @@ struct symbols_stack symbols_resolve(struct symbols *symbols, const char *callee
                                      const struct symbols_address *addresses, size_t count);
 
 /* Names the function with this entry point, such as a destructor that is in no recorded frame. The
- * line is that of its start. */
+ * line is that of its first instruction. */
 struct symbols_frame symbols_function_at(struct symbols *symbols,
                                          const struct symbols_address *entry);
 

@@ -1,0 +1,143 @@
+#include "cli/symbols/dwarf_index.h"
+
+#include <dwarf.h>
+#include <gelf.h>
+#include <stdlib.h>
+
+static uint64_t start_of_code(Elf *elf) {
+    uint64_t start = UINT64_MAX;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        GElf_Shdr header;
+        if (gelf_getshdr(section, &header) && (header.sh_flags & SHF_EXECINSTR) &&
+            header.sh_addr < start)
+            start = header.sh_addr;
+    }
+    return start;
+}
+
+/* Adds the ranges that the linker kept, and returns the start of the first; 0 if there is none. */
+static uint64_t add_ranges(const struct dwarf_index *index, struct unit *unit, Dwarf_Die *die,
+                           struct spans *spans, size_t item) {
+    uint64_t first = 0;
+    Dwarf_Addr base, low, high;
+    for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &low, &high)) > 0;) {
+        if (low < index->code_start) {
+            if (high > unit->discarded_end)
+                unit->discarded_end = high;
+        } else if (low < high) {
+            spans_add(spans, low, high, item, 0);
+            first = first ? first : low;
+        }
+    }
+    return first;
+}
+
+void dwarf_index_read(struct dwarf_index *index, Dwarf *dwarf) {
+    index->code_start = start_of_code(dwarf_getelf(dwarf));
+    Dwarf_Die die;
+    uint8_t type;
+    for (Dwarf_CU *cu = NULL; dwarf_get_units(dwarf, cu, &cu, NULL, &type, &die, NULL) == 0;) {
+        if (type != DW_UT_compile && type != DW_UT_skeleton)
+            continue;
+        struct unit unit = {.die = die};
+        if (add_ranges(index, &unit, &die, &index->spans, index->unit_count))
+            *APPEND(index->units, index->unit_count) = unit;
+    }
+    spans_sort(&index->spans);
+}
+
+void dwarf_index_free(struct dwarf_index *index) {
+    for (size_t i = 0; i < index->unit_count; i++) {
+        struct unit *unit = &index->units[i];
+        for (size_t j = 0; j < unit->function_count; j++)
+            free(unit->functions[j].calls);
+        free(unit->functions);
+        spans_free(&unit->spans);
+    }
+    free(index->units);
+    spans_free(&index->spans);
+}
+
+static void add_functions(const struct dwarf_index *index, struct unit *unit, Dwarf_Die *parent,
+                          int depth) {
+    Dwarf_Die die;
+    if (depth > DWARF_MAX_NESTING || dwarf_child(parent, &die) != 0)
+        return;
+    do {
+        int tag = dwarf_tag(&die);
+        if (tag == DW_TAG_subprogram) {
+            uint64_t entry = add_ranges(index, unit, &die, &unit->spans, unit->function_count);
+            if (entry)
+                *APPEND(unit->functions, unit->function_count) =
+                    (struct function){.die = die, .entry = entry, .unit = unit};
+        }
+        /* Lambdas and the methods of local classes lie inside other functions. */
+        if (tag != DW_TAG_inlined_subroutine && tag != DW_TAG_enumeration_type)
+            add_functions(index, unit, &die, depth + 1);
+    } while (dwarf_siblingof(&die, &die) == 0);
+}
+
+struct unit *dwarf_index_unit(struct dwarf_index *index, uint64_t address) {
+    const struct span *span = spans_find(&index->spans, address);
+    if (!span)
+        return NULL;
+    struct unit *unit = &index->units[span->item];
+    if (!unit->functions_read) {
+        unit->functions_read = true;
+        uint8_t type;
+        Dwarf_Die split;
+        bool is_split =
+            dwarf_cu_info(unit->die.cu, NULL, &type, NULL, &split, NULL, NULL, NULL) == 0 &&
+            type == DW_UT_skeleton && split.cu;
+        add_functions(index, unit, is_split ? &split : &unit->die, 0);
+        spans_sort(&unit->spans);
+    }
+    return unit;
+}
+
+struct function *dwarf_index_function(struct dwarf_index *index, uint64_t address) {
+    struct unit *unit = dwarf_index_unit(index, address);
+    const struct span *span = unit ? spans_find(&unit->spans, address) : NULL;
+    return span ? &unit->functions[span->item] : NULL;
+}
+
+/* Call sites have one spelling in DWARF 5, and another as GNU's extension of DWARF 4. */
+static Dwarf_Attribute *either(Dwarf_Die *die, unsigned standard, unsigned gnu,
+                               Dwarf_Attribute *value) {
+    return dwarf_attr(die, standard, value) ? value : dwarf_attr(die, gnu, value);
+}
+
+static struct call_site read_call(Dwarf_Die *die) {
+    struct call_site call = {0};
+    Dwarf_Attribute value;
+    Dwarf_Addr address;
+    if (dwarf_formaddr(either(die, DW_AT_call_return_pc, DW_AT_low_pc, &value), &address) == 0)
+        call.offset = address - 1;
+    else if (dwarf_formaddr(dwarf_attr(die, DW_AT_call_pc, &value), &address) == 0)
+        call.offset = address;
+    dwarf_formflag(either(die, DW_AT_call_tail_call, DW_AT_GNU_tail_call, &value), &call.is_tail);
+    call.has_target =
+        dwarf_formref_die(either(die, DW_AT_call_origin, DW_AT_abstract_origin, &value),
+                          &call.target) &&
+        dwarf_tag(&call.target) == DW_TAG_subprogram;
+    return call;
+}
+
+static void add_calls(struct function *function, Dwarf_Die *parent, int depth) {
+    Dwarf_Die die;
+    if (depth > DWARF_MAX_NESTING || dwarf_child(parent, &die) != 0)
+        return;
+    do {
+        int tag = dwarf_tag(&die);
+        if (tag == DW_TAG_call_site || tag == DW_TAG_GNU_call_site)
+            *APPEND(function->calls, function->call_count) = read_call(&die);
+        else if (tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine)
+            add_calls(function, &die, depth + 1);
+    } while (dwarf_siblingof(&die, &die) == 0);
+}
+
+void function_read_calls(struct function *function) {
+    if (!function->calls_read)
+        add_calls(function, &function->die, 0);
+    function->calls_read = true;
+}

@@ -1,0 +1,60 @@
+/* Finds the unit and the function at an address. It goes by the units' own ranges, because clang
+ * writes no .debug_aranges, and reads a unit's functions only once an address falls in it. */
+#ifndef HANDLESAN_SYMBOLS_DWARF_INDEX_H
+#define HANDLESAN_SYMBOLS_DWARF_INDEX_H
+
+#include "cli/symbols/spans.h"
+
+#include <elfutils/libdw.h>
+#include <stdbool.h>
+
+/* Deeper nesting of entries than this is taken for damage. */
+enum { DWARF_MAX_NESTING = 256 };
+
+struct call_site {
+    Dwarf_Die target; /* if has_target: an indirect call has none */
+    uint64_t offset;  /* inside the instruction; for a plain call, the return address less one */
+    bool has_target;
+    bool is_tail;
+};
+
+/* A function with code of its own. */
+struct function {
+    Dwarf_Die die;
+    uint64_t entry;
+    struct unit *unit;
+    bool calls_read;
+    struct call_site *calls;
+    size_t call_count;
+};
+
+struct unit {
+    Dwarf_Die die; /* of split DWARF, the skeleton, which has the lines */
+    bool functions_read;
+    struct function *functions;
+    size_t function_count;
+    struct spans spans;
+    /* The linker moves what it discards to address 0, where its lines mix with those of real code.
+     * So below this address, no line can be trusted. */
+    uint64_t discarded_end;
+};
+
+/* Starts as all zero, which finds nothing. */
+struct dwarf_index {
+    struct unit *units;
+    size_t unit_count;
+    struct spans spans;
+    uint64_t code_start;
+};
+
+void dwarf_index_read(struct dwarf_index *index, Dwarf *dwarf);
+void dwarf_index_free(struct dwarf_index *index);
+
+/* These return NULL if there is none. What they return lasts as long as the index. */
+struct unit *dwarf_index_unit(struct dwarf_index *index, uint64_t address);
+struct function *dwarf_index_function(struct dwarf_index *index, uint64_t address);
+
+/* Fills in function->calls, with those of the code that was inlined into it. */
+void function_read_calls(struct function *function);
+
+#endif

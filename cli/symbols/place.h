@@ -1,0 +1,25 @@
+/* What one address in a module means in the source. */
+#ifndef HANDLESAN_SYMBOLS_PLACE_H
+#define HANDLESAN_SYMBOLS_PLACE_H
+
+#include "cli/symbols/module.h"
+
+/* One function at an address. Any string may be NULL. */
+struct level {
+    char *function, *bare, *file;
+    unsigned line;
+};
+
+struct place {
+    struct module *module;
+    uint64_t offset;
+    struct function *function;   /* NULL without debug information */
+    const struct symbol *symbol; /* NULL if none covers the address */
+    struct level *levels;        /* the inlined functions, innermost first, then the real one */
+    size_t level_count;          /* at least 1 */
+};
+
+struct place *place_describe(struct module *module, uint64_t offset);
+void place_free(struct place *place);
+
+#endif

@@ -1,0 +1,26 @@
+/* Recovers the functions that ran between two neighbours on a stack and left it by tail calls,
+ * as far as DWARF's call sites prove them. */
+#ifndef HANDLESAN_SYMBOLS_TAIL_CALLS_H
+#define HANDLESAN_SYMBOLS_TAIL_CALLS_H
+
+#include "cli/symbols/place.h"
+
+enum { MAX_TAIL_CALLS = 16 };
+
+struct tail_call {
+    struct module *module;
+    uint64_t offset; /* in the jump; or the function's entry, if it is not known which jump */
+    bool is_jump;
+};
+
+/* What the caller's call arrived at: a frame, or else a symbol. */
+struct arrival {
+    const struct place *place;
+    const char *symbol;
+};
+
+/* Fills `chain`, outermost first, and returns its length. */
+size_t tail_calls_between(const struct place *caller, struct arrival arrival,
+                          struct tail_call chain[MAX_TAIL_CALLS]);
+
+#endif
