@@ -1,11 +1,20 @@
 # What each target needs from Debian or Ubuntu. Test programs list theirs in their own folders.
-BUILD_PACKAGES := libc6-dev libunwind-dev uthash-dev libdw-dev libjansson-dev libiberty-dev
-COMPILER_PACKAGES := $(if $(shell command -v $(firstword $(CC))),,gcc)
+
+# Each package of a plain build, with a header that only it has.
+BUILD_NEEDS := libc6-dev:dlfcn.h libunwind-dev:libunwind-common.h uthash-dev:uthash.h \
+    libdw-dev:elfutils/libdwfl.h libjansson-dev:jansson.h libiberty-dev:libiberty/demangle.h
+MISSING_FOR_BUILD = $(shell scripts/missing-headers.sh '$(CC) $(CPPFLAGS)' $(BUILD_NEEDS))
 TEST_PACKAGES = g++ libcriterion-dev $(PROGRAM_PACKAGES)
 # Another release of these would format and warn differently.
 LINT_PACKAGES := clang-format-14 clang-tidy-14 shellcheck
 
-install_packages = @scripts/packages.sh install $(sort $(COMPILER_PACKAGES) $(BUILD_PACKAGES) $(1))
+ifneq ($(filter all $(BUILD)/handlesan $(BUILD)/libhandlesan.so,$(or $(MAKECMDGOALS),all)),)
+ifneq ($(MISSING_FOR_BUILD),)
+$(error missing packages: $(MISSING_FOR_BUILD). `make build-packages` installs them with apt)
+endif
+endif
+
+install_packages = @scripts/install-packages.sh $(sort $(MISSING_FOR_BUILD) libunwind8 $(1))
 # For the targets that start a second make: use every core, unless the user has chosen.
 PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 

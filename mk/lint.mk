@@ -1,0 +1,55 @@
+# Formatting and static checks. Each file has a stamp, so that only what changed is checked again.
+CLANG_FORMAT ?= clang-format-14
+CLANG_TIDY ?= clang-tidy-14
+
+LINT_FILES := $(sort $(shell find cli common examples hooks include scripts shim tests -type f \
+    2>/dev/null) $(wildcard *.sh .ci/run))
+# `make lint ONLY='shim/ cli/run'` checks the paths that start so.
+LINT_FILES := $(filter $(addsuffix %,$(ONLY)) $(if $(ONLY),,%),$(LINT_FILES))
+# The .def tables are laid out by hand.
+FORMATTED := $(filter %.c %.cpp %.h %.hpp,$(LINT_FILES))
+LINT_STAMPS := $(FORMATTED:%=$(BUILD)/lint/%.format) \
+    $(patsubst %,$(BUILD)/lint/%.tidy,$(filter %.c %.cpp,$(LINT_FILES))) \
+    $(patsubst %,$(BUILD)/lint/%.shell,$(filter %.sh .ci/run,$(LINT_FILES)))
+
+# A test program is checked with the include and define flags of its first row in programs.mk.
+# A source with a rule of its own sets LINT_FLAGS_<path>.
+lint_flags = $(if $(filter %.cpp,$(1)),$(filter-out -std=%,$(PROJECT_FLAGS)) -std=gnu++17, \
+    $(PROJECT_FLAGS)) $(CPPFLAGS) $(LINT_FLAGS_$(1)) \
+    $(if $(filter shim/% hooks/%,$(1)),$(SHIM_FLAGS)) $(if $(filter tests/%,$(1)),$(TEST_FLAGS)) \
+    $(if $(filter examples/% tests/%,$(1)),-idirafter $(DEMO_LLVM)/include)
+# The product is compiled for real, since gcc gives some warnings only as it optimises. The rest,
+# and the tables, which are mostly generated wrappers, are only parsed.
+lint_depth = $(if $(filter tests/% examples/% hooks/%,$(1)),-fsyntax-only,-O2 -S -o /dev/null)
+
+$(BUILD)/lint/%.format: % .clang-format
+	@mkdir -p $(@D)
+	@$(CLANG_FORMAT) --dry-run -Werror $<
+	@touch $@
+
+# clang-tidy prints a count of the warnings that it hid in system headers, so its output is shown
+# only on failure.
+$(BUILD)/lint/%.tidy: % $(wildcard */.clang-tidy) .clang-tidy
+	@mkdir -p $(@D)
+	@echo 'lint $<'
+	@$(if $(filter %.cpp,$<),$(CXX),$(CC)) $(call lint_flags,$<) -Werror $(call lint_depth,$<) \
+	    -MMD -MP -MT $@ -MF $@.d $<
+	@$(CLANG_TIDY) --quiet $< -- $(call lint_flags,$<) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@touch $@
+
+$(BUILD)/lint/%.shell: %
+	@mkdir -p $(@D)
+	@shellcheck $<
+	@touch $@
+
+-include $(wildcard $(addsuffix .d,$(filter %.tidy,$(LINT_STAMPS))))
+
+.PHONY: lint run-lint format
+lint: lint-packages ## check formatting, clang-tidy, shellcheck and compiler warnings (ONLY=shim/)
+	@$(MAKE) --no-print-directory $(PARALLEL) --keep-going --output-sync run-lint
+
+run-lint: $(LINT_STAMPS)
+	@echo 'lint passed'
+
+format: ## format the C and C++ sources
+	@$(CLANG_FORMAT) -i $(FORMATTED)
