@@ -54,14 +54,18 @@ static void *checked(void *memory) {
     return memory;
 }
 
-/* libiberty defines four of these names too. Its copies are not linked while ours exist, so the
- * demangler fails our way. */
+/* libiberty calls these by the same names. Its own xmalloc, xcalloc and xrealloc come as one
+ * object, which stays out of the link only while all three are defined here. */
 void *xmalloc(size_t size) {
     return checked(malloc(size ? size : 1));
 }
 
 void *xcalloc(size_t count, size_t size) {
     return checked(calloc(count ? count : 1, size ? size : 1));
+}
+
+void *xrealloc(void *old, size_t size) {
+    return xreallocarray(old, 1, size);
 }
 
 void *xreallocarray(void *old, size_t count, size_t size) {

@@ -1,0 +1,9 @@
+#ifndef HANDLESAN_HELP_H
+#define HANDLESAN_HELP_H
+
+#include <stdio.h>
+
+/* The commands, and every option of the table. */
+void help_print(FILE *out);
+
+#endif

@@ -1,0 +1,201 @@
+/* Reads the command line and hands over to one command. */
+#include "cli/apis.h"
+#include "cli/fail.h"
+#include "cli/help.h"
+#include "cli/option_table.h"
+#include "cli/paths.h"
+#include "cli/report/report.h"
+#include "cli/run.h"
+#include "cli/words.h"
+#include "common/protocol.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static struct options options;
+
+static bool is(const char *argument, const char *word) {
+    return argument && strcmp(argument, word) == 0;
+}
+
+static bool is_flag(const char *argument) {
+    return argument && argument[0] == '-' && argument[1] && !is(argument, "--");
+}
+
+static void refuse_if(const char *problem) {
+    if (problem)
+        fail("%s", problem);
+}
+
+static int finish_output(void) {
+    if (fflush(stdout) != 0 || ferror(stdout))
+        fail("cannot write to standard output: %s", strerror(errno));
+    return 0;
+}
+
+static void answer_help_or_version(const char *flag) {
+    if (is(flag, "--help") || is(flag, "-h"))
+        help_print(stdout);
+    else if (is(flag, "--version"))
+        puts("handlesan " HANDLESAN_VERSION);
+    else
+        return;
+    exit(finish_output());
+}
+
+static void read_variable(void) {
+    options = options_default();
+    refuse_if(options_read_text(&options, getenv(ENV_OPTIONS)));
+}
+
+/* Returns the first argument that is neither a flag nor a flag's value. */
+static char *const *read_flags(enum option_user command, char *const *arguments) {
+    while (is_flag(*arguments)) {
+        answer_help_or_version(*arguments);
+        refuse_if(options_read_flag(&options, command, &arguments));
+    }
+    return arguments;
+}
+
+static void refuse_shared_output(const struct option_row *row, const char *path) {
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return;
+    for (const struct option_row *earlier = option_table; earlier < row; earlier++) {
+        if (earlier->type == OPTION_OUTPUT &&
+            is(option_path(&options, earlier), option_path(&options, row)))
+            fail("'%s' and '%s' would both write %s", earlier->name, row->name, path);
+    }
+}
+
+/* A mistyped path should cost a second, not the hour that the program runs for. */
+static void check_outputs(void) {
+    for (const struct option_row *row = option_table; row < option_table + option_count; row++) {
+        if (row->type != OPTION_OUTPUT || !option_path(&options, row))
+            continue;
+        char *path = path_expand(option_path(&options, row),
+                                 &(struct path_values){.pid = getpid(), .rank = -1});
+        int error = path_write_error(path);
+        if (error)
+            fail("%s: cannot write %s: %s", row->name, path, strerror(error));
+        refuse_shared_output(row, path);
+        free(path);
+    }
+}
+
+static int command_run(char *const *arguments) {
+    read_variable();
+    arguments = read_flags(FOR_RUN, arguments);
+    arguments += is(*arguments, "--");
+    refuse_if(options_conflict(&options));
+    if (!*arguments)
+        fail("run: no program given; usage: handlesan run [options] [--] PROGRAM [ARGUMENT...]");
+    if (options.ledger)
+        run_make_ledger_folder(&options); /* first, so that a report can go there too */
+    check_outputs();
+    return run_program(&options, arguments);
+}
+
+static int command_report(char *const *arguments) {
+    char **inputs = NULL;
+    size_t count = 0;
+    read_variable();
+    for (bool flags_ended = false; *arguments;) {
+        if (!flags_ended && is_flag(*arguments)) {
+            arguments = read_flags(FOR_REPORT, arguments);
+        } else if (!flags_ended && is(*arguments, "--")) {
+            flags_ended = true;
+            arguments++;
+        } else {
+            inputs = xreallocarray(inputs, count + 1, sizeof *inputs);
+            inputs[count++] = *arguments++;
+        }
+    }
+    refuse_if(options_conflict(&options));
+    if (count == 0)
+        fail("report: no input given; usage: handlesan report [options] DIR|FILE...");
+    check_outputs();
+    int status = report_inputs(&options, inputs, count);
+    free(inputs);
+    return status;
+}
+
+static int command_apis(char *const *names) {
+    word_set chosen = *names ? 0 : words_all(&api_words);
+    for (; *names; names++) {
+        answer_help_or_version(*names);
+        int index = words_find(&api_words, slice_of(*names));
+        if (index < 0)
+            fail("apis: %s", words_refusal(&api_words, slice_of(*names)));
+        chosen |= (word_set)1 << index;
+    }
+    if (apis_print(stdout, chosen) == 0)
+        complain("apis: this build hooks no function of %s", words_join(&api_words, chosen, ", "));
+    return finish_output();
+}
+
+static int command_help(char *const *arguments) {
+    (void)arguments;
+    help_print(stdout);
+    return finish_output();
+}
+
+/* The shim's way in; see common/protocol.h. */
+static int command_verdict(char *const *arguments) {
+    read_variable();
+    refuse_if(options_conflict(&options));
+    if (is(arguments[0], "exit") && arguments[1] && !arguments[2])
+        return report_verdict_exit(&options, arguments[1]);
+    unsigned long misuse;
+    if (is(arguments[0], "misuse") && arguments[1] && arguments[2] && !arguments[3] &&
+        slice_to_number(slice_of(arguments[2]), UINT32_MAX, &misuse))
+        return report_verdict_misuse(&options, arguments[1], (ledger_id)misuse);
+    fail(VERDICT_COMMAND ": expected 'exit LEDGER' or 'misuse LEDGER ID'");
+}
+
+/* Keeps our own files off descriptors 0 to 2 when the caller closed those. They are closed again
+ * for the program, and output to 1 still fails. */
+static void reserve_standard_descriptors(void) {
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+        int mode = fd == STDERR_FILENO ? O_WRONLY : O_RDONLY;
+        if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", mode | O_CLOEXEC) < 0)
+            return;
+    }
+}
+
+static const struct {
+    const char *name;
+    int (*perform)(char *const *arguments);
+} commands[] = {
+    {"run", command_run},
+    {"report", command_report},
+    {"apis", command_apis},
+    {"help", command_help},
+};
+
+int main(int argc, char **argv) {
+    reserve_standard_descriptors();
+    if (argc < 2) {
+        help_print(stderr);
+        return STATUS_OWN_FAILURE;
+    }
+    answer_help_or_version(argv[1]);
+    if (is(argv[1], VERDICT_COMMAND))
+        return command_verdict(argv + 2);
+
+    enum { COUNT = sizeof commands / sizeof *commands };
+    const char *names[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        if (is(argv[1], commands[i].name))
+            return commands[i].perform(argv + 2);
+        names[i] = commands[i].name;
+    }
+    if (is_flag(argv[1]) || strchr(argv[1], '/'))
+        fail("a command must come before '%s'; did you mean 'handlesan run %s'?", argv[1], argv[1]);
+    fail("unknown command '%s'; did you mean '%s'?", argv[1],
+         words_nearest(&(struct vocabulary){names, COUNT}, slice_of(argv[1])));
+}

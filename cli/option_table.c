@@ -1,0 +1,61 @@
+#include "cli/option_table.h"
+
+#include "common/ledger_format.h"
+#include "common/option_text.h"
+
+#include <limits.h>
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+#define MEMBER(name) .member = offsetof(struct options, name)
+
+static const char *const apis[] = {
+#define API(name) #name,
+#include "hooks/apis.def"
+#undef API
+};
+
+static const char *const kinds[] = {
+    "leak",           "double-release", "use-after-destroy", "use-after-teardown",
+    "teardown-order", "wrong-context",  "use-after-fork",    "growth",
+    "outlives-scope", "address-reuse",
+};
+
+static const char *const leaks[] = {[LEAKS_ALL] = "all", [LEAKS_REPEATED] = "repeated"};
+static const char *const on_error[] = {
+    [ON_ERROR_CONTINUE] = "continue", [ON_ERROR_ABORT] = "abort"};
+
+const struct vocabulary api_words = {apis, COUNT(apis)};
+const struct vocabulary kind_words = {kinds, COUNT(kinds)};
+static const struct vocabulary leaks_words = {leaks, COUNT(leaks)};
+static const struct vocabulary on_error_words = {on_error, COUNT(on_error)};
+
+_Static_assert(COUNT(apis) < sizeof(word_set) * CHAR_BIT &&
+                   COUNT(kinds) < sizeof(word_set) * CHAR_BIT,
+               "each word needs a bit");
+_Static_assert(DEFAULT_EXITCODE == 23 && DEFAULT_DEPTH == 32, "the presets below are the shim's");
+
+const struct option_row option_table[] = {
+    {"json", "also write the report as JSON", OPTION_OUTPUT, MEMBER(json)},
+    {"log", "write the text report here, not to standard error", OPTION_OUTPUT, MEMBER(log)},
+    {"exitcode", "the status when there are errors; 0 keeps the program's", OPTION_NUMBER,
+     MEMBER(exitcode), .preset = "23", .most = 255},
+    {"checks", "the kinds of finding to report", OPTION_LIST, MEMBER(checks), .preset = "all",
+     .words = &kind_words, .for_program = true},
+    {"leaks", "'repeated' makes a note of a handle made once and kept", OPTION_CHOICE,
+     MEMBER(leaks), .preset = "all", .words = &leaks_words},
+    {"require", "fail if one of these APIs tracked nothing, or tracking was incomplete",
+     OPTION_LIST, MEMBER(require), .words = &api_words},
+    {"apis", "the APIs to track", OPTION_LIST, MEMBER(apis), .preset = "all", .words = &api_words,
+     .for_program = true},
+    {"depth", "frames kept per stack", OPTION_NUMBER, MEMBER(depth), .preset = "32", .least = 1,
+     .most = LEDGER_MAX_DEPTH, .for_program = true},
+    {"on-error", "at a misuse, forward the call or raise SIGABRT", OPTION_CHOICE, MEMBER(on_error),
+     .preset = "continue", .words = &on_error_words, .run_only = true, .for_program = true},
+    {"ledger", "keep the ledgers here, for 'handlesan report'", OPTION_FOLDER, MEMBER(ledger),
+     .run_only = true},
+    {"quiet", "print nothing when the run is clean", OPTION_SWITCH, MEMBER(quiet),
+     .opposite = "verbose"},
+    {"verbose", "print notes and tables too", OPTION_SWITCH, MEMBER(verbose), .opposite = "quiet"},
+};
+
+const size_t option_count = COUNT(option_table);

@@ -1,0 +1,67 @@
+#include "cli/run_environment.h"
+
+#include "cli/fail.h"
+#include "cli/run_temporary.h"
+#include "cli/shim_catalog.h"
+#include "common/file_pattern.h"
+#include "common/protocol.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define PRELOAD_SEPARATORS " :"
+#define ASAN_ANY_ORDER "verify_asan_link_order=0"
+
+bool environment_can_preload(const char *path) {
+    return !strpbrk(path, PRELOAD_SEPARATORS "$");
+}
+
+static void set_and_free(const char *name, char *value) {
+    if ((*value ? setenv(name, value, true) : unsetenv(name)) != 0)
+        fail_out_of_memory();
+    free(value);
+}
+
+static char *preloadable_shim(void) {
+    if (environment_can_preload(shim_path()))
+        return xstrdup(shim_path());
+    char *link = xasprintf("%s/" SHIM_FILE_NAME, temporary_folder());
+    if (symlink(shim_path(), link) != 0)
+        fail("cannot make %s: %s", link, strerror(errno));
+    return link;
+}
+
+/* Any other copy of the shim is dropped: two would each track every call. */
+static char *preload_list(void) {
+    const char *existing = getenv("LD_PRELOAD");
+    char *list = preloadable_shim(), *entries = xstrdup(existing ? existing : ""), *rest = entries;
+    for (const char *entry; (entry = strsep(&rest, PRELOAD_SEPARATORS));) {
+        if (*entry && strcmp(file_name_of(entry), SHIM_FILE_NAME) != 0) {
+            char *longer = xasprintf("%s:%s", list, entry);
+            free(list);
+            list = longer;
+        }
+    }
+    free(entries);
+    return list;
+}
+
+/* ASan refuses to start behind another preload unless told. The user's own settings come later,
+ * and so win. */
+static char *asan_options(void) {
+    const char *existing = getenv("ASAN_OPTIONS");
+    if (!existing || !*existing)
+        return xstrdup(ASAN_ANY_ORDER);
+    if (strncmp(existing, ASAN_ANY_ORDER, strlen(ASAN_ANY_ORDER)) == 0)
+        return xstrdup(existing);
+    return xasprintf(ASAN_ANY_ORDER ":%s", existing);
+}
+
+void environment_prepare(const struct options *options, const char *folder) {
+    set_and_free("LD_PRELOAD", preload_list());
+    set_and_free("ASAN_OPTIONS", asan_options());
+    set_and_free(ENV_RUN, xstrdup(folder));
+    set_and_free(ENV_OPTIONS, options_for_program(options));
+}

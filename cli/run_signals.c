@@ -1,0 +1,173 @@
+#include "cli/run_signals.h"
+
+#include "cli/fail.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { GRACE_SECONDS = 10 };
+
+static sigset_t original_mask;
+static struct sigaction original_sigchld;
+static pid_t relay;
+static volatile sig_atomic_t interruption;
+
+struct job {
+    pid_t program;
+    int stopped_by;    /* the signal that the program is stopped by, or 0 */
+    int stop_request;  /* a stop signal that came here and has not been acted on, or 0 */
+    bool stopped_here; /* this process stopped with it, and has yet to see its own SIGCONT */
+};
+
+void signals_take_over(void) {
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, &original_mask);
+    /* While SIGCHLD is ignored, the kernel throws the program's status away. */
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &original_sigchld);
+    relay = getpid();
+}
+
+void signals_hand_back(void) {
+    /* SIGKILL cannot be passed on, but whoever sends it means the program. */
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != relay)
+        raise(SIGKILL);
+    sigaction(SIGCHLD, &original_sigchld, NULL);
+    sigprocmask(SIG_SETMASK, &original_mask, NULL);
+}
+
+static bool is_stop_signal(int number) {
+    return number == SIGTSTP || number == SIGTTIN || number == SIGTTOU;
+}
+
+static bool sent_to_group_by_terminal(const siginfo_t *signal) {
+    int number = signal->si_signo;
+    if (signal->si_code != SI_KERNEL)
+        return false;
+    if (number == SIGHUP || number == SIGCONT)
+        return getsid(0) != getpid(); /* a hangup goes to the session's leader alone */
+    return number == SIGINT || number == SIGQUIT || number == SIGWINCH || is_stop_signal(number);
+}
+
+static void pass_on(struct job *job, const siginfo_t *signal) {
+    int number = signal->si_signo;
+    bool arrived = sent_to_group_by_terminal(signal) && getpgid(job->program) == getpgrp();
+    if (is_stop_signal(number))
+        job->stop_request = number;
+    if (number == SIGCONT) {
+        arrived |= job->stopped_here && !job->stopped_by; /* a shell continues the whole group */
+        job->stopped_here = false;
+        job->stopped_by = job->stop_request = 0;
+    }
+    if (arrived)
+        return;
+    if (signal->si_code == SI_QUEUE)
+        sigqueue(job->program, number, signal->si_value);
+    else
+        kill(job->program, number);
+}
+
+static bool holds_terminal(void) {
+    int terminal = open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (terminal < 0)
+        return false;
+    bool foreground = tcgetpgrp(terminal) == getpgrp();
+    close(terminal);
+    return foreground;
+}
+
+static void deliver_by_default(int number) {
+    sigset_t just_this;
+    sigemptyset(&just_this);
+    sigaddset(&just_this, number);
+    sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    raise(number);
+    sigprocmask(SIG_UNBLOCK, &just_this, NULL);
+    sigprocmask(SIG_BLOCK, &just_this, NULL);
+}
+
+/* The shell gets its terminal back only once this process has stopped too. A program that was
+ * stopped by its own pid will be continued by it, and nothing would then wake this one. */
+static void stop_with_program(struct job *job) {
+    int number = job->stop_request;
+    if (!number && job->stopped_by == SIGTSTP && holds_terminal())
+        number = SIGTSTP;
+    if (!number || !job->stopped_by)
+        return;
+    job->stop_request = 0;
+    job->stopped_here = true;
+    deliver_by_default(number);
+}
+
+/* Whether the program has ended. */
+static bool poll_program(struct job *job, int *status) {
+    pid_t changed;
+    while ((changed = waitpid(job->program, status, WNOHANG | WUNTRACED | WCONTINUED)) > 0) {
+        if (WIFEXITED(*status) || WIFSIGNALED(*status))
+            return true;
+        job->stopped_by = WIFSTOPPED(*status) ? WSTOPSIG(*status) : 0;
+    }
+    if (changed < 0)
+        fail("cannot wait for the program: %s", strerror(errno));
+    return false;
+}
+
+static void on_interruption(int number) {
+    if (!interruption) {
+        interruption = number;
+        alarm(GRACE_SECONDS);
+    }
+}
+
+static void on_grace_over(int number) {
+    (void)number;
+    if (interruption)
+        deliver_by_default(interruption);
+}
+
+static void handle(int number, void (*handler)(int), sigset_t *unblocked) {
+    sigaction(number, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, NULL);
+    sigaddset(unblocked, number);
+}
+
+/* A second Ctrl-C must not cost the report, and a report that is stuck must not need SIGKILL. */
+static void allow_late_interruption(void) {
+    static const int requests[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    sigset_t unblocked;
+    sigemptyset(&unblocked);
+    handle(SIGALRM, on_grace_over, &unblocked);
+    for (size_t i = 0; i < sizeof requests / sizeof *requests; i++) {
+        struct sigaction current;
+        if (sigaction(requests[i], NULL, &current) == 0 && current.sa_handler != SIG_IGN)
+            handle(requests[i], on_interruption, &unblocked);
+    }
+    sigprocmask(SIG_UNBLOCK, &unblocked, NULL);
+}
+
+int signals_relay_until_end(pid_t program) {
+    struct job job = {.program = program};
+    sigset_t all;
+    sigfillset(&all);
+    for (;;) {
+        siginfo_t signal;
+        int status;
+        if (sigwaitinfo(&all, &signal) < 0)
+            continue;
+        if (poll_program(&job, &status)) {
+            allow_late_interruption();
+            return status;
+        }
+        bool news_of_child = signal.si_signo == SIGCHLD && signal.si_code > 0;
+        if (!news_of_child)
+            pass_on(&job, &signal);
+        if (!job.stopped_here)
+            stop_with_program(&job);
+    }
+}

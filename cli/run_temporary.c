@@ -1,0 +1,92 @@
+#include "cli/run_temporary.h"
+
+#include "cli/fail.h"
+#include "cli/run_descriptors.h"
+#include "cli/run_environment.h"
+#include "cli/shim_catalog.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { OPEN_FOLDERS = 8, REMOVAL_ATTEMPTS = 16 };
+
+static char *folder;
+static pid_t owner, janitor;
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
+    (void)status, (void)type, (void)place;
+    (void)remove(path);
+    return 0;
+}
+
+/* It takes another pass if a process that outlived the program adds a ledger meanwhile. */
+static void remove_folder(void) {
+    for (int i = 0; i < REMOVAL_ATTEMPTS && access(folder, F_OK) == 0; i++)
+        nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+static void clean_up(void) {
+    if (getpid() != owner)
+        return;
+    remove_folder();
+    if (janitor > 0 && kill(janitor, SIGKILL) == 0)
+        waitpid(janitor, NULL, 0);
+}
+
+/* Test drivers and MPI launchers end an overdue job with SIGKILL, so another process, outside the
+ * job's group, waits for this one's end of a pipe to close. The run does without it if it must. */
+static void start_janitor(void) {
+    int lifeline[2];
+    if (pipe2(lifeline, O_CLOEXEC) != 0)
+        return;
+    janitor = fork();
+    if (janitor == 0) {
+        setsid();
+        prctl(PR_SET_NAME, "tmp-janitor");
+        close(lifeline[1]);
+        descriptors_close_all_but(lifeline[0]);
+        char nothing;
+        if (read(lifeline[0], &nothing, sizeof nothing) == 0)
+            remove_folder();
+        _exit(0);
+    }
+    close(lifeline[0]);
+}
+
+static char *make_folder_in(const char *parent) {
+    char *absolute = realpath(parent, NULL);
+    if (!absolute)
+        return NULL;
+    char *made = xasprintf("%s/handlesan-XXXXXX", absolute);
+    free(absolute);
+    /* A shim whose own path will not do is preloaded through a link in this folder. */
+    if (!environment_can_preload(shim_path()) && !environment_can_preload(made))
+        errno = EINVAL;
+    else if (mkdtemp(made))
+        return made;
+    free(made);
+    return NULL;
+}
+
+const char *temporary_folder(void) {
+    if (folder)
+        return folder;
+    const char *parents[] = {getenv("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
+    for (size_t i = 0; i < sizeof parents / sizeof *parents && !folder; i++)
+        folder = parents[i] ? make_folder_in(parents[i]) : NULL;
+    if (!folder)
+        fail("cannot make a folder in TMPDIR, /tmp, /var/tmp or /dev/shm: %s", strerror(errno));
+    owner = getpid();
+    if (atexit(clean_up) != 0)
+        fail_out_of_memory();
+    start_janitor();
+    return folder;
+}

@@ -1,0 +1,67 @@
+#include "cli/shim_catalog.h"
+
+#include "cli/fail.h"
+#include "common/protocol.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+
+static char *command_file(void) {
+    char *file = realpath("/proc/self/exe", NULL);
+    if (!file) /* a chroot may have no /proc */
+        file = realpath((const char *)getauxval(AT_EXECFN), NULL);
+    if (!file)
+        fail("cannot tell where this command is installed: %s", strerror(errno));
+    return file;
+}
+
+const char *shim_path(void) {
+    static const char *const places[] = {".", "../lib"};
+    static char *found;
+    if (found)
+        return found;
+    char *command = command_file();
+    const char *folder = dirname(command);
+    for (size_t i = 0; i < sizeof places / sizeof *places && !found; i++) {
+        char *candidate = xasprintf("%s/%s/" SHIM_FILE_NAME, folder, places[i]);
+        found = realpath(candidate, NULL);
+        free(candidate);
+    }
+    if (!found)
+        fail("cannot find " SHIM_FILE_NAME " in %s or %s/../lib", folder, folder);
+    free(command);
+    return found;
+}
+
+bool shim_catalog_function(size_t index, struct catalog_function *function) {
+    static catalog_reader *reader;
+    if (!reader) {
+        void *shim = dlopen(shim_path(), RTLD_NOW | RTLD_LOCAL);
+        if (!shim)
+            fail("cannot load " SHIM_FILE_NAME ": %s", dlerror());
+        reader = (catalog_reader *)dlsym(shim, CATALOG_SYMBOL);
+        if (!reader)
+            fail("%s is not this command's library: it lacks " CATALOG_SYMBOL, shim_path());
+    }
+    return reader(index, function);
+}
+
+const struct catalog_api *shim_catalog_apis(size_t *count) {
+    static struct catalog_api *apis;
+    static size_t known;
+    if (!apis) {
+        struct catalog_function function;
+        for (size_t i = 0; shim_catalog_function(i, &function); i++) {
+            if (known && strcmp(apis[known - 1].name, function.api) == 0)
+                continue;
+            apis = xreallocarray(apis, known + 1, sizeof *apis);
+            apis[known++] = (struct catalog_api){function.api, function.traits};
+        }
+    }
+    *count = known;
+    return apis;
+}
