@@ -66,7 +66,9 @@ static void pass_on(struct job *job, const siginfo_t *signal) {
         job->stopped_here = false;
         job->stopped_by = job->stop_request = 0;
     }
-    if (arrived)
+    /* The program sent this to its group, and so has it, or to its parent, and so wants none. */
+    bool from_program = signal->si_code <= SI_USER && signal->si_pid == job->program;
+    if (arrived || from_program)
         return;
     if (signal->si_code == SI_QUEUE)
         sigqueue(job->program, number, signal->si_value);
