@@ -1,0 +1,167 @@
+#!/usr/bin/python3
+"""Checks an API's rows against the vendor's headers, and prints one line for each fault.
+
+    signature   a row's types differ from the header's
+    layout      a type in the API's abi.h has another size, register class or member offset
+    no row      a function makes, takes or ends a handle, and has no row
+    no effect   a row yields or ends a handle, and does not say so
+    unknown     with --every-row: none of the given headers declares a row's function
+
+Which types are handles is worked out from the headers, so a new one is noticed too. llvm.ini shows
+how an API is described. The status is 1 if there are faults, and 2 if nothing could be checked.
+"""
+
+import argparse
+import configparser
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from declarations import ROOT, Failure, Function, gcc, must_compile, read_prototypes, read_rows
+
+# A callee that lacks a row's last parameters ignores them only if they travel in registers.
+ARGUMENT_REGISTERS = 6
+
+
+class Release:
+    """One version of the vendor's headers, beside the rows."""
+
+    def __init__(self, api: configparser.SectionProxy, rows: dict[str, Function], folder: Path):
+        self.api, self.rows, self.folder = api, rows, folder
+        headers = sorted(
+            header.relative_to(folder)
+            for pattern in self.listed("headers")
+            for header in folder.glob(pattern)
+            if header.name not in self.listed("except_headers")
+        )
+        if not headers:
+            raise Failure(f"{folder} has no header that matches {api['headers']}")
+        self.includes = "".join(f"#include <{header}>\n" for header in headers)
+        self.declared = read_prototypes(self.includes, folder, api["prefix"])
+        self.common = [name for name in rows if name in self.declared]
+        if not self.common:
+            raise Failure(f"the headers in {folder} declare none of the rows")
+        self.enders = [f for f in self.declared.values() if re.search(api["enders"], f.name)]
+        self.handles = {f.parameters[0] for f in self.enders if f.parameters}
+        self.handles -= set(self.listed("untracked"))
+
+    def listed(self, key: str) -> list[str]:
+        return [line for line in self.api.get(key, "").splitlines() if line]
+
+    def as_called(self, name: str) -> Function:
+        """The row, less what the API's description lets this version differ in."""
+        row, real = self.rows[name], self.declared[name]
+        result, parameters = row.result, row.parameters
+        if name in self.listed("may_be_shorter") and len(parameters) <= ARGUMENT_REGISTERS:
+            parameters = parameters[: len(real.parameters)]
+        if name in self.listed("may_differ_in_const"):
+            spelling = {t.removeprefix("const "): t for t in (real.result, *real.parameters)}
+            result = spelling.get(result.removeprefix("const "), result)
+            parameters = tuple(spelling.get(t.removeprefix("const "), t) for t in parameters)
+        return Function(name, result, parameters)
+
+    def signature_faults(self) -> Iterator[str]:
+        source = self.includes + "".join(
+            f'#line 1 "row {name}"\n_Static_assert(__builtin_types_compatible_p('
+            f'__typeof__({name}), {self.as_called(name)}), "");\n'
+            for name in self.common
+        )
+        done = gcc(source, f"-I{self.folder}", "-fsyntax-only")
+        names = set(re.findall(r"^row (\w+):\d+:\d+: ", done.stderr, re.MULTILINE))
+        if done.returncode and not names:
+            raise Failure(done.stderr)
+        for name in sorted(names):
+            yield f"signature: {name} is {self.declared[name]}, not {self.rows[name]}"
+
+    def measure(self, includes: str, expressions: list[str]) -> list[str]:
+        lines = "".join(f'__builtin_printf("%d\\n", (int)({e}));\n' for e in expressions)
+        with tempfile.TemporaryDirectory() as scratch:
+            program = f"{scratch}/measure"
+            source = f"{includes}int main(void) {{\n{lines}}}\n"
+            must_compile(source, f"-I{self.folder}", "-o", program)
+            return subprocess.check_output([program], text=True).split()
+
+    def layout_faults(self, abi: Path) -> Iterator[str]:
+        called = [self.as_called(name) for name in self.common]
+        types = {t for f in called for t in (f.result, *f.parameters)} - {"void"}
+        members = [line.rsplit(".", 1) for line in self.listed("members")]
+        expressions = [f"__builtin_offsetof({whole}, {part})" for whole, part in members]
+        for type_name in sorted(types | {whole for whole, _ in members}):
+            expressions.append(f"sizeof({type_name})")
+            expressions.append(f"__builtin_classify_type(*(__typeof__({type_name}) *)0)")
+        ours = self.measure(f'#include "{abi}"\n', expressions)
+        theirs = self.measure(self.includes, expressions)
+        for expression, our, their in zip(expressions, ours, theirs, strict=True):
+            if our != their:
+                yield f"layout: {expression} is {their}, not {our}"
+
+    def yields_handle(self, function: Function) -> bool:
+        """Through its result, or a parameter that is not one of the listed input arrays."""
+        pointers = {f"{t}*" if t.endswith("*") else f"{t} *" for t in self.handles}
+        return function.result in self.handles or (
+            not pointers.isdisjoint(function.parameters)
+            and function.name not in self.listed("take_arrays")
+        )
+
+    def coverage_faults(self) -> Iterator[str]:
+        taken = self.handles - set(self.listed("tracked_only_as_results"))
+        for name, function in self.declared.items():
+            yields = self.yields_handle(function)
+            ends = function in self.enders and not self.handles.isdisjoint(function.parameters)
+            takes = any(t in taken or t.removesuffix(" *") in taken for t in function.parameters)
+            if name not in self.rows:
+                if yields or ends or takes:
+                    yield f"no row: {name}, which is {function}"
+                continue
+            effects = self.rows[name].effects
+            if yields and not re.search(r"\b(CREATES|BORROWS|TAKES_BACK)", effects):
+                yield f"no effect: {name} yields a handle"
+            if ends and not re.search(r"\b(DESTROYS|RELEASES|CONSUMES)", effects):
+                yield f"no effect: {name} ends a handle"
+
+
+def check(arguments: argparse.Namespace) -> list[str]:
+    description = configparser.ConfigParser()
+    description.read_string(arguments.description.read_text())
+    api = description["api"]
+    rows = read_rows(arguments.rows or ROOT / api["rows"])
+    unknown = {name for name in rows if name.startswith(api["prefix"])}
+    faults: list[str] = []
+    for folder in arguments.folders:
+        release = Release(api, rows, folder)
+        # Layouts can be measured only for types that the headers know.
+        faults += list(release.signature_faults()) or release.layout_faults(
+            arguments.abi or ROOT / api["abi"]
+        )
+        faults += release.coverage_faults()
+        unknown -= release.declared.keys()
+        print(f"{folder}: {len(release.common)} rows compared", file=sys.stderr)
+    if arguments.every_row:
+        faults += (f"unknown: {name} is in no header" for name in sorted(unknown))
+    return faults
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("description", type=Path, help="the API's .ini file")
+    parser.add_argument("folders", type=Path, nargs="+", help="an include folder for each version")
+    parser.add_argument("--rows", type=Path, help="check these rows instead")
+    parser.add_argument("--abi", type=Path, help="check these declarations instead")
+    parser.add_argument("--every-row", action="store_true")
+    try:
+        faults = check(parser.parse_args())
+    except (Failure, OSError) as failure:
+        print(f"conform.py: {failure}", file=sys.stderr)
+        return 2
+    for fault in faults:
+        print(fault)
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
