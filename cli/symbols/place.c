@@ -19,8 +19,11 @@ static char *source_path(struct unit *unit, const char *file) {
     Dwarf_Attribute value;
     const char *folder = dwarf_formstring(dwarf_attr(&unit->die, DW_AT_comp_dir, &value));
     /* libdw has already put a relative folder in front of the files that lie in it. */
-    return file[0] != '/' && folder && folder[0] == '/' ? xasprintf("%s/%s", folder, file)
-                                                        : xstrdup(file);
+    char *path = file[0] != '/' && folder && folder[0] == '/' ? xasprintf("%s/%s", folder, file)
+                                                              : xstrdup(file);
+    for (char *dot = path; (dot = strstr(dot, "/./"));)
+        memmove(dot, dot + 2, strlen(dot + 2) + 1);
+    return path;
 }
 
 static struct level line_at(struct unit *unit, uint64_t offset) {
