@@ -17,13 +17,13 @@ struct option_row {
     const char *name;
     const char *meaning;
     enum option_type type;
+    bool run_only;      /* `report` has no use for it */
+    bool for_program;   /* the shim or `verdict` reads it during a run; numbers and words only */
     size_t member;      /* its offset in `struct options` */
     const char *preset; /* the default, as a user would write it; NULL for none */
     unsigned least, most;
     const struct vocabulary *words;
     const char *opposite; /* a switch that turning this one on turns off */
-    bool run_only;        /* `report` has no use for it */
-    bool for_program;     /* the shim or `verdict` reads it during a run; numbers and words only */
 };
 
 extern const struct option_row option_table[];
