@@ -1,0 +1,176 @@
+/* ORC's calls that take a handle from the program, or lend it one. */
+#include "tests/programs/llvm/orc_fixtures.h"
+
+CASE(context_of_safe_context) {
+    LLVMOrcThreadSafeContextRef safe = LLVMOrcCreateNewThreadSafeContext();
+    LLVMContextRef context = LLVMOrcThreadSafeContextGetContext(safe); /* @ended */
+    if (!fixed)
+        LLVMContextDispose(context); /* @again */
+    LLVMOrcDisposeThreadSafeContext(safe);
+}
+
+CASE(module_of_safe_module) {
+    LLVMOrcThreadSafeContextRef context = LLVMOrcCreateNewThreadSafeContext();
+    LLVMModuleRef module = module_in(LLVMOrcThreadSafeContextGetContext(context), "answer");
+    LLVMOrcThreadSafeModuleRef safe = LLVMOrcCreateNewThreadSafeModule(module, context); // @ended
+    if (!fixed)
+        LLVMDisposeModule(module); /* @again */
+    LLVMOrcDisposeThreadSafeModule(safe);
+    LLVMOrcDisposeThreadSafeContext(context);
+}
+
+/* The wrapper goes first, and a thread-safe module keeps the context. */
+CASE(shared_context_outlives_wrapper) {
+    for (int i = 0; i < 10; i++) {
+        LLVMOrcThreadSafeContextRef wrapper = LLVMOrcCreateNewThreadSafeContext();
+        LLVMContextRef context = LLVMOrcThreadSafeContextGetContext(wrapper);
+        LLVMOrcThreadSafeModuleRef safe =
+            LLVMOrcCreateNewThreadSafeModule(module_in(context, "answer"), wrapper);
+        LLVMOrcDisposeThreadSafeContext(wrapper);
+        LLVMDisposeModule(module_in(context, "other"));
+        LLVMOrcDisposeThreadSafeModule(safe);
+        LLVMContextDispose(LLVMContextCreate());
+    }
+}
+
+CASE(modules_left_to_shared_context) {
+    LLVMOrcThreadSafeContextRef wrapper = LLVMOrcCreateNewThreadSafeContext();
+    for (int i = 0; i < 30; i++)
+        module_in(LLVMOrcThreadSafeContextGetContext(wrapper), "answer");
+    LLVMOrcDisposeThreadSafeContext(wrapper);
+}
+
+/* A second definition of `answer` is refused. */
+static void add_safe_module(const char *name, bool succeeds) {
+    LLVMOrcLLJITRef jit = new_jit(NULL);
+    LLVMOrcJITDylibRef dylib = LLVMOrcLLJITGetMainJITDylib(jit);
+    add_module(jit, "answer");
+    LLVMOrcThreadSafeModuleRef module = safe_module(name);
+    REQUIRE(failed(LLVMOrcLLJITAddLLVMIRModule(jit, dylib, module)) != succeeds); /* @ended */
+    if (!fixed)
+        LLVMOrcDisposeThreadSafeModule(module); /* @again */
+    REQUIRE(answers(jit, name));
+    end_jit(jit);
+}
+
+CASE(safe_module_of_jit) {
+    add_safe_module("other", true);
+}
+
+CASE(safe_module_after_failed_add) {
+    add_safe_module("answer", false);
+}
+
+static void add_object(LLVMMemoryBufferRef buffer, bool succeeds) {
+    LLVMOrcLLJITRef jit = new_jit(NULL);
+    LLVMOrcJITDylibRef dylib = LLVMOrcLLJITGetMainJITDylib(jit);
+    REQUIRE(failed(LLVMOrcLLJITAddObjectFile(jit, dylib, buffer)) != succeeds); /* @ended */
+    if (!fixed)
+        LLVMDisposeMemoryBuffer(buffer); /* @again */
+    REQUIRE(answers(jit, "answer") == succeeds);
+    end_jit(jit);
+}
+
+CASE(buffer_of_jit) {
+    add_object(object_buffer(), true);
+}
+
+CASE(buffer_after_failed_add) {
+    add_object(text_buffer("nonsense"), false);
+}
+
+CASE(builder_after_jit) {
+    LLVMOrcLLJITBuilderRef builder = LLVMOrcCreateLLJITBuilder();
+    LLVMOrcLLJITRef jit;
+    start_native_target();
+    REQUIRE(!LLVMOrcCreateLLJIT(&jit, builder)); /* @ended */
+    if (!fixed)
+        LLVMOrcDisposeLLJITBuilder(builder); /* @again */
+    end_jit(jit);
+}
+
+/* With no target started, no JIT can be made. */
+CASE(builder_after_failed_jit) {
+    LLVMOrcLLJITBuilderRef builder = LLVMOrcCreateLLJITBuilder();
+    LLVMOrcLLJITRef jit;
+    REQUIRE(failed(LLVMOrcCreateLLJIT(&jit, builder))); /* @ended */
+    if (!fixed)
+        LLVMOrcDisposeLLJITBuilder(builder); /* @again */
+}
+
+CASE(machine_after_its_builder) {
+    LLVMTargetMachineRef machine = host_machine();
+    LLVMOrcJITTargetMachineBuilderRef builder;
+    builder = LLVMOrcJITTargetMachineBuilderCreateFromTargetMachine(machine); /* @ended */
+    if (!fixed)
+        LLVMDisposeTargetMachine(machine); /* @again */
+    LLVMOrcDisposeJITTargetMachineBuilder(builder);
+}
+
+CASE(machine_builder_after_jit_builder) {
+    LLVMOrcJITTargetMachineBuilderRef machine;
+    REQUIRE(!LLVMOrcJITTargetMachineBuilderDetectHost(&machine));
+    LLVMOrcLLJITBuilderRef builder = LLVMOrcCreateLLJITBuilder();
+    LLVMOrcLLJITBuilderSetJITTargetMachineBuilder(builder, machine); /* @ended */
+    if (!fixed)
+        LLVMOrcDisposeJITTargetMachineBuilder(machine); /* @again */
+    LLVMOrcDisposeLLJITBuilder(builder);
+}
+
+CASE(defined_unit) {
+    LLVMOrcLLJITRef jit = new_jit(NULL);
+    LLVMOrcMaterializationUnitRef unit = absolute_unit(jit, "answer");
+    REQUIRE(!LLVMOrcJITDylibDefine(LLVMOrcLLJITGetMainJITDylib(jit), unit)); /* @ended */
+    if (!fixed)
+        LLVMOrcDisposeMaterializationUnit(unit); /* @again */
+    REQUIRE(answers(jit, "answer"));
+    end_jit(jit);
+}
+
+CASE(refused_unit) {
+    LLVMOrcLLJITRef jit = new_jit(NULL);
+    add_module(jit, "answer");
+    LLVMOrcMaterializationUnitRef unit = absolute_unit(jit, "answer");
+    REQUIRE(failed(LLVMOrcJITDylibDefine(LLVMOrcLLJITGetMainJITDylib(jit), unit)));
+    LEAK(LLVMOrcDisposeMaterializationUnit, unit);
+    end_jit(jit);
+}
+
+CASE(added_generator) {
+    LLVMOrcLLJITRef jit = new_jit(NULL);
+    LLVMOrcDefinitionGeneratorRef generator;
+    REQUIRE(!LLVMOrcCreateDynamicLibrarySearchGeneratorForProcess(&generator, 0, NULL, NULL));
+    LLVMOrcJITDylibAddGenerator(LLVMOrcLLJITGetMainJITDylib(jit), generator); /* @ended */
+    if (!fixed)
+        LLVMOrcDisposeDefinitionGenerator(generator); /* @again */
+    end_jit(jit);
+}
+
+CASE(layer_of_jit) {
+    LLVMOrcLLJITRef jit = new_jit(NULL);
+    LLVMOrcObjectLayerRef layer = LLVMOrcLLJITGetObjLinkingLayer(jit); /* @ended */
+    REQUIRE(
+        !LLVMOrcObjectLayerAddObjectFile(layer, LLVMOrcLLJITGetMainJITDylib(jit), object_buffer()));
+    if (!fixed)
+        LLVMOrcDisposeObjectLayer(layer); /* @again */
+    end_jit(jit);
+}
+
+CASE(use_of_jit) {
+    LLVMOrcLLJITRef jit = new_jit(NULL);
+    REQUIRE(!LLVMOrcDisposeLLJIT(jit)); /* @ended */
+    if (!fixed)
+        LLVMOrcLLJITGetMainJITDylib(jit); /* @again */
+}
+
+CASE(default_tracker) {
+    LLVMOrcLLJITRef jit = new_jit(NULL);
+    LLVMOrcJITDylibRef dylib = LLVMOrcLLJITGetMainJITDylib(jit);
+    for (int i = 0; i < 3; i++) {
+        LLVMOrcReleaseResourceTracker(LLVMOrcJITDylibCreateResourceTracker(dylib));
+        LLVMOrcResourceTrackerRef tracker = LLVMOrcJITDylibGetDefaultResourceTracker(dylib);
+        REQUIRE(!LLVMOrcLLJITAddLLVMIRModuleWithRT(jit, tracker, safe_module("answer")));
+        REQUIRE(answers(jit, "answer") && !LLVMOrcResourceTrackerRemove(tracker));
+    }
+    end_jit(jit);
+}
