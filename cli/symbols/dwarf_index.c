@@ -58,6 +58,7 @@ void dwarf_index_free(struct dwarf_index *index) {
     spans_free(&index->spans);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): `depth` bounds it */
 static void add_functions(const struct dwarf_index *index, struct unit *unit, Dwarf_Die *parent,
                           int depth) {
     Dwarf_Die die;
@@ -123,6 +124,7 @@ static struct call_site read_call(Dwarf_Die *die) {
     return call;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): `depth` bounds it */
 static void add_calls(struct function *function, Dwarf_Die *parent, int depth) {
     Dwarf_Die die;
     if (depth > DWARF_MAX_NESTING || dwarf_child(parent, &die) != 0)

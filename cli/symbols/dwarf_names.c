@@ -77,6 +77,7 @@ static const char *own_name(Dwarf_Die *die, const char *member) {
 }
 
 /* `member` is the name of what `die` is the scope of, or NULL for the function itself. */
+/* NOLINTNEXTLINE(misc-no-recursion): `depth` bounds it */
 static char *qualified_name(Dwarf_Die *die, const char *member, int depth) {
     const char *symbol = dwarf_tag(die) == DW_TAG_subprogram || !member ? linkage_name(die) : NULL;
     if (symbol)

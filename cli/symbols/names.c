@@ -56,7 +56,7 @@ static const char *skip_group(const char *text) {
     int brackets = 0, angles = 0;
     const char *at = text;
     do {
-        size_t sign = at > text && !is_word_character(at[-1]) ? operator_length(at) : 0;
+        size_t sign = *at == 'o' && !is_word_character(at[-1]) ? operator_length(at) : 0;
         if (sign || starts_with(at, "->")) {
             at += sign ? sign : 2;
             continue;
@@ -84,10 +84,12 @@ static bool is_clone_suffix(const char *at) {
     static const char *const kinds[] = {".cold",   ".constprop",  ".isra",       ".part",
                                         ".llvm",   ".lto_priv",   ".localalias", ".__uniq",
                                         ".__part", ".specialized"};
+    if (*at != '.')
+        return starts_with(at, " [clone ");
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
         if (starts_with_word(at, kinds[i]))
             return true;
-    return starts_with(at, " [clone ") || (at[0] == '.' && isdigit((unsigned char)at[1]));
+    return isdigit((unsigned char)at[1]);
 }
 
 struct scan {

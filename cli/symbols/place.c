@@ -47,6 +47,7 @@ static struct level line_of_call(struct unit *unit, Dwarf_Die *inlined) {
 }
 
 /* Finds the function that is inlined directly into `scope` at `offset`. */
+/* NOLINTNEXTLINE(misc-no-recursion): `depth` bounds it */
 static bool find_inlined(Dwarf_Die *scope, uint64_t offset, Dwarf_Die *found, int depth) {
     Dwarf_Die die;
     if (depth > DWARF_MAX_NESTING || dwarf_child(scope, &die) != 0)

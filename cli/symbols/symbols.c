@@ -110,35 +110,37 @@ static struct symbols_frame frame_of(const struct place *place, size_t level) {
 struct assembly {
     struct symbols_stack stack;
     size_t address;
-    /* The last frame is in a part that gcc split off its function. The function's head calls that
-     * part, and the two are one frame in the source. */
-    bool after_part;
+    /* The bare name of the last frame, if that is in a part that gcc split off its function. The
+     * function's head calls that part, and the two are one frame in the source. */
+    const char *split_function;
 };
 
-/* Adds the levels of `place` from `first` outwards. */
-static void add_frames(struct assembly *assembly, const struct place *place, size_t first,
+static void add_frames(struct assembly *assembly, const struct place *place,
                        enum symbols_origin origin) {
     struct symbols_stack *stack = &assembly->stack;
-    if (assembly->after_part && place->levels[first].bare &&
-        compare_text(place->levels[first].bare, stack->frames[stack->count - 1].bare) == 0 &&
-        (origin == SYMBOLS_TAIL_CALL || first + 1 < place->level_count))
-        first++;
-    for (size_t level = first; level < place->level_count; level++) {
+    bool starts_in_head = assembly->split_function &&
+                          compare_text(place->levels[0].bare, assembly->split_function) == 0 &&
+                          (origin == SYMBOLS_TAIL_CALL || place->level_count > 1);
+    for (size_t level = starts_in_head ? 1 : 0; level < place->level_count; level++) {
         struct symbols_frame frame = frame_of(place, level);
         frame.origin = level + 1 < place->level_count ? SYMBOLS_INLINED : origin;
         frame.address = assembly->address;
         *APPEND(stack->frames, stack->count) = frame;
     }
-    assembly->after_part = place->symbol && strstr(place->symbol->name, ".part.");
+    bool is_part = place->symbol && strstr(place->symbol->name, ".part.");
+    assembly->split_function = is_part ? place->levels[place->level_count - 1].bare : NULL;
 }
 
 static void add_tail_call(struct symbols *symbols, struct assembly *assembly,
                           const struct tail_call *call) {
-    const struct place *place = place_in(symbols, call->module, call->offset);
-    size_t before = assembly->stack.count;
-    add_frames(assembly, place, call->is_jump ? 0 : place->level_count - 1, SYMBOLS_TAIL_CALL);
-    if (!call->is_jump && assembly->stack.count > before)
-        assembly->stack.frames[before].line = 0;
+    struct place place = *place_in(symbols, call->module, call->offset);
+    struct level function = place.levels[place.level_count - 1];
+    if (!call->is_jump) {
+        function.line = 0;
+        place.levels = &function;
+        place.level_count = 1;
+    }
+    add_frames(assembly, &place, SYMBOLS_TAIL_CALL);
 }
 
 struct symbols_stack symbols_resolve(struct symbols *symbols, const char *callee,
@@ -150,7 +152,7 @@ struct symbols_stack symbols_resolve(struct symbols *symbols, const char *callee
         const struct gap *gap = place->function ? gap_between(symbols, place, arrival) : NULL;
         for (size_t i = gap ? gap->length : 0; i > 0; i--)
             add_tail_call(symbols, &assembly, &gap->chain[i - 1]);
-        add_frames(&assembly, place, 0, SYMBOLS_RECORDED);
+        add_frames(&assembly, place, SYMBOLS_RECORDED);
         arrival = (struct arrival){.place = place};
     }
     return assembly.stack;

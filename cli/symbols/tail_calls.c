@@ -140,6 +140,7 @@ static bool lists_every_tail_call(struct function *function) {
     return false;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): MAX_VISITS bounds it */
 static enum verdict explore(struct search *search, struct node node) {
     if (node.is_arrival)
         return ARRIVES;
