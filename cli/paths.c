@@ -1,6 +1,7 @@
 #include "cli/paths.h"
 
 #include "cli/fail.h"
+#include "common/file_pattern.h"
 #include "common/option_text.h"
 
 #include <errno.h>
@@ -114,16 +115,29 @@ char *path_expand(const char *pattern, const struct path_values *values) {
     return numbered;
 }
 
+/* Where a file would be made for a path that does not exist, which may be a dangling link. The
+ * caller has ruled out a loop. */
+static char *end_of_links(const char *start) {
+    char *path = xstrdup(start), target[PATH_MAX];
+    for (ssize_t length; (length = readlink(path, target, sizeof target)) > 0;) {
+        int folder = target[0] == '/' ? 0 : (int)(file_name_of(path) - path);
+        char *next = xasprintf("%.*s%.*s", folder, path, (int)length, target);
+        free(path);
+        path = next;
+    }
+    return path;
+}
+
 /* Tries it, because access() tells root that it can write to /proc. */
 static int creation_error(const char *path) {
-    char *copy = xstrdup(path), *trial = xasprintf("%s/.handlesan-XXXXXX", dirname(copy));
+    char *target = end_of_links(path), *trial = xasprintf("%s/.handlesan-XXXXXX", dirname(target));
     int file = mkstemp(trial), error = file < 0 ? errno : 0;
     if (file >= 0) {
         unlink(trial);
         close(file);
     }
     free(trial);
-    free(copy);
+    free(target);
     return error;
 }
 

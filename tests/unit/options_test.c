@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
@@ -218,6 +219,8 @@ Test(paths, checking_changes_nothing) {
     cr_assert_eq(path_make_folders(kept), ENOTDIR);
     cr_assert_str_eq(folder_listing(folder), "kept\n");
     cr_assert_str_eq(slurp_file(kept), "mine");
+    cr_assert_eq(symlink("no/new", textf("%s/link", folder)), 0);
+    cr_assert_eq(path_write_error(textf("%s/link", folder)), ENOENT);
 }
 
 Test(effect_text, rows_read_as_words) {
