@@ -79,8 +79,8 @@ _Static_assert(HS_COPIES == 4, "one HS_ENTRY for each copy");
 #undef FUNC
 #undef PROC
 
-#define FUNC(type, name, ...) {#name, hs_describe_##name},
-#define PROC(name, ...) {#name, hs_describe_##name},
+#define FUNC(type, name, ...) {#name, hs_describe_##name, sizeof #name - 1},
+#define PROC(name, ...) {#name, hs_describe_##name, sizeof #name - 1},
 static const struct hs_function hs_functions[] = {
 #include HS_ROWS
 };

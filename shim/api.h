@@ -6,6 +6,7 @@
 #include "common/ledger_format.h"
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Any function. Cast it back to its own type before calling it. */
@@ -54,6 +55,7 @@ struct hs_binding {
     hs_code real;
     const struct hs_function *function;
     struct hs_runtime *runtime;
+    uintptr_t loaded_at; /* where the runtime's module was when this was bound */
     _Atomic uint64_t published;
 };
 
@@ -72,6 +74,7 @@ void hs_fill_row(struct hs_row *row, const char *texts, unsigned used, struct hs
 struct hs_function {
     const char *name;
     void (*describe)(struct hs_row *row);
+    size_t name_length;
 };
 
 /* A call into a lower layer from inside a hooked call is the runtime's doing, not the program's. */

@@ -15,30 +15,37 @@ struct hs_life_ref {
     uint32_t generation;
 };
 
-/* A release that waits for the real call's result. */
+/* A release that waits for the real call's result, and what the life was before it. */
 struct hs_pending {
     struct hs_life_ref ref;
-    struct hs_dependents *dependents;
     ledger_id ended;
-    uint32_t references;
-    uint8_t state;
-    bool final;
+    uint32_t given_up; /* references */
+    uint8_t state, cause;
+    bool is_final;
 };
 
-enum { HS_MAX_PENDING = 3, HS_MAX_MADE_BELOW = 6 };
+/* The hooked call that a thread is in. Nothing is read through `frame`, which longjmp can outdate.
+ */
+struct hs_inside {
+    struct hs_binding *binding;
+    uintptr_t frame;
+    bool has_misused;
+};
+
+enum { HS_MAX_PENDING = 3 };
 
 /* A hooked call in progress, on its wrapper's stack. The members are the shim's. */
 struct hs_call {
     struct hs_tracker *tracker; /* NULL if the call is not tracked */
     struct hs_binding *binding;
-    struct hs_call *outer;
     struct hs_site *site;
-    struct hs_handle checked; /* by an effect already, so no use of it need be */
+    struct hs_handle checked; /* by an effect already, so that its use need not be */
+    struct hs_inside outer;
     ledger_id outer_name;
-    bool internal, misused, suspected;
-    uint8_t pending_count, made_below_count;
+    bool is_internal; /* a runtime makes it, for a call at a higher layer */
+    bool has_suspicion;
+    uint8_t pending_count;
     struct hs_pending pending[HS_MAX_PENDING];
-    struct hs_life_ref made_below[HS_MAX_MADE_BELOW];
 };
 
 /* The wrapper's frame: enter, effects, the real call, returned, effects, leave. Effects may be

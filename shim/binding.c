@@ -1,0 +1,75 @@
+#include "shim/binding.h"
+
+#include "shim/arena.h"
+#include "shim/system.h"
+#include "shim/untracked.h"
+
+struct hs_lock hs_binding_lock;
+static struct hs_arena arena;
+static struct hs_runtime *runtimes;
+static atomic_bool has_bindings;
+
+bool hs_has_bindings(void) {
+    return has_bindings;
+}
+
+static struct hs_runtime *runtime_of(const struct hs_api *api, struct hs_module *module) {
+    struct hs_runtime *runtime = runtimes;
+    while (runtime && (runtime->api != api || runtime->module != module))
+        runtime = runtime->next;
+    if (!runtime && (runtime = hs_keep(&arena, sizeof *runtime))) {
+        /* A module that merely contains the runtime can use its unhooked interface unseen. */
+        *runtime = (struct hs_runtime){runtimes, api, module, .is_open = module->api != api};
+        runtimes = runtime;
+    }
+    return runtime;
+}
+
+void hs_open_runtime(const struct hs_api *api, struct hs_module *module) {
+    hs_lock(&hs_binding_lock);
+    struct hs_runtime *runtime = runtime_of(api, module);
+    if (runtime)
+        runtime->is_open = true;
+    hs_unlock(&hs_binding_lock);
+}
+
+/* An entry whose library was unloaded is taken last: the program may still hold a pointer to it. */
+static int choose_copy(const struct hs_binding *bindings, hs_code real) {
+    int unused = -1, unloaded = -1;
+    for (int copy = HS_COPIES - 1; copy >= 0; copy--) {
+        if (bindings[copy].real == real)
+            return copy;
+        if (!bindings[copy].real)
+            unused = copy;
+        else if (!bindings[copy].runtime->module->is_loaded ||
+                 bindings[copy].loaded_at != bindings[copy].runtime->module->start)
+            unloaded = copy;
+    }
+    return unused >= 0 ? unused : unloaded;
+}
+
+hs_code hs_bind(const struct hs_api *api, const struct hs_function *function, hs_code real,
+                struct hs_module *module) {
+    struct hs_row row;
+    function->describe(&row);
+    hs_lock(&hs_binding_lock);
+    struct hs_runtime *runtime = runtime_of(api, module);
+    int copy = runtime ? choose_copy(row.bindings, real) : -1;
+    if (copy >= 0) {
+        struct hs_binding *binding = &row.bindings[copy];
+        if (binding->real != real || binding->runtime != runtime) {
+            binding->function = function;
+            binding->runtime = runtime;
+            binding->real = real;
+        }
+        binding->loaded_at = module->start;
+        has_bindings = true;
+    } else if (runtime) {
+        runtime->is_partial = true;
+    }
+    hs_unlock(&hs_binding_lock);
+    if (copy >= 0)
+        return row.entries[copy];
+    hs_note_untracked(api, module->path, "too many copies of the runtime are loaded at once");
+    return real;
+}

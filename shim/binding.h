@@ -1,0 +1,30 @@
+/* Pairs each definition of a hooked function with one of its wrapper's entries, so that a caller
+ * reaches exactly the copy of the runtime that it would have reached without the shim. */
+#ifndef HANDLESAN_BINDING_H
+#define HANDLESAN_BINDING_H
+
+#include "shim/modules.h"
+
+/* One API as one module provides it. Never freed. */
+struct hs_runtime {
+    struct hs_runtime *next;
+    const struct hs_api *api;
+    struct hs_module *module;
+    atomic_bool is_open;    /* its unhooked interface is in use */
+    atomic_bool is_partial; /* some of its functions could not be hooked, so none is tracked */
+};
+
+/* What to call in place of `real`, which `module` defines: an entry, or `real` if none is free. */
+hs_code hs_bind(const struct hs_api *api, const struct hs_function *function, hs_code real,
+                struct hs_module *module);
+
+/* Notes that something imports from the unhooked interface of the API in this module. */
+void hs_open_runtime(const struct hs_api *api, struct hs_module *module);
+
+/* Whether any function was ever bound. Until then the shim sets nothing up. */
+bool hs_has_bindings(void);
+
+/* For fork. */
+extern struct hs_lock hs_binding_lock;
+
+#endif

@@ -1,0 +1,120 @@
+/* How lives begin: hs_create and hs_borrow. */
+#include "shim/dependents.h"
+#include "shim/ending.h"
+#include "shim/misuse.h"
+#include "shim/rule.h"
+#include "shim/site.h"
+
+/* Links a new life to its parent, which is adopted if this is the first that is seen of it. */
+static void attach(struct hs_call *call, struct hs_life_ref child_ref,
+                   const struct hs_birth *birth) {
+    struct hs_handle handle = birth->parent;
+    if (!handle.type || !handle.value || !hs_type_id(call->tracker, handle.type))
+        return;
+    struct hs_shard *shard = hs_lock_shard(call->tracker, handle);
+    struct hs_life *parent = hs_find_life(shard, handle);
+    if (!parent || (parent->record->state == LEDGER_DEAD && !hs_has_proof(call, handle.type)))
+        parent = hs_adopt(call, shard, parent, handle);
+    struct hs_life_ref parent_ref = parent ? hs_ref(parent) : (struct hs_life_ref){0};
+    if (parent && birth->relation != LEDGER_BELONGS_TO)
+        hs_add_dependent(call->tracker, parent, child_ref, birth->relation == LEDGER_KEEPS_ALIVE);
+    hs_unlock(&shard->lock);
+
+    struct hs_life *child = hs_lock_life(child_ref);
+    if (child) {
+        child->parent = handle;
+        child->record->parent = hs_link(parent_ref);
+        child->record->relation = (uint8_t)birth->relation;
+        hs_unlock_life(child);
+    }
+}
+
+/* Locks the handle's shard. A life that is still there must have ended unseen, and is ended now. */
+static struct hs_shard *make_way(struct hs_tracker *tracker, struct hs_handle handle,
+                                 struct hs_life **old) {
+    for (;;) {
+        struct hs_shard *shard = hs_lock_shard(tracker, handle);
+        *old = hs_find_life(shard, handle);
+        if (!*old || !hs_is_alive(*old) || !(*old)->dependents)
+            return shard;
+        hs_end_unseen(tracker, *old);
+    }
+}
+
+static void create(struct hs_call *call, struct hs_handle handle, const struct hs_birth *birth) {
+    struct hs_life *old;
+    struct hs_shard *shard = make_way(call->tracker, handle, &old);
+    struct hs_doubt reuse = {0};
+    if (old && (handle.type->flags & HS_NOTE_REUSE) && !hs_is_alive(old) && old->record->ended) {
+        reuse = hs_describe_misuse(old, LEDGER_ADDRESS_REUSE);
+        reuse.incident.severity = LEDGER_NOTE;
+    }
+    struct hs_life *life = hs_begin_life(call, shard, old, handle);
+    struct hs_life_ref ref = {0};
+    if (life) {
+        life->created = call->site;
+        if (handle.type->flags & HS_STABLE_HEAD)
+            __builtin_memcpy(&life->head, (const char *)handle.value, sizeof life->head);
+        life->record->created = call->site->id;
+        life->record->bytes = birth->bytes;
+        life->record->references = 1;
+        life->record->flags |=
+            LEDGER_HANDLE_BORN_HERE | (hs_thread.disabled ? LEDGER_HANDLE_IGNORED : 0);
+        hs_count_birth(call->tracker, life);
+        hs_set_state(life, LEDGER_OWNED);
+        ref = hs_ref(life);
+    }
+    hs_unlock(&shard->lock);
+    if (life)
+        attach(call, ref, birth);
+    if (reuse.incident.kind)
+        hs_report_misuse(call, reuse, 0);
+}
+
+void hs_create(struct hs_call *call, struct hs_handle handle, const struct hs_birth *birth) {
+    if (hs_begin_rule(call, handle)) {
+        if (hs_site_of(call))
+            create(call, handle, birth);
+        hs_end_update();
+    }
+}
+
+static bool is_known_alive(struct hs_tracker *tracker, struct hs_handle handle) {
+    struct hs_shard *shard = hs_lock_shard(tracker, handle);
+    struct hs_life *life = hs_find_life(shard, handle);
+    struct hs_life_ref ref = life ? hs_ref(life) : (struct hs_life_ref){0};
+    bool is_alive = life && hs_is_alive(life);
+    hs_unlock(&shard->lock);
+    return is_alive || hs_is_held(ref);
+}
+
+static void borrow(struct hs_call *call, struct hs_handle handle, const struct hs_birth *birth) {
+    struct hs_shard *shard = hs_lock_shard(call->tracker, handle);
+    struct hs_life *life = hs_find_life(shard, handle);
+    struct hs_life_ref ref = {0};
+    if (life && life->record->state == LEDGER_RELEASED && !life->is_ending) {
+        /* The runtime holds it for a reason of its own. */
+        life->rest_state = LEDGER_BORROWED;
+        hs_set_state(life, LEDGER_BORROWED);
+    } else if ((!life || life->record->state == LEDGER_DEAD) &&
+               (life = hs_begin_life(call, shard, life, handle))) {
+        life->created = call->site;
+        life->record->created = call->site->id;
+        life->cause = LEDGER_WAS_BORROWED;
+        /* The program may hold references that it got where no hook saw. */
+        life->rest_state = handle.type->flags & HS_COUNTED ? LEDGER_ADOPTED : LEDGER_BORROWED;
+        hs_set_state(life, life->rest_state);
+        ref = hs_ref(life);
+    }
+    hs_unlock(&shard->lock);
+    if (ref.life)
+        attach(call, ref, birth);
+}
+
+void hs_borrow(struct hs_call *call, struct hs_handle handle, const struct hs_birth *birth) {
+    if (hs_begin_rule(call, handle)) {
+        if (!is_known_alive(call->tracker, handle) && hs_site_of(call))
+            borrow(call, handle, birth);
+        hs_end_update();
+    }
+}

@@ -1,0 +1,43 @@
+#include "shim/census.h"
+
+#include "shim/ending.h"
+#include "shim/misuse.h"
+
+static bool has_lost_its_head(const struct hs_life *life) {
+    uintptr_t address = life->key.address;
+    return (life->type->flags & HS_STABLE_HEAD) &&
+           (life->record->flags & LEDGER_HANDLE_BORN_HERE) &&
+           (!hs_readable(address) ||
+            __atomic_load_n((const uint64_t *)address, __ATOMIC_RELAXED) != life->head);
+}
+
+static bool is_proven(const struct hs_life *life) {
+    return !hs_is_open(life->type, life->runtime) || (life->type->flags & HS_END_IS_HOOKED);
+}
+
+static void weed(struct hs_tracker *tracker, struct hs_life *life) {
+    if (life->record->state == LEDGER_OWNED && has_lost_its_head(life)) {
+        hs_end_unseen(tracker, life);
+        hs_lock(&life->shard->lock);
+    }
+}
+
+bool hs_take_census(struct hs_tracker *tracker) {
+    bool has_leaks = false;
+    /* The first pass can end lives in any shard, so the second waits for all of it. */
+    for (size_t step = 0; step < (size_t)2 * HS_SHARDS; step++) {
+        struct hs_shard *shard = &tracker->shards[step % HS_SHARDS];
+        hs_lock(&shard->lock);
+        for (struct hs_life *life = shard->all; life; life = life->next_in_shard) {
+            struct ledger_handle *record = life->record;
+            if (step < HS_SHARDS)
+                weed(tracker, life);
+            else if (record->state == LEDGER_OWNED && !is_proven(life))
+                record->flags |= LEDGER_HANDLE_UNPROVEN;
+            else if (record->state == LEDGER_OWNED)
+                has_leaks |= !(record->flags & (LEDGER_HANDLE_IGNORED | LEDGER_HANDLE_INTERNAL));
+        }
+        hs_unlock(&shard->lock);
+    }
+    return has_leaks;
+}

@@ -1,0 +1,11 @@
+/* The last look at what the program still owns. */
+#ifndef HANDLESAN_CENSUS_H
+#define HANDLESAN_CENSUS_H
+
+#include "shim/tracker.h"
+
+/* Ends the lives that turn out to have ended unseen, and marks those that may have as unproven.
+ * Returns whether a proven leak is left. Call it inside an update. */
+bool hs_take_census(struct hs_tracker *tracker);
+
+#endif

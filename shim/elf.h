@@ -1,0 +1,36 @@
+/* Reads the dynamic section of a loaded ELF object. Calls nothing, so it works at any time. */
+#ifndef HANDLESAN_ELF_H
+#define HANDLESAN_ELF_H
+
+#include <link.h>
+#include <stdbool.h>
+
+struct hs_relocations {
+    const Elf64_Rela *entries;
+    size_t count;
+};
+
+struct hs_elf {
+    uintptr_t base;
+    const Elf64_Dyn *dynamic;
+    const char *strings, *soname;
+    const Elf64_Sym *symbols;
+    const uint32_t *gnu_hash, *sysv_hash;
+    const Elf64_Half *versions;
+    const char *defined_versions, *needed_versions;
+    struct hs_relocations relocations[2]; /* of data, less the relative ones; and of the PLT */
+};
+
+void hs_elf_read(struct hs_elf *elf, uintptr_t base, const Elf64_Dyn *dynamic);
+
+/* The definition that a reference to `name` would bind to in this object, or NULL. With no
+ * `version` that is the default one. */
+const Elf64_Sym *hs_elf_find(const struct hs_elf *elf, const char *name, const char *version);
+
+/* The version that an undefined symbol asks for, or NULL. */
+const char *hs_elf_needed_version(const struct hs_elf *elf, size_t symbol);
+
+/* Whether a symbol of this object has a version. */
+bool hs_elf_is_versioned(const struct hs_elf *elf, const Elf64_Sym *symbol);
+
+#endif

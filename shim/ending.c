@@ -1,0 +1,185 @@
+#include "shim/ending.h"
+
+#include "shim/dependents.h"
+#include "shim/misuse.h"
+#include "shim/rule.h"
+#include "shim/site.h"
+#include "shim/tally.h"
+
+enum way { RELEASE, DESTROY, CONSUME };
+
+static void mark_ended(struct hs_life *life, enum ledger_state state, enum ledger_cause cause,
+                       ledger_id site) {
+    life->is_ending = true;
+    life->cause = (uint8_t)cause;
+    life->ended_thread = site ? hs_thread.number : 0;
+    life->record->ended = site;
+    life->record->references = 0;
+    hs_set_state(life, state);
+}
+
+static bool ends_with(const struct hs_life *dependent, struct hs_life_ref ended) {
+    const struct ledger_handle *record = dependent->record;
+    return (record->state == LEDGER_BORROWED && hs_links_to(record->owner, ended)) ||
+           (record->relation == LEDGER_DIES_WITH && hs_links_to(record->parent, ended));
+}
+
+/* Takes a locked life that is marked as ended, ends what ends with it, and unlocks it. */
+/* NOLINTNEXTLINE(misc-no-recursion): each life is entered once, since it is marked first */
+static void conclude(struct hs_tracker *tracker, struct hs_life *life, ledger_id first_type) {
+    hs_count_death(tracker, life);
+    hs_drop_tallies(tracker, life);
+    if (life->dependents) {
+        struct hs_life_ref ref = hs_ref(life);
+        ledger_id site = life->record->ended;
+        hs_unlock_life(life);
+        size_t cursor = 0;
+        for (struct hs_life *dependent; (dependent = hs_lock_next_dependent(ref, &cursor));) {
+            if (ends_with(dependent, ref)) {
+                mark_ended(dependent, LEDGER_DEAD, LEDGER_ENDED_WITH_OTHER, site);
+                dependent->other_type = first_type;
+                conclude(tracker, dependent, first_type);
+            } else {
+                hs_unlock_life(dependent);
+            }
+        }
+        hs_lock(&life->shard->lock);
+    }
+    life->is_ending = false;
+    hs_unlock_life(life);
+}
+
+void hs_end_unseen(struct hs_tracker *tracker, struct hs_life *life) {
+    mark_ended(life, LEDGER_DEAD, LEDGER_NO_CAUSE, 0);
+    conclude(tracker, life, life->record->type);
+}
+
+static void undo(struct hs_call *call, struct hs_life *life, const struct hs_pending *pending) {
+    if (pending->is_final) {
+        life->is_ending = false;
+        life->cause = pending->cause;
+        life->record->ended = pending->ended;
+    }
+    if (!life->is_indexed || !(pending->is_final || hs_is_alive(life))) {
+        hs_count_death(call->tracker, life);
+        return;
+    }
+    hs_untally(call->tracker, life, hs_site_id(call->site));
+    life->record->references += pending->given_up;
+    hs_set_state(life, life->record->references ? LEDGER_OWNED : pending->state);
+}
+
+static void settle(struct hs_call *call, const struct hs_pending *pending, bool succeeded) {
+    struct hs_life *life = succeeded && !pending->is_final ? NULL : hs_lock_life(pending->ref);
+    if (life && succeeded) {
+        conclude(call->tracker, life, life->record->type);
+    } else if (life) {
+        undo(call, life, pending);
+        hs_unlock_life(life);
+    }
+}
+
+void hs_settle_releases(struct hs_call *call, bool succeeded) {
+    size_t count = call->pending_count;
+    call->pending_count = 0;
+    if (!hs_begin_update())
+        return;
+    while (count)
+        settle(call, &call->pending[--count], succeeded);
+    hs_end_update();
+}
+
+/* Takes the program's references off a locked life that is its to end. */
+static struct hs_pending give_up(struct hs_call *call, struct hs_life *life, enum way way) {
+    struct ledger_handle *record = life->record;
+    struct hs_pending pending = {.ref = hs_ref(life),
+                                 .ended = record->ended,
+                                 .given_up = way == RELEASE ? 1 : record->references,
+                                 .state = record->state,
+                                 .cause = life->cause};
+    hs_tally(call->tracker, life, call->site->id, true);
+    if (way == RELEASE && record->references > 1) {
+        record->references--;
+    } else if (way == RELEASE && life->rest_state != LEDGER_RELEASED) {
+        record->references = 0; /* others had it before the program retained it, and still do */
+        hs_set_state(life, life->rest_state);
+    } else {
+        pending.is_final = true;
+        life->other_type = 0;
+        mark_ended(life, way == RELEASE ? LEDGER_RELEASED : LEDGER_DEAD,
+                   way == CONSUME ? LEDGER_WAS_CONSUMED : LEDGER_WAS_RELEASED, call->site->id);
+    }
+    return pending;
+}
+
+/* If the handle really is still its owner's, nothing crashes until the owner frees it again. */
+static void leave_doubt_with(struct hs_life_ref owner_ref, struct hs_doubt doubt) {
+    struct hs_life *owner = hs_lock_life(owner_ref);
+    if (!owner)
+        return;
+    if (!owner->doubt && (owner->doubt = hs_allocate(&owner->shard->arena, sizeof doubt)))
+        *owner->doubt = doubt;
+    hs_unlock_life(owner);
+}
+
+static void end(struct hs_call *call, struct hs_handle handle, enum way way) {
+    if (!hs_site_of(call))
+        return;
+    call->checked = handle;
+    struct hs_shard *shard = hs_lock_shard(call->tracker, handle);
+    struct hs_life *life = hs_find_life(shard, handle);
+    struct hs_doubt doubt = {0};
+    struct hs_life_ref owner = {0};
+
+    if (life && life->record->state != LEDGER_OWNED && life->record->state != LEDGER_ADOPTED) {
+        doubt = hs_describe_misuse(life, LEDGER_DOUBLE_RELEASE);
+        doubt.incident.site = call->site->id;
+        if (hs_has_proof(call, handle.type)) {
+            hs_unlock(&shard->lock);
+            hs_report_misuse(call, doubt, 0);
+            return;
+        }
+        /* Take it that this is a new object, or one that was given back unseen. */
+        if (life->record->state == LEDGER_BORROWED)
+            owner = life->owner;
+        else
+            life = hs_adopt(call, shard, life, handle);
+    } else if (!life && way != RELEASE) {
+        life = hs_adopt(call, shard, NULL, handle);
+    } else if (life && life->doubt) {
+        doubt = *life->doubt;
+    }
+
+    /* How many references an adopted handle has is not known, so a release tells nothing. */
+    bool is_ended = life && (way != RELEASE || life->record->state == LEDGER_OWNED);
+    struct hs_pending pending = is_ended ? give_up(call, life, way) : (struct hs_pending){0};
+    hs_unlock(&shard->lock);
+
+    if (doubt.incident.kind) {
+        leave_doubt_with(owner, doubt);
+        hs_suspect_misuse(call, doubt);
+    }
+    if (is_ended && way != CONSUME && call->pending_count < HS_MAX_PENDING)
+        call->pending[call->pending_count++] = pending;
+    else if (is_ended)
+        settle(call, &pending, true);
+}
+
+static void apply(struct hs_call *call, struct hs_handle handle, enum way way) {
+    if (hs_begin_rule(call, handle)) {
+        end(call, handle, way);
+        hs_end_update();
+    }
+}
+
+void hs_release(struct hs_call *call, struct hs_handle handle) {
+    apply(call, handle, RELEASE);
+}
+
+void hs_destroy(struct hs_call *call, struct hs_handle handle) {
+    apply(call, handle, DESTROY);
+}
+
+void hs_consume(struct hs_call *call, struct hs_handle handle) {
+    apply(call, handle, CONSUME);
+}

@@ -1,0 +1,13 @@
+/* How lives end: hs_release, hs_destroy and hs_consume, and what follows for dependents. */
+#ifndef HANDLESAN_ENDING_H
+#define HANDLESAN_ENDING_H
+
+#include "shim/life.h"
+
+/* Confirms the call's releases, or undoes them. */
+void hs_settle_releases(struct hs_call *call, bool succeeded);
+
+/* Ends a locked life that code with no hooks turns out to have ended, and unlocks it. */
+void hs_end_unseen(struct hs_tracker *tracker, struct hs_life *life);
+
+#endif

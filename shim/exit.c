@@ -1,0 +1,98 @@
+#include "shim/exit.h"
+
+#include "shim/census.h"
+#include "shim/libc.h"
+#include "shim/phase.h"
+#include "shim/settings.h"
+#include "shim/thread.h"
+#include "shim/verdict.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef int main_function(int argc, char **argv, char **environment);
+
+static main_function *real_main;
+static __thread bool has_called_exit;
+
+/* So that the report follows the program's own output. Another thread may hold the stream. */
+static void flush(FILE *stream) {
+    if (ftrylockfile(stream) == 0) {
+        (void)fflush_unlocked(stream);
+        funlockfile(stream);
+    }
+}
+
+/* Returns the status that the process should have. */
+static int finish(enum ledger_ending ending, int status) {
+    static _Atomic(struct hs_tracker *) finished;
+    struct hs_tracker *tracker = hs_own_tracker();
+    if (!tracker || atomic_exchange(&finished, tracker) == tracker)
+        return status;
+
+    bool has_leaks = false;
+    if (ending != LEDGER_CUT_SHORT && hs_begin_update()) {
+        hs_thread.record->exiting = true;
+        has_leaks = hs_take_census(tracker);
+        hs_end_update();
+    }
+    tracker->ledger.header->status = status & 0xff;
+    __atomic_store_n(&tracker->ledger.header->ending, ending, __ATOMIC_RELEASE);
+    if (hs_settings.run_folder)
+        return status;
+
+    if (ending != LEDGER_CUT_SHORT) {
+        flush(stdout);
+        flush(stderr);
+    }
+    int verdict = hs_exit_verdict(tracker, has_leaks);
+    return (status & 0xff) || !verdict ? status : verdict;
+}
+
+static void after_last_destructor(int status, void *unused) {
+    (void)unused;
+    int wanted = finish(has_called_exit ? LEDGER_EXITED : LEDGER_RETURNED, status);
+    if (wanted != status)
+        HS_LIBC(exit)(wanted); /* unlike _exit, this still flushes the program's streams */
+}
+
+void hs_watch_exit(void) {
+    HS_LIBC(on_exit)(after_last_destructor, NULL);
+}
+
+HS_EXPORT void exit(int status) {
+    has_called_exit |= !hs_is_exiting_thread();
+    hs_enter_exit();
+    HS_NEXT(exit)(status);
+    __builtin_unreachable();
+}
+
+HS_EXPORT void _exit(int status) {
+    HS_NEXT(_exit)(finish(LEDGER_CUT_SHORT, status));
+    __builtin_unreachable();
+}
+
+HS_EXPORT void _Exit(int status) {
+    _exit(status);
+}
+
+HS_EXPORT void quick_exit(int status) {
+    HS_NEXT(quick_exit)(finish(LEDGER_CUT_SHORT, status));
+    __builtin_unreachable();
+}
+
+static int run_main(int argc, char **argv, char **environment) {
+    hs_enter_main();
+    int status = real_main(argc, argv, environment);
+    hs_enter_exit();
+    return status;
+}
+
+HS_EXPORT int __libc_start_main(main_function *main, int argc, char **argv, main_function *init,
+                                hs_code fini, hs_code loader_fini, void *stack_end);
+int __libc_start_main(main_function *main, int argc, char **argv, main_function *init, hs_code fini,
+                      hs_code loader_fini, void *stack_end) {
+    real_main = main;
+    return HS_NEXT(__libc_start_main)(run_main, argc, argv, init, fini, loader_fini, stack_end);
+}

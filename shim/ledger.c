@@ -1,0 +1,214 @@
+#include "shim/ledger.h"
+
+#include "common/file_pattern.h"
+#include "shim/journal.h"
+#include "shim/settings.h"
+#include "shim/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
+#include <time.h>
+
+void hs_ledger_stop(struct hs_ledger *ledger, enum ledger_loss loss, int error) {
+    if (!atomic_exchange(&ledger->is_stopped, true)) {
+        ledger->header->loss_errno = error;
+        ledger->header->loss = loss;
+    }
+}
+
+/* The blocks must exist before they are mapped, or a full disk would be a SIGBUS in the host. */
+static long reserve(int fd, size_t offset) {
+    if (!hs_file_size_allowed(offset + LEDGER_SEGMENT))
+        return -EFBIG;
+    long result;
+    do {
+        result = HS_SYS(fallocate, fd, 0, offset, LEDGER_SEGMENT);
+    } while (result == -EINTR);
+    if (result != -EOPNOTSUPP && result != -ENOSYS)
+        return result;
+    static char zeros[4096];
+    for (size_t done = 0; done < LEDGER_SEGMENT; done += sizeof zeros) {
+        result = HS_SYS(pwrite64, fd, zeros, sizeof zeros, offset + done);
+        if (result != sizeof zeros)
+            return result < 0 ? result : -ENOSPC;
+    }
+    return 0;
+}
+
+/* Closes `fd`, which may be minus an error. Returns an error number, or 0. */
+static int map_segment(struct hs_ledger *ledger, int fd, size_t index) {
+    if (fd < 0)
+        return -fd;
+    struct stat status = {0};
+    long result = HS_SYS(fstat, fd, &status);
+    if (index == 0)
+        ledger->inode = status.st_ino;
+    if (result == 0)
+        result = status.st_ino == ledger->inode ? reserve(fd, index * LEDGER_SEGMENT) : -ESTALE;
+    if (result == 0)
+        result = HS_SYS(mmap, 0, LEDGER_SEGMENT, PROT_READ | PROT_WRITE, MAP_SHARED, fd,
+                        index * LEDGER_SEGMENT);
+    HS_SYS(close, fd);
+    if (result < 0)
+        return (int)-result;
+    HS_SYS(madvise, result, LEDGER_SEGMENT, MADV_DONTFORK);
+    ledger->segments[index] = (char *)result;
+    return 0;
+}
+
+static bool grow(struct hs_ledger *ledger) {
+    size_t index = ledger->header->segments;
+    int error = index < LEDGER_MAX_SEGMENTS
+                    ? map_segment(ledger, hs_open(ledger->path, O_RDWR | O_NOFOLLOW), index)
+                    : EFBIG;
+    if (error) {
+        hs_ledger_stop(ledger, LEDGER_NO_SPACE, error);
+        return false;
+    }
+    ledger->header->segments++;
+    ledger->used = 0;
+    return true;
+}
+
+struct ledger_record *hs_new_record(struct hs_ledger *ledger, size_t size, ledger_id *id) {
+    size = (size + 7) & ~(size_t)7;
+    struct ledger_record *record = NULL;
+    *id = 0;
+    hs_lock(&ledger->lock);
+    if (!ledger->is_stopped && (ledger->used + size <= LEDGER_SEGMENT || grow(ledger))) {
+        *id = (ledger_id)(((size_t)(ledger->header->segments - 1) * LEDGER_SEGMENT + ledger->used) /
+                          8);
+        ledger->used += size;
+        record = hs_record(ledger, *id);
+        record->words = (uint16_t)(size / 8);
+    }
+    hs_unlock(&ledger->lock);
+    return record;
+}
+
+static uint64_t now(void) {
+    struct timespec time = {0};
+    HS_SYS(clock_gettime, CLOCK_REALTIME, &time);
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+static void add_unique_name(struct hs_text *path) {
+    uint64_t random = 0;
+    HS_SYS(getrandom, &random, sizeof random, GRND_NONBLOCK);
+    hs_add_number(path, (uint64_t)HS_SYS(getpid), 10);
+    hs_add(path, "-");
+    hs_add_number(path, hs_mix(random, now()) >> 16, 16);
+}
+
+static void make_folders(char *path) {
+    for (char *at = path + 1; *at; at++) {
+        if (*at == '/') {
+            *at = '\0';
+            HS_SYS(mkdirat, AT_FDCWD, path, 0700);
+            *at = '/';
+        }
+    }
+}
+
+static int create_in(struct hs_ledger *ledger, const char *folder) {
+    struct hs_text path = HS_TEXT(ledger->path);
+    hs_add(&path, folder);
+    if (ledger->is_temporary) {
+        hs_add(&path, "/handlesan-");
+        add_unique_name(&path);
+        long result = HS_SYS(mkdirat, AT_FDCWD, ledger->path, 0700);
+        if (result != 0)
+            return (int)-result;
+    }
+    hs_add(&path, "/");
+    if (!ledger->is_temporary && !hs_settings.run_folder)
+        make_folders(ledger->path);
+    add_unique_name(&path);
+    hs_add(&path, LEDGER_SUFFIX);
+    if (path.cut)
+        return ENAMETOOLONG;
+    int error = map_segment(ledger, hs_open(ledger->path, O_RDWR | O_CREAT | O_EXCL), 0);
+    if (error)
+        hs_ledger_remove(ledger);
+    return error;
+}
+
+static int create_file(struct hs_ledger *ledger) {
+    if (hs_settings.ledger_folder)
+        return create_in(ledger, hs_settings.ledger_folder);
+    ledger->is_temporary = true;
+    const char *folders[] = {hs_variable(hs_settings.environment, "TMPDIR"), "/tmp", "/var/tmp",
+                             "/dev/shm"};
+    int error = ENOENT;
+    for (size_t i = 0; error && i < HS_COUNT(folders); i++) {
+        if (folders[i] && folders[i][0] == '/')
+            error = create_in(ledger, folders[i]);
+    }
+    return error;
+}
+
+void hs_ledger_remove(struct hs_ledger *ledger) {
+    HS_SYS(unlinkat, AT_FDCWD, ledger->path, 0);
+    if (ledger->is_temporary) {
+        char *slash = (char *)file_name_of(ledger->path) - 1;
+        *slash = '\0';
+        HS_SYS(unlinkat, AT_FDCWD, ledger->path, AT_REMOVEDIR);
+        *slash = '/';
+    }
+}
+
+static uint64_t start_time(void) {
+    enum { FIELDS_AFTER_NAME = 20 };
+    char line[512];
+    size_t length = hs_read_file("/proc/self/stat", line, sizeof line), at = length;
+    while (at && line[at - 1] != ')')
+        at--;
+    struct slice rest = {line + at, length - at}, field = {0};
+    for (int i = 0; i <= FIELDS_AFTER_NAME; i++)
+        slice_next_word(&rest, ' ', &field);
+    unsigned long ticks = 0;
+    slice_to_number(field, ULONG_MAX, &ticks);
+    return ticks;
+}
+
+static int32_t rank(void) {
+    static const char *const names[] = {RANK_VARIABLES};
+    unsigned long number;
+    for (size_t i = 0; i < HS_COUNT(names); i++) {
+        if (slice_to_number(slice_of(hs_variable(hs_settings.environment, names[i])), INT32_MAX,
+                            &number))
+            return (int32_t)number;
+    }
+    return -1;
+}
+
+void hs_ledger_create(struct hs_ledger *ledger) {
+    int error = create_file(ledger);
+    struct ledger_header *header =
+        error ? &ledger->unfiled : (struct ledger_header *)ledger->segments[0];
+    ledger->header = header;
+    header->pid = (int32_t)HS_SYS(getpid);
+    if (error) {
+        hs_ledger_stop(ledger, LEDGER_NO_SPACE, error);
+        hs_journal_lost(error);
+        return;
+    }
+    struct utsname names = {0};
+    HS_SYS(uname, &names);
+    struct hs_text host = HS_TEXT(header->host), build = HS_TEXT(header->build);
+    hs_add(&host, names.nodename);
+    hs_add(&build, HANDLESAN_BUILD);
+    header->started = start_time();
+    header->made_ns = now();
+    header->rank = rank();
+    header->segments = 1;
+    header->descendant = !hs_settings.run_folder && header->pid != hs_settings.root;
+    ledger->used = sizeof *header;
+    atomic_thread_fence(memory_order_release);
+    __builtin_memcpy(header->magic, LEDGER_MAGIC, sizeof header->magic);
+}

@@ -1,0 +1,90 @@
+/* One life of one address, and the shards that index them.
+ *
+ * A life and its ledger record are a pair for ever: both are recycled, within their shard, and
+ * neither is freed. All members but `shard` and `id` are guarded by the shard's lock. */
+#ifndef HANDLESAN_LIFE_H
+#define HANDLESAN_LIFE_H
+
+#include "shim/effects.h"
+#include "shim/index.h"
+#include "shim/tracker.h"
+
+struct hs_life {
+    UT_hash_handle hh;
+    struct {
+        uint64_t address;
+        const struct hs_type *family;
+    } key;
+    struct hs_shard *shard;
+    struct ledger_handle *record;
+    struct hs_life *prev, *next; /* among the idle, or the vacant */
+    struct hs_life *next_in_shard;
+    struct hs_type *type;
+    struct hs_runtime *runtime;
+    struct hs_site *created;
+    struct hs_handle parent;
+    struct hs_life_ref owner;
+    struct hs_dependents *dependents;
+    struct hs_doubt *doubt; /* a misuse that ending this life would prove, by crashing */
+    uint64_t head;          /* the object's first word, for HS_STABLE_HEAD */
+    ledger_id id, tallies;
+    ledger_id other_type; /* of the handle that `cause` speaks of */
+    uint32_t ended_thread;
+    uint8_t cause;         /* enum ledger_cause: why it is not the program's */
+    uint8_t rest_state;    /* enum ledger_state: what it becomes when its last reference goes */
+    bool is_indexed;       /* false once a newer life has its address */
+    bool is_live;          /* it counts among its type's live handles */
+    atomic_bool is_ending; /* a thread is seeing to its dependents, so it must not be recycled */
+};
+
+struct hs_doubt {
+    struct ledger_incident incident;
+    struct ledger_actors threads;
+};
+
+/* Locks and returns the shard of this handle. */
+struct hs_shard *hs_lock_shard(struct hs_tracker *tracker, struct hs_handle handle);
+struct hs_life *hs_find_life(const struct hs_shard *shard, struct hs_handle handle);
+
+/* Locks the life's shard, unless the life has been recycled: then it returns NULL. */
+struct hs_life *hs_lock_life(struct hs_life_ref ref);
+
+static inline void hs_unlock_life(struct hs_life *life) {
+    hs_unlock(&life->shard->lock);
+}
+
+static inline struct hs_life_ref hs_ref(struct hs_life *life) {
+    return (struct hs_life_ref){life, life->record->generation};
+}
+
+static inline struct ledger_link hs_link(struct hs_life_ref ref) {
+    return (struct ledger_link){ref.life ? ref.life->id : 0, ref.generation};
+}
+
+static inline bool hs_links_to(struct ledger_link link, struct hs_life_ref ref) {
+    return link.handle == ref.life->id && link.generation == ref.generation;
+}
+
+static inline bool hs_is_alive(const struct hs_life *life) {
+    uint8_t state = life->record->state;
+    return state == LEDGER_OWNED || state == LEDGER_BORROWED || state == LEDGER_ADOPTED;
+}
+
+/* Starts a life in place of `old`, which may be NULL. Fill it in, then give it its first state.
+ * The handle's type must have its ledger id already. NULL if the ledger has stopped. */
+struct hs_life *hs_begin_life(struct hs_call *call, struct hs_shard *shard, struct hs_life *old,
+                              struct hs_handle handle);
+
+/* hs_begin_life for a handle that is met in mid-life. */
+struct hs_life *hs_adopt(struct hs_call *call, struct hs_shard *shard, struct hs_life *old,
+                         struct hs_handle handle);
+
+/* Lives that the program does not own are remembered up to a bound, and the oldest are forgotten.
+ */
+void hs_set_state(struct hs_life *life, enum ledger_state state);
+
+/* Keeps the type's counts of created, destroyed and peak. */
+void hs_count_birth(struct hs_tracker *tracker, struct hs_life *life);
+void hs_count_death(struct hs_tracker *tracker, struct hs_life *life);
+
+#endif

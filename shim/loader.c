@@ -1,0 +1,191 @@
+/* Keeps up with the dynamic loader: starts the shim, rebinds each module as it arrives, and hands
+ * out wrappers from dlsym.
+ *
+ * The shim exports no hook. An exported hook would make an absent runtime look present, capture a
+ * variable of the same name, and not know which of two runtimes its caller meant. */
+#include "shim/loader.h"
+
+#include "shim/binding.h"
+#include "shim/exit.h"
+#include "shim/journal.h"
+#include "shim/libc.h"
+#include "shim/phase.h"
+#include "shim/rebind.h"
+#include "shim/registry.h"
+#include "shim/scope.h"
+#include "shim/settings.h"
+#include "shim/thread.h"
+#include "shim/unwind_rules.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <unistd.h>
+
+struct lookup {
+    void *handle;
+    const char *name, *version;
+    uintptr_t caller, result;
+};
+
+static enum { NOT_STARTED, ACTIVE, INERT } state;
+
+static __thread struct {
+    bool is_updating;
+    int dlopen_flags;
+    struct lookup *lookup;
+} here;
+
+static void forget(struct hs_module *module) {
+    hs_forget_unwind_rules();
+    hs_phase_module_unloaded(module);
+}
+
+/* The unwinder is loaded now, and not by the first hook, which must leave dlerror alone and must
+ * not wait for the loader's lock. */
+static void prepare_to_track(void) {
+    static bool is_prepared;
+    if (is_prepared || !hs_has_bindings())
+        return;
+    is_prepared = true;
+    hs_prepare_tracking();
+    hs_prepare_threads();
+    if (hs_load_unwinder()) {
+        hs_survey_modules(0, forget);
+        hs_start_unwinder();
+    }
+}
+
+static void update_modules(void) {
+    if (!hs_modules_changed())
+        return;
+    hs_survey_modules(here.dlopen_flags, forget);
+    for (struct hs_module *module = hs_modules; module; module = module->next) {
+        if (module->is_new)
+            hs_phase_module_loaded(module);
+        if (module->is_new && module->root)
+            hs_journal(JOURNAL_LOADED, 0, 0, module->path);
+        if (module->is_unbound)
+            hs_rebind(module);
+    }
+}
+
+static void look_up(struct lookup *lookup) {
+    if (lookup->handle == RTLD_DEFAULT || lookup->handle == RTLD_NEXT) {
+        /* These depend on who asks, so the loader cannot answer them for us. */
+        struct hs_module *caller = hs_module_at(lookup->caller);
+        struct hs_symbol symbol = {0};
+        if (lookup->handle == RTLD_DEFAULT)
+            symbol = hs_resolve(caller ? caller : hs_modules, lookup->name, lookup->version);
+        else if (caller)
+            symbol = hs_resolve_next(caller, lookup->name, lookup->version);
+        if (symbol.module &&
+            (!lookup->version || hs_elf_is_versioned(&symbol.module->elf, symbol.entry)))
+            lookup->result = hs_symbol_address(symbol);
+    } else if (lookup->version) {
+        lookup->result = (uintptr_t)HS_NEXT(dlvsym)(lookup->handle, lookup->name, lookup->version);
+    } else {
+        lookup->result = (uintptr_t)HS_NEXT(dlsym)(lookup->handle, lookup->name);
+    }
+    uintptr_t real = lookup->result;
+    uintptr_t wrapper = real ? hs_wrapper_for(lookup->name, lookup->version, real) : 0;
+    lookup->result = wrapper != real ? wrapper : 0;
+}
+
+static void update(void) {
+    update_modules();
+    if (here.lookup)
+        look_up(here.lookup);
+    prepare_to_track();
+}
+
+/* dlsym runs an indirect function's resolver with the loader's lock held. That is the one way to be
+ * sure that no module is half loaded, and it adds no lock of ours to deadlock with. */
+__attribute__((used)) static hs_code resolve_update(void) {
+    if (here.is_updating)
+        update();
+    return update;
+}
+HS_EXPORT void handlesan_update(void) __attribute__((ifunc("resolve_update")));
+
+static void start(void) {
+    if (!environ)
+        return; /* the C library has not started; the next module's call will do */
+    state = INERT;
+    if (!hs_is_preloaded() || !hs_read_settings())
+        return;
+    state = ACTIVE;
+    hs_watch_exit();
+    update(); /* there is one thread */
+}
+
+/* Resets dlerror, so it is called only where the loader is about to do that too. */
+static void catch_up(struct lookup *lookup) {
+    if (state == INERT || here.is_updating)
+        return;
+    int saved = errno;
+    here.is_updating = true;
+    if (state == NOT_STARTED)
+        start();
+    here.lookup = lookup;
+    if (state == ACTIVE && (lookup || hs_modules_changed()))
+        HS_LIBC(dlsym)(RTLD_DEFAULT, "handlesan_update");
+    here.lookup = NULL;
+    here.is_updating = false;
+    errno = saved;
+}
+
+/* The start-up code of every module calls this profiler hook, if anything defines it, after the
+ * module is relocated and before its constructors run. */
+HS_EXPORT void __gmon_start__(void);
+void __gmon_start__(void) {
+    catch_up(NULL);
+}
+
+/* For a program that defines that hook itself. */
+__attribute__((constructor)) static void construct(void) {
+    catch_up(NULL);
+}
+
+static struct hs_route route_lookup(hs_code real, struct lookup lookup) {
+    /* Sanitizers call dlsym before anything has started, so other names get no work until then. */
+    if (hs_api_of_name(lookup.name))
+        catch_up(&lookup);
+    else if (state == ACTIVE && lookup.handle != RTLD_NEXT && lookup.handle != RTLD_DEFAULT)
+        catch_up(NULL); /* for a module that has no start-up code */
+    return (struct hs_route){lookup.result ? NULL : real, lookup.result};
+}
+
+struct hs_route hs_route_dlsym(void *handle, const char *name, const char *unused,
+                               uintptr_t caller) {
+    (void)unused;
+    return route_lookup((hs_code)HS_NEXT(dlsym), (struct lookup){handle, name, NULL, caller, 0});
+}
+
+struct hs_route hs_route_dlvsym(void *handle, const char *name, const char *version,
+                                uintptr_t caller) {
+    return route_lookup((hs_code)HS_NEXT(dlvsym),
+                        (struct lookup){handle, name, version, caller, 0});
+}
+
+struct hs_route hs_route_dlopen(const char *file, int flags) {
+    (void)file;
+    catch_up(NULL);
+    here.dlopen_flags = flags;
+    return (struct hs_route){(hs_code)HS_NEXT(dlopen), 0};
+}
+
+HS_EXPORT int dlclose(void *handle) {
+    catch_up(NULL);
+    struct hs_moment before = hs_enter_dlclose();
+    int result = HS_NEXT(dlclose)(handle);
+    hs_leave_dlclose(before);
+    if (result == 0)
+        catch_up(NULL);
+    return result;
+}
+
+/* gcc's AddressSanitizer refuses to start behind a preload unless it is told this. */
+HS_EXPORT const char *__asan_default_options(void);
+const char *__asan_default_options(void) {
+    return "verify_asan_link_order=0";
+}

@@ -1,0 +1,24 @@
+/* Decides whether a wrong-looking call is proven wrong, and records it. */
+#ifndef HANDLESAN_MISUSE_H
+#define HANDLESAN_MISUSE_H
+
+#include "shim/life.h"
+
+/* What a locked life has to say about a misuse of it. */
+struct hs_doubt hs_describe_misuse(const struct hs_life *life, enum ledger_misuse_kind kind);
+
+/* Whether code that no hook sees could have made or ended handles of this type. */
+bool hs_is_open(const struct hs_type *type, const struct hs_runtime *runtime);
+
+/* Whether the ledger's word on a handle of this type, in this call, is proof. */
+bool hs_has_proof(const struct hs_call *call, const struct hs_type *type);
+
+/* These are called inside an update, with no lock held. The call's site is filled in if the
+ * incident has none. */
+
+/* An error is printed, or aborts, as the options say. A call gets one error at most. */
+void hs_report_misuse(struct hs_call *call, struct hs_doubt misuse, uint64_t bytes);
+/* It becomes a finding if the process crashes before the call returns. */
+void hs_suspect_misuse(struct hs_call *call, struct hs_doubt misuse);
+
+#endif

@@ -1,0 +1,49 @@
+/* The loaded programs and libraries. A module's description is never freed, so stacks keep their
+ * meaning after it is unloaded. The list changes only under the loader's lock; hs_module_at and the
+ * members that do not point into the module may be read at any time. */
+#ifndef HANDLESAN_MODULES_H
+#define HANDLESAN_MODULES_H
+
+#include "shim/api.h"
+#include "shim/elf.h"
+
+enum { HS_MAX_BUILD_ID = 32 };
+
+struct hs_module {
+    _Atomic(struct hs_module *) next_known; /* loaded or not */
+    struct hs_module *next;                 /* loaded, in the loader's order */
+    atomic_bool is_loaded;
+    _Atomic uintptr_t start, end;
+    struct hs_elf elf;
+    const Elf64_Phdr *segments;
+    size_t segment_count;
+    const char *loader_name, *path; /* both empty for the program */
+    uint8_t build_id[HS_MAX_BUILD_ID], build_id_size;
+    const struct hs_api *api; /* the runtime that it is part of, going by its name */
+    struct hs_module *root;   /* what dlopen was asked for when it was loaded; NULL at start-up */
+    bool is_deep_bound;
+    bool is_new;     /* since the last survey */
+    bool is_unbound; /* has references that have yet to be rebound */
+    unsigned survey; /* the last that saw it */
+    unsigned visit;  /* scratch, for scope.c */
+    struct hs_module *next_visited;
+    _Atomic uint64_t published;
+};
+
+/* The first loaded module, which is the program. */
+extern struct hs_module *hs_modules;
+/* Changes whenever an address may have come to mean other code. */
+extern _Atomic uint64_t hs_unloads;
+
+/* Whether anything was loaded or unloaded since the last survey. Needs no lock. */
+bool hs_modules_changed(void);
+
+/* Brings the list up to date. `dlopen_flags` are those of the call that loaded the new modules.
+ * `unloaded` is called for each that has gone. */
+void hs_survey_modules(int dlopen_flags, void (*unloaded)(struct hs_module *module));
+
+struct hs_module *hs_module_at(uintptr_t address);
+
+const Elf64_Phdr *hs_module_segment(const struct hs_module *module, uint32_t type);
+
+#endif

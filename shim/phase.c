@@ -1,0 +1,121 @@
+#include "shim/phase.h"
+
+#include "shim/binding.h"
+#include "shim/libc.h"
+#include "shim/thread.h"
+
+#include <errno.h>
+
+/* From the Itanium C++ ABI. */
+struct exception_globals {
+    struct caught_exception *caught;
+    unsigned uncaught_count;
+};
+typedef struct exception_globals *exception_globals_getter(void);
+
+static _Atomic(enum ledger_phase) process_phase = LEDGER_STARTUP;
+static _Atomic(exception_globals_getter *) get_exception_globals;
+static const struct hs_module *cxx_runtime;
+
+static __thread struct {
+    struct hs_moment moment; /* LEDGER_STARTUP: the thread is in no phase of its own */
+    bool is_exiting;
+    exception_globals_getter *asked;
+    uint64_t asked_after; /* this many unloads */
+    const struct exception_globals *exceptions;
+} here;
+
+void hs_phase_module_loaded(struct hs_module *module) {
+    const Elf64_Sym *symbol =
+        cxx_runtime ? NULL : hs_elf_find(&module->elf, "__cxa_get_globals", NULL);
+    if (symbol) {
+        cxx_runtime = module;
+        get_exception_globals = (exception_globals_getter *)(module->elf.base + symbol->st_value);
+    }
+}
+
+void hs_phase_module_unloaded(struct hs_module *module) {
+    if (module == cxx_runtime) {
+        cxx_runtime = NULL;
+        get_exception_globals = NULL;
+    }
+}
+
+static bool is_unwinding(void) {
+    exception_globals_getter *getter = get_exception_globals;
+    /* A library that can be unloaded takes its thread-local memory with it, so is asked anew. */
+    if (getter && (getter != here.asked || here.asked_after != hs_unloads)) {
+        int saved = errno;
+        here.asked_after = hs_unloads;
+        here.exceptions = getter();
+        here.asked = getter;
+        errno = saved;
+    }
+    return getter && here.exceptions->uncaught_count > 0;
+}
+
+struct hs_moment hs_moment(void) {
+    struct hs_moment moment = here.moment;
+    if (is_unwinding())
+        moment.phase = LEDGER_UNWINDING;
+    else if (moment.phase == LEDGER_STARTUP && process_phase != LEDGER_STARTUP)
+        moment.phase = LEDGER_MAIN;
+    return moment;
+}
+
+enum ledger_phase hs_process_phase(void) {
+    return process_phase;
+}
+
+bool hs_is_exiting_thread(void) {
+    return here.is_exiting;
+}
+
+static void set_process_phase(enum ledger_phase phase) {
+    process_phase = phase;
+    struct hs_tracker *tracker = hs_own_tracker();
+    if (tracker)
+        tracker->ledger.header->phase = phase;
+    if (tracker && tracker == hs_thread.tracker)
+        hs_thread.record->exiting = here.is_exiting;
+}
+
+void hs_enter_main(void) {
+    set_process_phase(LEDGER_MAIN);
+}
+
+void hs_enter_exit(void) {
+    here.is_exiting = true;
+    here.moment.phase = LEDGER_EXIT;
+    set_process_phase(LEDGER_EXIT);
+}
+
+void hs_enter_thread_exit(void) {
+    if (!here.is_exiting)
+        here.moment.phase = LEDGER_THREAD_EXIT;
+}
+
+struct hs_moment hs_enter_dlclose(void) {
+    struct hs_moment before = here.moment;
+    here.moment = (struct hs_moment){.phase = LEDGER_DLCLOSE};
+    return before;
+}
+
+void hs_leave_dlclose(struct hs_moment before) {
+    here.moment = before;
+}
+
+static void before_thread_local_destructor(void *unused) {
+    (void)unused;
+    hs_enter_thread_exit();
+}
+
+/* Destructors run last in, first out, so one of ours that is added after each runs before it. */
+extern char __dso_handle;
+HS_EXPORT int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *owner);
+int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *owner) {
+    int result = HS_NEXT(__cxa_thread_atexit_impl)(destructor, object, owner);
+    if (result == 0 && hs_has_bindings())
+        HS_LIBC(__cxa_thread_atexit_impl)(before_thread_local_destructor, NULL, &__dso_handle);
+    return result;
+}

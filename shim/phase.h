@@ -1,0 +1,27 @@
+/* Which part of the process's life, and of the thread's, a call is made in. */
+#ifndef HANDLESAN_PHASE_H
+#define HANDLESAN_PHASE_H
+
+#include "shim/modules.h"
+
+struct hs_moment {
+    enum ledger_phase phase;
+};
+
+/* Now, on this thread. Call it with no lock held: it may call the C++ runtime. */
+struct hs_moment hs_moment(void);
+
+enum ledger_phase hs_process_phase(void);
+bool hs_is_exiting_thread(void);
+
+void hs_enter_main(void);
+void hs_enter_exit(void);
+void hs_enter_thread_exit(void);
+/* Returns what to pass to hs_leave_dlclose. */
+struct hs_moment hs_enter_dlclose(void);
+void hs_leave_dlclose(struct hs_moment before);
+
+void hs_phase_module_loaded(struct hs_module *module);
+void hs_phase_module_unloaded(struct hs_module *module);
+
+#endif

@@ -1,0 +1,188 @@
+#include "shim/rebind.h"
+
+#include "shim/binding.h"
+#include "shim/libc.h"
+#include "shim/registry.h"
+#include "shim/scope.h"
+#include "shim/settings.h"
+#include "shim/system.h"
+#include "shim/untracked.h"
+
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+
+#if defined(__x86_64__)
+enum { CALL_SLOT = R_X86_64_JUMP_SLOT, ADDRESS_SLOT = R_X86_64_GLOB_DAT, POINTER = R_X86_64_64 };
+#elif defined(__aarch64__)
+enum {
+    CALL_SLOT = R_AARCH64_JUMP_SLOT,
+    ADDRESS_SLOT = R_AARCH64_GLOB_DAT,
+    POINTER = R_AARCH64_ABS64
+};
+#else
+#error "handlesan supports x86-64 and AArch64"
+#endif
+
+/* A place where a module keeps the address of a symbol that it imports. */
+struct import {
+    struct hs_module *module;
+    const char *name;
+    size_t symbol;
+    uintptr_t *slot;
+    bool is_call;
+};
+
+/* False for all else, which includes a runtime's references to its own functions. */
+static bool read_import(struct hs_module *module, const Elf64_Rela *entry, struct import *import) {
+    size_t index = ELF64_R_SYM(entry->r_info), type = ELF64_R_TYPE(entry->r_info);
+    if (!index || (type != CALL_SLOT && type != ADDRESS_SLOT && type != POINTER) ||
+        module->elf.symbols[index].st_shndx != SHN_UNDEF || entry->r_offset % sizeof(uintptr_t))
+        return false;
+    *import =
+        (struct import){module, module->elf.strings + module->elf.symbols[index].st_name, index,
+                        (uintptr_t *)(module->elf.base + entry->r_offset), type == CALL_SLOT};
+    return true;
+}
+
+struct import_cursor {
+    size_t table, entry;
+};
+
+static bool next_import(struct hs_module *module, struct import_cursor *at, struct import *import) {
+    for (; at->table < HS_COUNT(module->elf.relocations); at->table++, at->entry = 0) {
+        const struct hs_relocations *table = &module->elf.relocations[at->table];
+        while (at->entry < table->count) {
+            if (read_import(module, &table->entries[at->entry++], import))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool is_in_writable_segment(const struct hs_module *module, uintptr_t address) {
+    for (size_t i = 0; i < module->segment_count; i++) {
+        const Elf64_Phdr *segment = &module->segments[i];
+        if (segment->p_type == PT_LOAD &&
+            address - (module->elf.base + segment->p_vaddr) < segment->p_memsz)
+            return segment->p_flags & PF_W;
+    }
+    return false;
+}
+
+static bool store(const struct import *import, uintptr_t value) {
+    const struct hs_module *module = import->module;
+    uintptr_t page_size = HS_LIBC(getauxval)(AT_PAGESZ);
+    uintptr_t page = (uintptr_t)import->slot & -page_size;
+    const Elf64_Phdr *relro = hs_module_segment(module, PT_GNU_RELRO);
+    uintptr_t sealed = relro ? module->elf.base + relro->p_vaddr : 0;
+    bool is_sealed =
+        relro && page >= (sealed & -page_size) && page < ((sealed + relro->p_memsz) & -page_size);
+    if (!is_in_writable_segment(module, (uintptr_t)import->slot) ||
+        (is_sealed && HS_SYS(mprotect, page, page_size, PROT_READ | PROT_WRITE) != 0))
+        return false;
+    __atomic_store_n(import->slot, value, __ATOMIC_RELEASE);
+    if (is_sealed)
+        HS_SYS(mprotect, page, page_size, PROT_READ);
+    return true;
+}
+
+/* Where the reference leads, or 0 if nothing defines it. */
+static uintptr_t target_of(const struct import *import) {
+    struct hs_module *module = import->module;
+    uintptr_t value = __atomic_load_n(import->slot, __ATOMIC_RELAXED);
+    bool is_lazy = import->is_call && value >= module->start && value < module->end;
+    if (!is_lazy)
+        return value;
+    struct hs_symbol symbol =
+        hs_resolve(module, import->name, hs_elf_needed_version(&module->elf, import->symbol));
+    if (!symbol.module) {
+        module->is_unbound = true;
+        return 0;
+    }
+    return hs_symbol_address(symbol);
+}
+
+static const struct hs_function *row_for(const char *name, const struct hs_api **api) {
+    *api = hs_api_of_name(name);
+    return *api && hs_api_is_enabled((*api)->name) ? hs_function_named(*api, name) : NULL;
+}
+
+uintptr_t hs_wrapper_for(const char *name, const char *version, uintptr_t address) {
+    const struct hs_api *api;
+    const struct hs_function *function = row_for(name, &api);
+    if (!function)
+        return address;
+    struct hs_module *module = hs_module_at(address);
+    if (!module) {
+        hs_note_untracked(api, "", "loaded into another namespace by dlmopen");
+        return address;
+    }
+    /* The name may be a variable's, as in loaders of the GLEW kind; or the address may be a PLT
+     * entry of the program, or one of our own entries, both of which lead to a wrapper already. */
+    const Elf64_Sym *symbol = hs_elf_find(&module->elf, name, version);
+    if (!symbol || ELF64_ST_TYPE(symbol->st_info) != STT_FUNC ||
+        module->elf.base + symbol->st_value != address)
+        return address;
+    return (uintptr_t)hs_bind(api, function, (hs_code)address, module);
+}
+
+static void rebind_hook(const struct import *import, const struct hs_api *api) {
+    uintptr_t target = target_of(import);
+    const char *version = hs_elf_needed_version(&import->module->elf, import->symbol);
+    uintptr_t wrapper = target ? hs_wrapper_for(import->name, version, target) : 0;
+    if (wrapper != target && !store(import, wrapper))
+        hs_note_untracked(api, import->module->path, "its references to the runtime are read-only");
+}
+
+/* RTLD_DEEPBIND takes a module past the preloads, straight to the C library. */
+static void rebind_libc(const struct import *import) {
+    const struct hs_module *shim = hs_module_at((uintptr_t)hs_rebind);
+    const Elf64_Sym *ours = shim ? hs_elf_find(&shim->elf, import->name, NULL) : NULL;
+    uintptr_t target = ours ? target_of(import) : 0;
+    if (target && target == (uintptr_t)hs_find_libc(import->name, HS_GLIBC_OWN))
+        store(import, shim->elf.base + ours->st_value);
+}
+
+/* Opens each loaded runtime that could satisfy the import; to open one too many is safe. */
+static bool open_runtimes(const struct import *import, const struct hs_api *api) {
+    const char *version = hs_elf_needed_version(&import->module->elf, import->symbol);
+    bool found = false;
+    for (struct hs_module *module = hs_modules; module; module = module->next) {
+        if (module->api == api && hs_elf_find(&module->elf, import->name, version)) {
+            hs_open_runtime(api, module);
+            found = true;
+        }
+    }
+    return found;
+}
+
+void hs_rebind(struct hs_module *module) {
+    module->is_unbound = false;
+    if (module->elf.dynamic == _DYNAMIC)
+        return;
+    const struct hs_api *opened = NULL;
+    struct import import;
+    for (struct import_cursor at = {0}; next_import(module, &at, &import);) {
+        const struct hs_api *api;
+        if (row_for(import.name, &api))
+            rebind_hook(&import, api);
+        else if (module->is_deep_bound)
+            rebind_libc(&import);
+        api = hs_api_of_unhooked(import.name);
+        if (api && api != opened && open_runtimes(&import, api))
+            opened = api;
+    }
+}
+
+hs_code hs_swap_import(struct hs_module *module, const char *name, hs_code code) {
+    hs_code old = NULL;
+    struct import import;
+    for (struct import_cursor at = {0}; next_import(module, &at, &import);) {
+        if (import.is_call && strcmp(import.name, name) == 0) {
+            old = (hs_code)*import.slot;
+            store(&import, (uintptr_t)code);
+        }
+    }
+    return old;
+}

@@ -1,0 +1,17 @@
+/* Points a module's references to hooked functions at the wrappers. Call these under the loader's
+ * lock, before the module's code runs. */
+#ifndef HANDLESAN_REBIND_H
+#define HANDLESAN_REBIND_H
+
+#include "shim/modules.h"
+
+/* Leaves `is_unbound` set if a reference has no definition yet. */
+void hs_rebind(struct hs_module *module);
+
+/* What to hand out in place of `address`, which the loader gave for `name`. */
+uintptr_t hs_wrapper_for(const char *name, const char *version, uintptr_t address);
+
+/* Points the module's reference to `name` at `code`, and returns what it pointed at. */
+hs_code hs_swap_import(struct hs_module *module, const char *name, hs_code code);
+
+#endif

@@ -1,0 +1,17 @@
+/* The APIs that were linked into the shim, and their functions by name. */
+#ifndef HANDLESAN_REGISTRY_H
+#define HANDLESAN_REGISTRY_H
+
+#include "shim/api.h"
+
+/* The API whose prefix this name has, or NULL. Quick, and safe at any time. */
+const struct hs_api *hs_api_of_name(const char *name);
+/* The API to whose unhooked interface this symbol belongs, or NULL. */
+const struct hs_api *hs_api_of_unhooked(const char *name);
+/* The API that has a library of this name, or NULL. */
+const struct hs_api *hs_api_of_library(const char *path);
+
+/* The API's row for this name, or NULL. Thread-safe. */
+const struct hs_function *hs_function_named(const struct hs_api *api, const char *name);
+
+#endif

@@ -1,0 +1,36 @@
+/* What the process started with, copied once, since hosts change their environment, working folder
+ * and descriptors. Bad options are left for the command to report. */
+#ifndef HANDLESAN_SETTINGS_H
+#define HANDLESAN_SETTINGS_H
+
+#include "common/option_text.h"
+
+#include <sys/types.h>
+
+struct hs_settings {
+    char **environment;
+    const char *shim_path;     /* absolute */
+    const char *run_folder;    /* NULL under bare LD_PRELOAD */
+    const char *ledger_folder; /* where ledgers are kept; NULL for a temporary folder */
+    struct slice apis;         /* `start` is NULL for all */
+    unsigned depth;
+    int exitcode;
+    bool abort_on_error, has_requirement;
+    /* Under bare LD_PRELOAD only: */
+    const char *working_folder;
+    pid_t root; /* the first process of this tree */
+    struct {
+        dev_t device;
+        ino_t inode; /* 0 if it was closed */
+        const char *path;
+    } standard_error;
+};
+
+extern struct hs_settings hs_settings;
+
+/* False if there is no memory for them. */
+bool hs_read_settings(void);
+
+bool hs_api_is_enabled(const char *name);
+
+#endif

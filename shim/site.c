@@ -1,0 +1,111 @@
+#include "shim/site.h"
+
+#include "shim/binding.h"
+#include "shim/phase.h"
+#include "shim/publish.h"
+#include "shim/settings.h"
+#include "shim/stack.h"
+
+/* An address in terms that stay true after its module is unloaded. */
+struct place {
+    struct hs_module *module;
+    uint64_t offset;
+};
+
+/* Compared as bytes, so it has no padding. */
+struct hs_site_key {
+    const struct hs_function *function;
+    struct hs_module *library;
+    uint32_t phase, depth;
+    struct place frames[];
+};
+
+static size_t key_size(size_t depth) {
+    return sizeof(struct hs_site_key) + depth * sizeof(struct place);
+}
+
+static struct place place_of(uintptr_t address) {
+    struct hs_module *module = hs_module_at(address);
+    return (struct place){module, module ? address - module->elf.base : address};
+}
+
+static struct ledger_frame frame_of(struct hs_tracker *tracker, struct place place) {
+    return (struct ledger_frame){.offset = place.offset,
+                                 .module = hs_module_id_locked(tracker, place.module)};
+}
+
+static ledger_id publish(struct hs_tracker *tracker, const struct hs_site_key *key) {
+    ledger_id id;
+    struct ledger_site *record =
+        HS_NEW_RECORD(&tracker->ledger, *record, key->depth * sizeof *record->frames, &id);
+    if (!record)
+        return 0;
+    record->phase = (uint8_t)key->phase;
+    record->depth = (uint16_t)key->depth;
+    record->call = hs_text_id_locked(tracker, slice_of(key->function->name));
+    record->library = hs_module_id_locked(tracker, key->library);
+    for (size_t i = 0; i < key->depth; i++)
+        record->frames[i] = frame_of(tracker, key->frames[i]);
+    hs_publish_record(&record->record, LEDGER_SITE);
+    return id;
+}
+
+static struct hs_site *intern_locked(struct hs_tracker *tracker, const struct hs_site_key *key) {
+    struct hs_arena *arena = &tracker->arena;
+    size_t size = key_size(key->depth);
+    struct hs_site *site;
+    HASH_FIND(hh, tracker->sites, key, size, site);
+    if (site)
+        return site;
+    site = hs_tracker_keep(tracker, arena, sizeof *site + size);
+    if (!site || !(site->id = publish(tracker, key)))
+        return NULL;
+    memcpy(site + 1, key, size);
+    HASH_ADD_KEYPTR(hh, tracker->sites, site + 1, size, site);
+    return site;
+}
+
+static struct hs_site *intern(const struct hs_call *call, struct hs_moment moment,
+                              const uintptr_t *frames, size_t depth) {
+    struct hs_tracker *tracker = call->tracker;
+    struct hs_site *site = NULL;
+    hs_lock(&tracker->lock);
+    if (!tracker->scratch_key)
+        tracker->scratch_key =
+            hs_tracker_keep(tracker, &tracker->arena, key_size(LEDGER_MAX_DEPTH));
+    struct hs_site_key *key = tracker->scratch_key;
+    if (key) {
+        key->function = call->binding->function;
+        key->library = call->binding->runtime->module;
+        key->phase = moment.phase;
+        key->depth = (uint32_t)depth;
+        for (size_t i = 0; i < depth; i++)
+            key->frames[i] = place_of(frames[i]);
+        site = intern_locked(tracker, key);
+    }
+    hs_unlock(&tracker->lock);
+    return site;
+}
+
+struct hs_site *hs_site_of(struct hs_call *call) {
+    if (call->site)
+        return call->site;
+    uintptr_t frames[hs_settings.depth];
+    size_t depth = hs_walk_stack(frames, hs_settings.depth);
+    struct hs_moment moment = hs_moment();
+
+    /* A stack seen lately is known by a 64-bit hash of its raw addresses, with no lock. */
+    uint64_t hash = hs_mix(hs_mix((uintptr_t)call->binding, hs_unloads << 48), moment.phase);
+    for (size_t i = 0; i < depth; i++)
+        hash = hs_mix(hash, frames[i]);
+    _Atomic(struct hs_site *) *recent = &call->tracker->recent_sites[hash % HS_RECENT_SITES];
+    struct hs_site *site = atomic_load_explicit(recent, memory_order_acquire);
+    if (!site || atomic_load_explicit(&site->raw_hash, memory_order_relaxed) != hash) {
+        site = intern(call, moment, frames, depth);
+        if (site) {
+            site->raw_hash = hash;
+            *recent = site;
+        }
+    }
+    return call->site = site;
+}

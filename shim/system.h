@@ -1,0 +1,54 @@
+/* The kernel, reached directly. Nothing here changes errno, is a cancellation point, or passes
+ * through a function that a sanitizer or another preload may have replaced. */
+#ifndef HANDLESAN_SYSTEM_H
+#define HANDLESAN_SYSTEM_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/syscall.h>
+
+#define HS_EXPORT __attribute__((visibility("default")))
+#define HS_COUNT(array) (sizeof(array) / sizeof *(array))
+
+/* A system call's result, or minus its error. */
+long hs_syscall(long number, long a, long b, long c, long d, long e, long f);
+#define HS_SYS(...) HS_SYS_PADDED(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
+#define HS_SYS_PADDED(name, a, b, c, d, e, f, ...)                                                 \
+    hs_syscall(SYS_##name, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
+
+/* A close-on-exec descriptor, to be closed before the host runs again, or minus the error. */
+int hs_open(const char *path, int flags);
+/* Reads up to `size` - 1 bytes and adds a NUL. A file that cannot be read is empty. */
+size_t hs_read_file(const char *path, char *buffer, size_t size);
+/* Whether a file may grow to `size`. Going past the limit would raise SIGXFSZ. */
+bool hs_file_size_allowed(uint64_t size);
+
+/* Zeroed private pages, or NULL. */
+void *hs_map(size_t size);
+/* Whether the word at this address can be read. */
+bool hs_readable(uintptr_t address);
+
+/* For short sections that call nothing outside the shim. Zero is unlocked. */
+struct hs_lock {
+    atomic_bool held;
+};
+
+void hs_lock_contended(struct hs_lock *lock);
+
+static inline void hs_lock(struct hs_lock *lock) {
+    if (atomic_exchange_explicit(&lock->held, true, memory_order_acquire))
+        hs_lock_contended(lock);
+}
+
+static inline void hs_unlock(struct hs_lock *lock) {
+    atomic_store_explicit(&lock->held, false, memory_order_release);
+}
+
+static inline uint64_t hs_mix(uint64_t hash, uint64_t word) {
+    __uint128_t product = (__uint128_t)(hash ^ word) * 0x9e3779b97f4a7c15U;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+#endif

@@ -1,0 +1,74 @@
+#include "shim/tally.h"
+
+#include "shim/thread.h"
+
+static struct ledger_tally *tally_at(struct hs_tracker *tracker, ledger_id id) {
+    return (struct ledger_tally *)hs_record(&tracker->ledger, id);
+}
+
+/* Moves what it finds to the front, since a loop comes back to the same few sites. */
+static struct ledger_tally *find(struct hs_tracker *tracker, struct hs_life *life, ledger_id site,
+                                 bool is_release) {
+    for (ledger_id *link = &life->tallies; *link;) {
+        ledger_id id = *link;
+        struct ledger_tally *tally = tally_at(tracker, id);
+        if (tally->site == site && tally->is_release == is_release) {
+            *link = tally->next;
+            tally->next = life->tallies;
+            life->tallies = id;
+            return tally;
+        }
+        link = &tally->next;
+    }
+    return NULL;
+}
+
+static void add(struct hs_tracker *tracker, struct hs_life *life, ledger_id site, bool is_release) {
+    ledger_id id = life->shard->vacant_tallies;
+    struct ledger_tally *tally =
+        id ? tally_at(tracker, id) : HS_NEW_RECORD(&tracker->ledger, *tally, 0, &id);
+    if (!tally)
+        return;
+    life->shard->vacant_tallies = tally->next;
+    tally->is_release = is_release;
+    tally->handle = hs_link(hs_ref(life));
+    tally->site = site;
+    tally->thread = hs_thread.number;
+    tally->first_step = tally->last_step = life->record->steps;
+    tally->count = 1;
+    tally->next = life->tallies;
+    life->tallies = id;
+    hs_publish_record(&tally->record, LEDGER_TALLY);
+}
+
+void hs_tally(struct hs_tracker *tracker, struct hs_life *life, ledger_id site, bool is_release) {
+    if (is_release && !life->tallies)
+        return;
+    life->record->steps += life->record->steps < UINT32_MAX;
+    struct ledger_tally *tally = find(tracker, life, site, is_release);
+    if (!tally) {
+        add(tracker, life, site, is_release);
+        return;
+    }
+    tally->count++;
+    tally->last_step = life->record->steps;
+    if (tally->thread != hs_thread.number)
+        tally->thread = 0;
+}
+
+void hs_untally(struct hs_tracker *tracker, struct hs_life *life, ledger_id site) {
+    struct ledger_tally *tally = find(tracker, life, site, true);
+    if (tally && tally->count)
+        tally->count--;
+}
+
+void hs_drop_tallies(struct hs_tracker *tracker, struct hs_life *life) {
+    while (life->tallies) {
+        ledger_id id = life->tallies;
+        struct ledger_tally *tally = tally_at(tracker, id);
+        hs_publish_record(&tally->record, LEDGER_BLANK);
+        life->tallies = tally->next;
+        tally->next = life->shard->vacant_tallies;
+        life->shard->vacant_tallies = id;
+    }
+}

@@ -1,0 +1,90 @@
+#include "shim/thread.h"
+
+#include "shim/libc.h"
+#include "shim/phase.h"
+
+#include <errno.h>
+#include <pthread.h>
+
+struct hs_thread_slot {
+    struct hs_thread_slot *next;
+    struct ledger_thread *record;
+};
+
+__thread struct hs_thread hs_thread;
+static pthread_key_t end_key;
+static bool has_end_key;
+
+static void on_thread_end(void *unused) {
+    (void)unused;
+    hs_enter_thread_exit();
+    struct hs_tracker *tracker = hs_current_tracker();
+    hs_thread.has_ended = true;
+    if (!hs_thread.slot || tracker != hs_thread.tracker || !hs_begin_update())
+        return;
+    hs_thread.record->number = 0;
+    hs_thread.record = &hs_thread.unfiled;
+    hs_lock(&tracker->lock);
+    hs_thread.slot->next = tracker->vacant_threads;
+    tracker->vacant_threads = hs_thread.slot;
+    hs_unlock(&tracker->lock);
+    hs_thread.slot = NULL;
+    hs_end_update();
+}
+
+void hs_prepare_threads(void) {
+    has_end_key = HS_LIBC(pthread_key_create)(&end_key, on_thread_end) == 0;
+}
+
+static struct hs_thread_slot *take_slot(struct hs_tracker *tracker) {
+    struct hs_thread_slot *slot = tracker->vacant_threads;
+    if (slot) {
+        tracker->vacant_threads = slot->next;
+        return slot;
+    }
+    ledger_id id;
+    slot = hs_tracker_keep(tracker, &tracker->arena, sizeof *slot);
+    if (!slot || !(slot->record = HS_NEW_RECORD(&tracker->ledger, *slot->record, 0, &id)))
+        return NULL;
+    hs_publish_record(&slot->record->record, LEDGER_THREAD);
+    return slot;
+}
+
+static void join(struct hs_tracker *tracker) {
+    int32_t tid = (int32_t)HS_SYS(gettid);
+    hs_lock(&tracker->lock);
+    hs_thread.number = tid == tracker->ledger.header->pid ? 1 : ++tracker->thread_count;
+    hs_thread.slot = hs_thread.has_ended ? NULL : take_slot(tracker);
+    hs_unlock(&tracker->lock);
+
+    struct ledger_thread *record = hs_thread.slot ? hs_thread.slot->record : &hs_thread.unfiled;
+    *record = (struct ledger_thread){
+        .record = record->record, .tid = tid, .exiting = hs_is_exiting_thread()};
+    __atomic_store_n(&record->number, hs_thread.number, __ATOMIC_RELEASE);
+    hs_thread.record = record;
+    hs_thread.tracker = tracker;
+    hs_thread.inside = (struct hs_inside){0};
+    int saved = errno;
+    if (has_end_key)
+        HS_LIBC(pthread_setspecific)(end_key, &hs_thread);
+    errno = saved;
+}
+
+struct hs_tracker *hs_begin_update_slowly(void) {
+    struct hs_tracker *tracker = hs_current_tracker();
+    if (hs_thread.is_updating) {
+        if (tracker)
+            hs_ledger_stop(&tracker->ledger, LEDGER_REENTERED, 0);
+        return NULL;
+    }
+    hs_thread.is_updating = true;
+    atomic_signal_fence(memory_order_seq_cst);
+    if (!tracker)
+        tracker = hs_make_tracker();
+    if (tracker && !tracker->ledger.is_stopped && tracker != hs_thread.tracker)
+        join(tracker);
+    if (tracker && !tracker->ledger.is_stopped)
+        return tracker;
+    hs_end_update();
+    return NULL;
+}

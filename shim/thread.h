@@ -1,0 +1,44 @@
+/* What the shim keeps for each thread. */
+#ifndef HANDLESAN_THREAD_H
+#define HANDLESAN_THREAD_H
+
+#include "shim/effects.h"
+#include "shim/tracker.h"
+
+struct hs_thread {
+    struct hs_tracker *tracker; /* whose thread it is, which changes in a forked child */
+    struct ledger_thread *record;
+    struct hs_thread_slot *slot;
+    uint32_t number;
+    unsigned disabled; /* depth of handlesan_disable */
+    bool is_updating;  /* it may hold one of the shim's locks */
+    bool has_ended;
+    struct hs_inside inside;
+    struct ledger_thread unfiled; /* `record` once the thread has ended */
+};
+
+extern __thread struct hs_thread hs_thread;
+
+/* Call once, as early as possible, so that the shim hears of a thread's end before others do. */
+void hs_prepare_threads(void);
+
+struct hs_tracker *hs_begin_update_slowly(void);
+
+/* Brackets all work on the tracker, which it makes if need be. NULL if nothing is being tracked,
+ * and then hs_end_update is not called. */
+static inline struct hs_tracker *hs_begin_update(void) {
+    struct hs_tracker *tracker = hs_current_tracker();
+    if (!tracker || tracker != hs_thread.tracker || hs_thread.is_updating ||
+        atomic_load_explicit(&tracker->ledger.is_stopped, memory_order_relaxed))
+        return hs_begin_update_slowly();
+    hs_thread.is_updating = true;
+    atomic_signal_fence(memory_order_seq_cst);
+    return tracker;
+}
+
+static inline void hs_end_update(void) {
+    atomic_signal_fence(memory_order_seq_cst);
+    hs_thread.is_updating = false;
+}
+
+#endif

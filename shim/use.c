@@ -1,0 +1,73 @@
+/* What happens to a handle in mid-life: hs_use, hs_retain and hs_parent_of. */
+#include "shim/dependents.h"
+#include "shim/misuse.h"
+#include "shim/rule.h"
+#include "shim/site.h"
+#include "shim/tally.h"
+
+static void check(struct hs_call *call, struct hs_handle handle) {
+    struct hs_shard *shard = hs_lock_shard(call->tracker, handle);
+    struct hs_life *life = hs_find_life(shard, handle);
+    /* One argument's end may have taken another with it. */
+    if (!life || hs_is_alive(life) ||
+        (call->site && life->record->ended == call->site->id &&
+         life->ended_thread == hs_thread.number)) {
+        hs_unlock(&shard->lock);
+        return;
+    }
+    struct hs_doubt doubt = hs_describe_misuse(life, LEDGER_USE_AFTER_DESTROY);
+    struct hs_life_ref ref = hs_ref(life);
+    hs_unlock(&shard->lock);
+    if (hs_is_held(ref))
+        return;
+    if (hs_has_proof(call, handle.type))
+        hs_report_misuse(call, doubt, 0);
+    else
+        hs_suspect_misuse(call, doubt);
+}
+
+void hs_use(struct hs_call *call, struct hs_handle handle) {
+    if (!handle.type || !handle.value ||
+        (handle.type == call->checked.type && handle.value == call->checked.value) ||
+        !hs_begin_update())
+        return;
+    check(call, handle);
+    hs_end_update();
+}
+
+static void retain(struct hs_call *call, struct hs_handle handle) {
+    struct hs_shard *shard = hs_lock_shard(call->tracker, handle);
+    struct hs_life *life = hs_find_life(shard, handle);
+    if (!life || life->record->state == LEDGER_DEAD)
+        life = hs_adopt(call, shard, life, handle);
+    if (life) {
+        /* The retain of a dead handle was the mistake. What becomes of it is not a second one. */
+        if (hs_thread.inside.has_misused || (hs_thread.disabled && !life->record->references))
+            life->record->flags |= LEDGER_HANDLE_IGNORED;
+        life->record->references++;
+        hs_tally(call->tracker, life, call->site->id, false);
+        hs_set_state(life, LEDGER_OWNED);
+    }
+    hs_unlock(&shard->lock);
+}
+
+void hs_retain(struct hs_call *call, struct hs_handle handle) {
+    if (hs_begin_rule(call, handle)) {
+        if (hs_site_of(call))
+            retain(call, handle);
+        hs_end_update();
+    }
+}
+
+struct hs_handle hs_parent_of(struct hs_call *call, struct hs_handle handle) {
+    struct hs_handle parent = {0};
+    if (hs_begin_rule(call, handle)) {
+        struct hs_shard *shard = hs_lock_shard(call->tracker, handle);
+        const struct hs_life *life = hs_find_life(shard, handle);
+        if (life && life->record->state != LEDGER_DEAD)
+            parent = life->parent;
+        hs_unlock(&shard->lock);
+        hs_end_update();
+    }
+    return parent;
+}
