@@ -3,6 +3,7 @@
 #include "cli/fail.h"
 #include "common/file_pattern.h"
 #include "common/option_text.h"
+#include "common/protocol.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -15,8 +16,7 @@
 #include <unistd.h>
 
 static int rank_in_environment(void) {
-    static const char *const names[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK",
-                                        "MV2_COMM_WORLD_RANK", "SLURM_PROCID"};
+    static const char *const names[] = {RANK_VARIABLES};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         unsigned long rank;
         if (slice_to_number(slice_of(getenv(names[i])), INT_MAX, &rank))
