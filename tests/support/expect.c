@@ -187,6 +187,26 @@ void expect_clean(const struct outcome *outcome) {
            "expected tracking to be complete");
 }
 
+void expect_untracked(const struct outcome *outcome, const char *module) {
+    expect_err_has(outcome, module);
+    size_t i, j;
+    const json_t *process, *entry;
+    json_array_foreach (report_list(outcome, "processes"), i, process)
+        json_array_foreach (json_object_get(process, "untracked"), j, entry)
+            if (has(entry, "module", module) && *text_at(entry, "reason"))
+                return;
+    fail_outcome(outcome, textf("expected %s to be listed as untracked", module));
+}
+
+json_t *expect_ended(const struct outcome *outcome, const char *ended) {
+    size_t i;
+    json_t *process;
+    json_array_foreach (report_list(outcome, "processes"), i, process)
+        if (is(process, "ended", ended))
+            return process;
+    fail_outcome(outcome, textf("expected a process with ended=%s", ended));
+}
+
 json_int_t handle_total(const struct outcome *outcome, const char *type, const char *counter) {
     json_int_t total = 0;
     size_t i, j;

@@ -57,6 +57,11 @@ void expect_problems(const struct outcome *outcome, size_t count);
 /* Status 0, no error, no warning, and tracking was complete. */
 void expect_clean(const struct outcome *outcome);
 
+/* Some process lists as untracked a module whose name has this part, and stderr names it too. */
+void expect_untracked(const struct outcome *outcome, const char *module);
+/* Returns the first process that ended in this way: "exit", "signal", "exec" or "running". */
+json_t *expect_ended(const struct outcome *outcome, const char *ended);
+
 /* The sum of one `handles` counter ("created", "live") over all processes; `type` may be NULL. */
 json_int_t handle_total(const struct outcome *outcome, const char *type, const char *counter);
 /* The report's array of that name, such as "processes". */

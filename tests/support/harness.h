@@ -26,6 +26,11 @@ struct scenario {
 
 void check_scenario(const struct scenario *scenario);
 
+/* Runs the program bare, under `run` and preloaded, and expects the same output, status and files
+ * from all three. The status must be `status`. Returns the outcome under `run`. */
+#define EXPECT_UNDISTURBED(status, ...) expect_undisturbed(status, &(struct launch){__VA_ARGS__})
+const struct outcome *expect_undisturbed(int status, const struct launch *launch);
+
 #define SCENARIO(suite, name, ...)                                                                 \
     Test(suite, name) {                                                                            \
         check_scenario(&(struct scenario){__VA_ARGS__});                                           \

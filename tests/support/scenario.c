@@ -1,5 +1,7 @@
 #include "tests/support/harness.h"
 
+#include <unistd.h>
+
 static struct outcome *run_scenario(const struct scenario *scenario, const struct launch *launch) {
     struct outcome *outcome = run_launch(launch);
     if (scenario->out)
@@ -41,4 +43,32 @@ void check_scenario(const struct scenario *scenario) {
     const struct outcome *outcome = run_scenario(scenario, &correct);
     expect_clean(outcome);
     EXPECT(outcome, handle_total(outcome, NULL, "created") > 0, "expected a tracked handle");
+}
+
+static const struct outcome *run_like(const struct outcome *bare, struct launch launch,
+                                      enum way way) {
+    launch.way = way;
+    launch.options[0] = "quiet";
+    const struct outcome *outcome = run_launch(&launch);
+    expect_status(outcome, bare->status);
+    expect_out(outcome, bare->out);
+    EXPECT(outcome, strcmp(outcome->err, bare->err) == 0, "expected this stderr:\n%s", bare->err);
+    unlink(textf("%s/report.json", outcome->folder));
+    const char *files = folder_listing(bare->folder);
+    EXPECT(outcome, strcmp(folder_listing(outcome->folder), files) == 0,
+           "expected these files:\n%s", files);
+    EXPECT(outcome, strcmp(folder_listing(outcome->tmpdir), folder_listing(bare->tmpdir)) == 0,
+           "a temporary file was left in %s", outcome->tmpdir);
+    return outcome;
+}
+
+const struct outcome *expect_undisturbed(int status, const struct launch *launch) {
+    struct launch alone = *launch;
+    alone.way = BARE;
+    const struct outcome *bare = run_launch(&alone);
+    expect_status(bare, status);
+    struct launch preloaded = *launch;
+    preloaded.no_json = true;
+    run_like(bare, preloaded, PRELOADED);
+    return run_like(bare, *launch, UNDER_RUN);
 }

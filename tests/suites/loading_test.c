@@ -1,0 +1,94 @@
+/* However a program reaches LLVM, its calls are seen, and they arrive where they would have. */
+#include "tests/support/harness.h"
+
+#define CONTEXTS(number, ...)                                                                      \
+    .findings = {{"leak", .api = "llvm", .type = "LLVMContextRef", .count = (number),              \
+                  .stacks = {{"created", "LLVMContextCreate", __VA_ARGS__}}}}
+#define BUFFER(marker)                                                                             \
+    .findings = {{"leak", .type = "LLVMMemoryBufferRef", .count = 1,                               \
+                  .stacks = {{"created", .through_at = (marker)}}}}
+#define FROM_14 "libLLVM-14.so.1\n"
+#define FROM_16 "libLLVM-16.so.1\n"
+#define ALTERNATING .out = FROM_14 FROM_16 FROM_14 FROM_16
+
+#define LINKED(program)                                                                            \
+    SCENARIO(linked, program##_call, .launch.argv = {"loading/" #program, "direct"},               \
+             CONTEXTS(2, .function = "direct", .at = "direct"));                                   \
+    SCENARIO(linked, program##_address, .launch.argv = {"loading/" #program, "address"},           \
+             CONTEXTS(1, .at = "indirect"));                                                       \
+    SCENARIO(linked, program##_table, .launch.argv = {"loading/" #program, "table"},               \
+             CONTEXTS(1, .at = "indirect"));                                                       \
+    SCENARIO(linked, program##_constant_table,                                                     \
+             .launch.argv = {"loading/" #program, "constant_table"},                               \
+             CONTEXTS(1, .at = "indirect"));                                                       \
+    SCENARIO(linked, program##_has_one_address, .launch.argv = {"loading/" #program, "identity"},  \
+             .out = "table 1\ndlsym 1\n")
+
+LINKED(lazy);
+LINKED(now);
+LINKED(no_plt);
+LINKED(no_pie);
+LINKED(llvm16);
+
+SCENARIO(linked, behind_another_interposer, .launch.argv = {"loading/wrapped", "direct"},
+         CONTEXTS(2, .through_at = "direct"), .out = "create\ncreate\n");
+SCENARIO(linked, constructor_before_main,
+         .launch.argv = {"loading/plugins_with_early", "constructor"},
+         CONTEXTS(1, .phase = "startup", .function = "early_start", .at = "created"));
+
+Test(linked, errno_and_dlerror_are_unchanged) {
+    expect_clean(EXPECT_UNDISTURBED(0, .argv = {"loading/lazy", "error_state"}));
+}
+
+Test(linked, static_llvm_is_named_as_untracked) {
+    const struct outcome *run = RUN(.argv = {"loading/static_llvm", "direct"});
+    expect_status(run, 0);
+    expect_untracked(run, "static_llvm");
+    expect_status(RUN(.argv = {"loading/static_llvm", "direct"}, .options = {"require=llvm"}),
+                  STATUS_FINDINGS);
+}
+
+#define LOOKUP(how)                                                                                \
+    SCENARIO(lookup, how, .launch.argv = {"loading/lookup", #how}, CONTEXTS(1, .at = "created"))
+
+LOOKUP(by_handle);
+LOOKUP(by_version);
+LOOKUP(by_default);
+LOOKUP(by_next);
+SCENARIO(lookup, two_versions, .launch.argv = {"loading/lookup", "two_versions"}, BUFFER("buffer"),
+         ALTERNATING);
+
+Test(lookup, ctypes) {
+    need_file("/usr/bin/python3", "python3");
+    need_file("/usr/lib/llvm-14/lib/libLLVM-14.so", "llvm-14-dev");
+    check_scenario(&(struct scenario){
+        .launch.argv = {"/usr/bin/python3", source_path("tests/programs/loading/with_ctypes.py")},
+        CONTEXTS(1, .through = "ffi_call")});
+}
+
+Test(lookup, errno_and_dlerror_are_unchanged) {
+    expect_clean(EXPECT_UNDISTURBED(0, .argv = {"loading/lookup", "error_state"}));
+}
+
+Test(lookup, an_absent_runtime_stays_absent) {
+    expect_out(EXPECT_UNDISTURBED(0, .argv = {"loading/absent"}),
+               "weak 0\ndefault 0\nnext 0\nself 0\n");
+}
+
+#define PLUGIN(how, ...)                                                                           \
+    SCENARIO(plugin, how, .launch.argv = {"loading/plugins", #how}, __VA_ARGS__)
+
+PLUGIN(local, BUFFER("created"), .out = FROM_14);
+PLUGIN(global, BUFFER("created"), .out = FROM_14);
+PLUGIN(deep_bound, BUFFER("created"), .out = FROM_14);
+PLUGIN(runpath, BUFFER("created"), .out = FROM_14);
+PLUGIN(two_lazy, BUFFER("created"), ALTERNATING);
+PLUGIN(two_now, BUFFER("created"), ALTERNATING);
+PLUGIN(two_deep_bound, BUFFER("created"), ALTERNATING);
+PLUGIN(reload, BUFFER("created"), ALTERNATING);
+PLUGIN(constructor, CONTEXTS(1, .function = "early_start", .at = "created"));
+PLUGIN(unloaded, CONTEXTS(1, .function = "early_start", .at = "created", .module = "libearly.so"));
+
+/* The program's own LLVM comes first in every lookup, but the plugin asks for another version. */
+SCENARIO(plugin, other_version_than_the_host,
+         .launch.argv = {"loading/plugins_with_14", "two_lazy"}, BUFFER("created"), ALTERNATING);
