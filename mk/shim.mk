@@ -13,8 +13,10 @@ $(BUILD)/pic/%.o: % $(wildcard common/*.h)
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) $(SHIM_FLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/libhandlesan.so: $(SHIM_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -shared -static-libgcc -Wl,-z,now,-z,nodelete,-z,defs \
-	    -Wl,-Bsymbolic-functions,--exclude-libs,ALL -o $@ $^ -Wl,--as-needed -ldl -pthread
+SHIM_LINK_FLAGS := -shared -Wl,-z,now,-z,nodelete,-z,defs,-Bsymbolic-functions \
+    -Wl,--version-script=shim/exports.map -pthread -Wl,--no-as-needed -ldl -Wl,--as-needed
+
+$(BUILD)/libhandlesan.so: $(SHIM_OBJECTS) shim/exports.map
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(SHIM_OBJECTS) $(SHIM_LINK_FLAGS)
 
 -include $(SHIM_OBJECTS:.o=.d)

@@ -17,7 +17,7 @@ PROGRAM_FOLDERS := $(patsubst %/programs.mk,%,$(wildcard tests/programs/*/progra
     tests/*/programs.mk))
 ifdef SUITE
 WANTED_FOLDERS := $(foreach test,$(SUITE_TESTS),$(firstword $(subst _, ,$(notdir $(test))))) \
-    $(shell sed -n 's|^/\* Programs: \(.*\) \*/$$|\1|p' $(SUITE_TESTS) /dev/null)
+    $(shell sed -n 's|^/\* Programs: \(.*\) \*/$$|\1|p' $(TESTS) /dev/null)
 PROGRAM_FOLDERS := $(filter $(addprefix %/,$(WANTED_FOLDERS)),$(PROGRAM_FOLDERS))
 endif
 # Each folder lists its Debian packages, one a line.

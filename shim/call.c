@@ -4,6 +4,8 @@
 #include "shim/publish.h"
 #include "shim/thread.h"
 
+#include <unwind.h>
+
 static ledger_id name_of(struct hs_tracker *tracker, struct hs_binding *binding) {
     ledger_id id = hs_remembered_id(tracker, &binding->published);
     return id ? id
@@ -26,6 +28,7 @@ bool hs_enter(struct hs_call *call, struct hs_binding *binding) {
     bool is_relayed = outer && outer != binding && outer->function == binding->function;
     if (!is_relayed) {
         call->tracker = tracker;
+        call->self = call;
         call->binding = binding;
         call->site = NULL;
         call->checked = (struct hs_handle){0};
@@ -64,4 +67,28 @@ void hs_leave(struct hs_call *call) {
         hs_thread.record->suspicion.kind = LEDGER_NO_MISUSE;
     hs_thread.record->call = call->outer_name;
     hs_thread.inside = call->outer;
+    call->self = NULL;
+}
+
+/* Any unwinder calls this as an exception passes a wrapper. The usual routine of this name would
+ * jump to the wrapper's cleanup, but only works with its own unwinder, which the host may not use,
+ * and would load libgcc_s into every process. */
+_Unwind_Reason_Code __gcc_personality_v0(int version, _Unwind_Action actions, uint64_t language,
+                                         struct _Unwind_Exception *exception,
+                                         struct _Unwind_Context *context);
+_Unwind_Reason_Code __gcc_personality_v0(int version, _Unwind_Action actions, uint64_t language,
+                                         struct _Unwind_Exception *exception,
+                                         struct _Unwind_Context *context) {
+    (void)version, (void)language, (void)exception, (void)context;
+    struct hs_call *call = (struct hs_call *)hs_thread.inside.frame;
+    if ((actions & _UA_CLEANUP_PHASE) && call && hs_readable((uintptr_t)&call->self) &&
+        call->self == call)
+        hs_leave(call);
+    return _URC_CONTINUE_UNWIND;
+}
+
+/* Ends the cleanups, which are never entered. */
+void _Unwind_Resume(struct _Unwind_Exception *exception) {
+    (void)exception;
+    __builtin_trap();
 }

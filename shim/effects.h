@@ -24,8 +24,7 @@ struct hs_pending {
     bool is_final;
 };
 
-/* The hooked call that a thread is in. Nothing is read through `frame`, which longjmp can outdate.
- */
+/* The hooked call that a thread is in. `frame` is its hs_call, unless longjmp has left that. */
 struct hs_inside {
     struct hs_binding *binding;
     uintptr_t frame;
@@ -37,6 +36,7 @@ enum { HS_MAX_PENDING = 3 };
 /* A hooked call in progress, on its wrapper's stack. The members are the shim's. */
 struct hs_call {
     struct hs_tracker *tracker; /* NULL if the call is not tracked */
+    const struct hs_call *self; /* while it is in progress */
     struct hs_binding *binding;
     struct hs_site *site;
     struct hs_handle checked; /* by an effect already, so that its use need not be */

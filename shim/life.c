@@ -6,6 +6,7 @@
 #include "shim/thread.h"
 
 #include <errno.h>
+#define NDEBUG /* utlist's assertions would abort the host */
 #include <utlist.h>
 
 enum { IDLE_PER_SHARD = 1024 };
