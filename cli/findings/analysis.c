@@ -1,0 +1,67 @@
+#include "cli/findings/analysis.h"
+
+#include "cli/findings/leaks.h"
+#include "cli/findings/misuses.h"
+#include "cli/findings/processes.h"
+#include "cli/findings/unchecked.h"
+#include "cli/symbols/symbols.h"
+
+#include <stdlib.h>
+
+struct analysis analysis_new(const struct options *options) {
+    return (struct analysis){options, document_new(), symbols_open()};
+}
+
+void analysis_free(struct analysis *analysis) {
+    document_free(&analysis->document);
+    symbols_close(analysis->symbols);
+}
+
+struct subject analysis_add_process(struct analysis *analysis, const struct ledger *ledger,
+                                    const struct folder *folder) {
+    struct subject subject = {
+        .ledger = ledger,
+        .fate = fate_of_ledger(&ledger->header, folder),
+        .symbols = analysis->symbols,
+        .document = &analysis->document,
+    };
+    process_add_subject(&subject);
+    return subject;
+}
+
+void analyse_ledger(struct analysis *analysis, const char *path, const struct folder *folder) {
+    struct ledger ledger;
+    char *problem = NULL;
+    if (ledger_read(path, &ledger, &problem) == LEDGER_READ) {
+        struct subject subject = analysis_add_process(analysis, &ledger, folder);
+        misuses_find(&subject);
+        suspicions_find(&subject);
+        leaks_find(&subject);
+        ledger_free(&ledger);
+    }
+    if (problem)
+        document_add_unreadable(&analysis->document, problem);
+    free(problem);
+}
+
+static bool analyse_contents(struct analysis *analysis, const struct folder *folder) {
+    for (size_t i = 0; i < folder->problems.count; i++)
+        document_add_unreadable(&analysis->document, folder->problems.items[i]);
+    size_t first_process = json_array_size(analysis->document.processes);
+    for (size_t i = 0; i < folder->ledger_count; i++)
+        analyse_ledger(analysis, folder->ledgers[i].path, folder);
+    unchecked_find(&analysis->document, first_process, &folder->journal, analysis->options);
+    return folder->has_records || folder->problems.count > 0;
+}
+
+bool analyse_folder(struct analysis *analysis, const char *path) {
+    struct folder folder = folder_read(path);
+    bool found = analyse_contents(analysis, &folder);
+    for (size_t i = 0; i < folder.runs.count; i++) {
+        struct folder run = folder_read(folder.runs.items[i]);
+        found |= analyse_contents(analysis, &run);
+        folder_free(&run);
+    }
+    folder_free(&folder);
+    return found;
+}

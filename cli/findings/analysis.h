@@ -1,0 +1,28 @@
+/* From ledgers to a document of processes and findings. An input that cannot be read is listed in
+ * the document's summary.unreadable, and the others are still analysed. */
+#ifndef HANDLESAN_ANALYSIS_H
+#define HANDLESAN_ANALYSIS_H
+
+#include "cli/findings/document.h"
+#include "cli/findings/subject.h"
+
+struct options;
+
+struct analysis {
+    const struct options *options;
+    struct document document;
+    struct symbols *symbols;
+};
+
+struct analysis analysis_new(const struct options *options);
+void analysis_free(struct analysis *analysis);
+
+/* Adds the process alone, with no findings. `folder` holds the ledger, or is NULL. */
+struct subject analysis_add_process(struct analysis *analysis, const struct ledger *ledger,
+                                    const struct folder *folder);
+/* Adds the process and all of its findings. */
+void analyse_ledger(struct analysis *analysis, const char *path, const struct folder *folder);
+/* The folder and its `run-*` subfolders. Returns whether they hold anything of handlesan's. */
+bool analyse_folder(struct analysis *analysis, const char *path);
+
+#endif

@@ -1,0 +1,88 @@
+#include "cli/findings/identity.h"
+
+#include "cli/findings/fields.h"
+#include "cli/symbols/symbols.h"
+#include "common/file_pattern.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FINGERPRINT_NAMES = 2 };
+
+/* 64-bit FNV-1a. Fingerprints are kept in users' files: any change here needs a new version. */
+static const uint64_t hash_start = 0xcbf29ce484222325, hash_prime = 0x100000001b3;
+
+static void mix_text(uint64_t *hash, const char *text) {
+    do
+        *hash = (*hash ^ (unsigned char)*text) * hash_prime;
+    while (*text++);
+}
+
+static void mix_number(uint64_t *hash, uint64_t number) {
+    mix_text(hash, thousands(number).text);
+}
+
+/* The compiler makes these for static initialisers, and inlines them only when it optimises. */
+static bool is_compiler_glue(const char *name) {
+    return strstr(name, "__static_initialization_and_destruction_") == name ||
+           strstr(name, "__cxx_global_var_init") == name;
+}
+
+static void mix_nearest_names(uint64_t *hash, const json_t *frames) {
+    size_t names = 0;
+    for (size_t i = 0; i < json_array_size(frames) && names < FINGERPRINT_NAMES; i++) {
+        const json_t *frame = json_array_get(frames, i);
+        const char *function = field_text(frame, "function");
+        if (*field_text(frame, "layer") || is_compiler_glue(function))
+            continue;
+        char *bare = *function ? symbols_bare_name(function) : NULL;
+        mix_text(hash, bare ? bare : file_name_of(field_text(frame, "module")));
+        free(bare);
+        names++;
+    }
+}
+
+/* Not by address where there is a name, so that the calls of an unrolled loop are one finding. */
+static void mix_places(uint64_t *hash, const json_t *frames) {
+    size_t i;
+    const json_t *frame;
+    json_array_foreach (frames, i, frame) {
+        if (field_is(frame, "layer", "startup"))
+            continue;
+        const char *function = field_text(frame, "function"), *file = field_text(frame, "file");
+        const char *module = field_text(frame, "module");
+        if (*function) {
+            char *bare = symbols_bare_name(function);
+            /* With a line to tell overloads apart, a clone of the function is the same place. */
+            mix_text(hash, *file ? bare : function);
+            free(bare);
+        }
+        mix_text(hash, *file ? file : module);
+        mix_number(hash, field_count(frame, "line"));
+        if (!*function && !*file && *module)
+            mix_number(hash, field_count(frame, "offset"));
+    }
+}
+
+void identify_finding(json_t *finding, const char *variant) {
+    const json_t *stack = json_array_get(json_object_get(finding, "stacks"), 0);
+    const json_t *frames = json_object_get(stack, "frames");
+    uint64_t common = hash_start;
+    mix_text(&common, field_text(finding, "kind"));
+    mix_text(&common, field_text(finding, "api"));
+    mix_text(&common, field_text(finding, "type"));
+    char *call = symbols_bare_name(field_text(stack, "call"));
+    mix_text(&common, call);
+    free(call);
+
+    uint64_t fingerprint = common;
+    mix_nearest_names(&fingerprint, frames);
+    json_object_set_new(finding, "fingerprint", formatted_value("1-%016" PRIx64, fingerprint));
+
+    uint64_t id = common;
+    mix_text(&id, variant);
+    mix_text(&id, field_text(finding, "scope"));
+    mix_places(&id, frames);
+    json_object_set_new(finding, "id", formatted_value("%016" PRIx64, id));
+}

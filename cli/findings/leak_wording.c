@@ -1,0 +1,121 @@
+#include "cli/findings/leaks.h"
+
+#include "cli/findings/fields.h"
+
+#include <string.h>
+
+static const struct doubt {
+    const char *name;
+    const char *state;  /* ends the message */
+    const char *reason; /* why it is not an error */
+} doubts[] = {
+    {"running", "alive so far", "The process is still running, and may yet release what it holds."},
+    {"signal", "alive when the process was killed",
+     "A signal ended the process before it could release anything."},
+    {"cut-short", "alive at _exit",
+     "The process ended by _exit or quick_exit, which run no destructors."},
+    {"exec", "alive at exec",
+     "The process ran another program by exec, which runs no destructors."},
+    {"unknown", "alive when the process was last seen",
+     "How the process ended is not known; it may have been killed."},
+    {"loss", "alive when tracking stopped",
+     "Tracking stopped early, so a later release would not have been seen."},
+    {"unproven", "never seen to be released",
+     "Code that no hook sees could have released it, or taken it over."},
+    {"internal", "kept by the runtime",
+     "A runtime made it for itself, so it is not the program's to release."},
+};
+
+static const struct doubt *find_doubt(const char *name) {
+    static const struct doubt other = {"", "alive at the end", "There is no proof of a leak."};
+    for (size_t i = 0; i < sizeof doubts / sizeof *doubts; i++)
+        if (strcmp(doubts[i].name, name) == 0)
+            return &doubts[i];
+    return *name ? &other : NULL;
+}
+
+static json_t *message_of(const json_t *finding, const json_t *evidence, const char *state) {
+    uint64_t count = field_count(finding, "count"), bytes = field_count(finding, "bytes");
+    uint64_t references = field_count(finding, "references");
+    char size[64] = "", held[64] = "";
+    if (bytes)
+        snprintf(size, sizeof size, ", %s byte%s", thousands(bytes).text, plural(bytes));
+    if (field_flag(evidence, "counted") || references > count)
+        snprintf(held, sizeof held, ", %s reference%s", thousands(references).text,
+                 plural(references));
+    return formatted_value("%s %s (%s)%s%s %s", thousands(count).text, field_text(finding, "type"),
+                           field_text(finding, "api"), size, held, state);
+}
+
+static void hint_at_circumstances(json_t *hints, const json_t *evidence, const char *them) {
+    uint64_t ended = field_count(evidence, "threads_ended");
+    uint64_t running = field_count(evidence, "threads_running");
+    if (ended)
+        json_array_append_new(hints,
+                              formatted_value("%s thread%s that created %s had ended. What a "
+                                              "thread keeps must be released before it ends.",
+                                              thousands(ended).text, plural(ended), them));
+    if (running)
+        json_array_append_new(
+            hints, formatted_value("%s thread%s that created %s %s still running at exit. Stop and "
+                                   "join threads first.",
+                                   thousands(running).text, plural(running), them,
+                                   running == 1 ? "was" : "were"));
+    if (field_flag(evidence, "skipped_locals"))
+        json_array_append_new(hints, text_value("exit() skipped the destructors of locals. If a "
+                                                "local is the owner, return from main instead."));
+}
+
+static json_t *cure(const json_t *finding, const json_t *evidence) {
+    const char *each = field_count(finding, "count") == 1 ? "it" : "each";
+    const json_t *stack = json_array_get(json_object_get(finding, "stacks"), 0);
+    /* What a C++ constructor made is not for the C API to release. */
+    if (strstr(field_text(stack, "call"), "::") && !field_count(finding, "bytes"))
+        return formatted_value("Destroy %s once it is no longer needed.", each);
+    const json_t *releasers = json_object_get(evidence, "releasers");
+    const char *first = json_string_value(json_array_get(releasers, 0));
+    const char *second = json_string_value(json_array_get(releasers, 1));
+    return formatted_value("Release %s%s%s%s%s once it is no longer needed.", each,
+                           first ? " with " : "", first ? first : "", second ? " or " : "",
+                           second ? second : "");
+}
+
+void leak_describe(json_t *finding, bool once_is_kept) {
+    json_t *evidence = json_object_get(finding, "evidence");
+    if (!json_is_object(evidence))
+        return;
+    if (once_is_kept)
+        set_flag(evidence, "once_is_kept", true);
+    const struct doubt *doubt = find_doubt(field_text(evidence, "doubt"));
+    bool once = field_count(evidence, "most_per_process") == 1 &&
+                !field_flag(evidence, "retained") && !field_flag(evidence, "holds_repeated");
+    bool kept = once && field_flag(evidence, "once_is_kept");
+    const char *them = field_count(finding, "count") == 1 ? "it" : "them";
+
+    json_t *hints = json_array();
+    if (doubt) {
+        json_array_append_new(hints, text_value(doubt->reason));
+    } else if (kept) {
+        json_array_append_new(
+            hints, text_value("It was made once per process, which --leaks=repeated accepts."));
+    } else {
+        hint_at_circumstances(hints, evidence, them);
+        json_array_append_new(hints, cure(finding, evidence));
+        json_array_append_new(
+            hints, text_value("If it is kept on purpose, call handlesan_ignore(handle) from "
+                              "include/handlesan.h."));
+        if (field_flag(evidence, "holds_repeated"))
+            json_array_append_new(hints, text_value("What it holds is made repeatedly, and so "
+                                                    "--leaks=repeated does not accept it."));
+        else
+            json_array_append_new(
+                hints, text_value(once ? "Or use --leaks=repeated, which makes a note of a handle "
+                                         "made once per process."
+                                       : "--leaks=repeated accepts only a handle made once per "
+                                         "process."));
+    }
+    set_text(finding, "severity", doubt || kept ? "note" : "error");
+    json_object_set_new(finding, "message",
+                        message_of(finding, evidence, doubt ? doubt->state : "never released"));
+    json_object_set_new(finding, "hints", hints);
+}

@@ -1,0 +1,271 @@
+#include "cli/findings/leaks.h"
+
+#include "cli/fail.h"
+#include "cli/findings/document.h"
+#include "cli/findings/fields.h"
+#include "cli/findings/holders.h"
+#include "cli/findings/identity.h"
+#include "cli/findings/runtimes.h"
+#include "cli/findings/stacks.h"
+
+#include <stdlib.h>
+
+#define uthash_fatal(message) fail_out_of_memory()
+#include <uthash.h>
+
+/* The handles that are alike by their ids alone. There are few of these however many handles there
+ * are, so only they are symbolised. */
+struct batch {
+    struct batch_key {
+        const struct batch *holder; /* for handles that are folded */
+        ledger_id site, type, scope;
+        uint32_t flags;
+    } key;
+    uint64_t count, references, bytes;
+    uint32_t thread; /* that made the last one counted */
+    bool proven;
+    json_t *finding; /* that it is part of, unless it is folded */
+    UT_hash_handle hh;
+};
+
+/* A thread that made some of a finding's handles. */
+struct maker {
+    json_t *finding;
+    uint32_t thread;
+};
+
+struct search {
+    const struct subject *subject;
+    struct holders holders;
+    struct batch *batches;
+    json_t *findings; /* by id */
+    struct maker *makers;
+    size_t maker_count;
+};
+
+enum {
+    TELLING_FLAGS = LEDGER_HANDLE_BORN_HERE | LEDGER_HANDLE_UNPROVEN | LEDGER_HANDLE_INTERNAL,
+    NOT_OWNED = 1 << 16,
+};
+
+/* Why nothing alive in the process is proven to leak, or NULL. */
+static const char *process_doubt(const struct subject *subject) {
+    static const char *const fates[] = {
+        [FATE_UNKNOWN] = "unknown", [FATE_RUNNING] = "running", [FATE_EXIT] = "cut-short",
+        [FATE_SIGNAL] = "signal",   [FATE_EXEC] = "exec",
+    };
+    const struct ledger_header *header = &subject->ledger->header;
+    if (!ledger_ran_to_end(header))
+        return fates[subject->fate.kind];
+    return header->loss == LEDGER_WHOLE ? NULL : "loss";
+}
+
+static const char *doubt_of(const struct subject *subject, uint32_t flags) {
+    if (flags & LEDGER_HANDLE_INTERNAL)
+        return "internal";
+    const char *doubt = process_doubt(subject);
+    return !doubt && (flags & LEDGER_HANDLE_UNPROVEN) ? "unproven" : doubt;
+}
+
+static json_t *leak_new(const struct subject *subject, const struct batch_key *key) {
+    const struct ledger *ledger = subject->ledger;
+    bool born_here = key->flags & LEDGER_HANDLE_BORN_HERE;
+    const char *doubt = doubt_of(subject, key->flags);
+    json_t *finding = subject_finding(subject, "leak", key->type);
+    set_text(finding, "scope", ledger_string(ledger, key->scope));
+    json_t *stack = stack_new(subject, (struct stack_request){
+                                           .site = key->site,
+                                           .role = "created",
+                                           .lead = born_here ? "created by" : "obtained from",
+                                       });
+    json_array_append_new(field_list(finding, "stacks"), stack);
+    identify_finding(finding, doubt ? doubt : "");
+
+    const struct ledger_type *type = ledger_type_at(ledger, key->type);
+    json_t *evidence = json_object();
+    set_text(evidence, "doubt", doubt);
+    set_flag(evidence, "counted", type && (type->flags & LEDGER_TYPE_COUNTED));
+    set_flag(evidence, "skipped_locals",
+             ledger->header.ending == LEDGER_EXITED && stack_has_cxx(stack));
+    json_object_set_new(finding, "evidence", evidence);
+    return finding;
+}
+
+/* The process's finding for such handles. Different sites may turn out to be the same place. */
+static json_t *finding_for(struct search *search, const struct batch_key *key) {
+    json_t *finding = leak_new(search->subject, key);
+    json_t *same = json_object_get(search->findings, field_text(finding, "id"));
+    if (same) {
+        json_decref(finding);
+        return same;
+    }
+    json_object_set_new(search->findings, field_text(finding, "id"), finding);
+    return finding;
+}
+
+static struct batch *batch_for(struct search *search, const struct ledger_handle *handle,
+                               const struct batch *holder) {
+    struct batch_key key = {holder, handle->created, handle->type, handle->scope,
+                            handle->flags & TELLING_FLAGS};
+    if (!handle_is_leaked(handle))
+        key.flags = NOT_OWNED;
+    struct batch *batch = NULL;
+    HASH_FIND(hh, search->batches, &key, sizeof key, batch);
+    if (batch)
+        return batch;
+    batch = xcalloc(1, sizeof *batch);
+    batch->key = key;
+    batch->proven = handle_is_proven_leak(handle);
+    batch->finding = holder ? NULL : finding_for(search, &key);
+    HASH_ADD(hh, search->batches, key, sizeof key, batch);
+    return batch;
+}
+
+static void count_handle(struct search *search, ledger_id id) {
+    const struct ledger *ledger = search->subject->ledger;
+    ledger_id root = holders_root(&search->holders, id);
+    if (!root)
+        return;
+    const struct ledger_handle *handle = ledger_handle_at(ledger, id);
+    struct batch *batch = batch_for(search, ledger_handle_at(ledger, root), NULL);
+    if (root != id)
+        batch = batch_for(search, handle, batch);
+    else if (batch->count == 0 || batch->thread != handle->thread)
+        search->makers[search->maker_count++] = (struct maker){batch->finding, handle->thread};
+    batch->thread = handle->thread;
+    batch->count++;
+    batch->references += handle->references;
+    batch->bytes = sum_of_counts(batch->bytes, handle->bytes);
+}
+
+static json_t *first_stack(const json_t *finding) {
+    return json_array_get(json_object_get(finding, "stacks"), 0);
+}
+
+static void add_batch(const struct batch *batch) {
+    json_t *finding = batch->finding, *evidence = json_object_get(finding, "evidence");
+    add_count(finding, "count", batch->count);
+    add_count(finding, "references", batch->references);
+    add_count(finding, "bytes", batch->bytes);
+    add_count(first_stack(finding), "count", batch->count);
+    add_count(evidence, "most_per_process", batch->count);
+    bool borrowed = !(batch->key.flags & LEDGER_HANDLE_BORN_HERE);
+    if (batch->references > batch->count || (borrowed && field_flag(evidence, "counted")))
+        set_flag(evidence, "retained", true);
+}
+
+/* One long-lived owner can hold handles that pile up. They must not be accepted along with it, and
+ * their stack is the one to fix. `seen` counts them by place. */
+static void watch_for_pile(const struct subject *subject, const struct batch *batch, json_t *entry,
+                           json_t *seen) {
+    json_t *finding = batch->key.holder->finding;
+    if (!batch->proven || field_count(finding, "count") != 1)
+        return;
+    json_t *inner = leak_new(subject, &batch->key);
+    char *key = xasprintf("%s %s", field_text(finding, "id"), field_text(inner, "id"));
+    add_count(seen, key, batch->count);
+    if (field_count(seen, key) > 1) {
+        set_flag(json_object_get(finding, "evidence"), "holds_repeated", true);
+        set_count(first_stack(inner), "count", field_count(seen, key));
+        json_object_set(entry, "stack", first_stack(inner));
+    }
+    free(key);
+    json_decref(inner);
+}
+
+static void fold_batch(const struct subject *subject, const struct batch *batch, json_t *seen) {
+    json_t *entry = json_object();
+    set_text(entry, "api", subject_api(subject, batch->key.type));
+    set_text(entry, "type", subject_type(subject, batch->key.type));
+    set_count(entry, "count", batch->count);
+    watch_for_pile(subject, batch, entry, seen);
+    finding_add_folded(batch->key.holder->finding, entry);
+}
+
+static int by_finding_then_thread(const void *left, const void *right) {
+    const struct maker *a = left, *b = right;
+    if (a->finding != b->finding)
+        return (uintptr_t)a->finding < (uintptr_t)b->finding ? -1 : 1;
+    return (a->thread > b->thread) - (a->thread < b->thread);
+}
+
+/* The evidence counter for a creating thread, or NULL if there is nothing to say of it. */
+static const char *thread_counter(const struct ledger *ledger, uint32_t number) {
+    if (number <= 1)
+        return NULL;
+    const struct ledger_ids *threads = &ledger->records[LEDGER_THREAD];
+    for (size_t i = 0; i < threads->count; i++) {
+        const struct ledger_thread *thread = ledger_thread_at(ledger, threads->ids[i]);
+        if (thread->number == number)
+            return thread->exiting || !ledger_ran_to_end(&ledger->header) ? NULL
+                                                                          : "threads_running";
+    }
+    return "threads_ended";
+}
+
+static void count_threads(struct search *search) {
+    qsort(search->makers, search->maker_count, sizeof *search->makers, by_finding_then_thread);
+    for (size_t i = 0; i < search->maker_count; i++) {
+        const struct maker *maker = &search->makers[i];
+        bool first = i == 0 || maker[-1].finding != maker->finding;
+        if (!first && maker[-1].thread == maker->thread)
+            continue;
+        json_object_set_new(first_stack(maker->finding), "thread",
+                            first && maker->thread ? json_integer(maker->thread) : json_null());
+        const char *counter = thread_counter(search->subject->ledger, maker->thread);
+        if (counter)
+            add_count(json_object_get(maker->finding, "evidence"), counter, 1);
+    }
+}
+
+static void publish(const struct subject *subject, json_t *findings) {
+    json_t *releasers = json_object(), *finding;
+    const char *id;
+    json_object_foreach (findings, id, finding) {
+        const char *api = field_text(finding, "api"), *type = field_text(finding, "type");
+        char *key = xasprintf("%s %s", api, type);
+        if (!json_object_get(releasers, key))
+            json_object_set_new(releasers, key, runtimes_releasers(api, type));
+        json_object_set(json_object_get(finding, "evidence"), "releasers",
+                        json_object_get(releasers, key));
+        free(key);
+        document_add_finding(subject->document, json_incref(finding));
+    }
+    json_decref(releasers);
+    if (json_object_size(findings) > 0 && process_doubt(subject))
+        set_flag(subject->process, "leaks_unjudged", true);
+}
+
+void leaks_find(const struct subject *subject) {
+    const struct ledger_ids *handles = &subject->ledger->records[LEDGER_HANDLE];
+    struct search search = {
+        .subject = subject,
+        .holders = holders_find(subject->ledger),
+        .findings = json_object(),
+        .makers = xcalloc(handles->count + 1, sizeof *search.makers),
+    };
+    for (size_t i = 0; i < handles->count; i++)
+        count_handle(&search, handles->ids[i]);
+
+    json_t *seen = json_object();
+    for (const struct batch *batch = search.batches; batch; batch = batch->hh.next)
+        if (!batch->key.holder)
+            add_batch(batch);
+    for (const struct batch *batch = search.batches; batch; batch = batch->hh.next)
+        if (batch->key.holder)
+            fold_batch(subject, batch, seen);
+    json_decref(seen);
+    count_threads(&search);
+    publish(subject, search.findings);
+
+    struct batch *batch = search.batches;
+    HASH_CLEAR(hh, search.batches);
+    while (batch) {
+        struct batch *next = batch->hh.next;
+        free(batch);
+        batch = next;
+    }
+    free(search.makers);
+    json_decref(search.findings);
+    holders_free(&search.holders);
+}

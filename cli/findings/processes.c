@@ -1,0 +1,156 @@
+#include "cli/findings/processes.h"
+
+#include "cli/fail.h"
+#include "cli/findings/document.h"
+#include "cli/findings/fields.h"
+#include "cli/findings/stacks.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+
+enum { SIGNAL_STATUS = 128 };
+
+static const char *const fates[] = {
+    [FATE_UNKNOWN] = "unknown", [FATE_RUNNING] = "running", [FATE_EXIT] = "exit",
+    [FATE_SIGNAL] = "signal",   [FATE_EXEC] = "exec",
+};
+
+static const char *const events[] = {
+    [LEDGER_RUNTIME_STARTED] = "started", [LEDGER_RUNTIME_STOPPED] = "stopped",
+    [LEDGER_LOADED] = "loaded",           [LEDGER_UNLOADED] = "unloaded",
+    [LEDGER_EXIT_BEGAN] = "exit-began",   [LEDGER_EXIT_FINISHED] = "exit-finished",
+};
+
+static const char *const losses[] = {
+    [LEDGER_NO_SPACE] = "the ledger could not be made or grown",
+    [LEDGER_NO_MEMORY] = "there was no memory for it",
+    [LEDGER_REENTERED] = "a signal handler called a runtime in the middle of a tracked call",
+};
+
+json_t *process_add(struct document *document, int pid, struct fate fate) {
+    struct utsname system = {0};
+    uname(&system);
+    json_t *process =
+        json_pack("{si so ss sn ss sn sb s[] s[] s[]}", "pid", pid, "host",
+                  text_value(system.nodename), "command", "", "rank", "ended", fates[fate.kind],
+                  "status", "tracked", false, "handles", "untracked", "teardown");
+    if (fate.kind == FATE_EXIT)
+        set_count(process, "status", (uint64_t)fate.value);
+    if (fate.kind == FATE_SIGNAL) {
+        set_count(process, "status", SIGNAL_STATUS + (uint64_t)fate.value);
+        set_count(process, "signal", (uint64_t)fate.value);
+    }
+    json_array_append_new(document->processes, process);
+    return process;
+}
+
+/* Quotes as a shell would need it, so that the arguments can be told apart. */
+static char *put_argument(char *end, const char *argument) {
+    if (*argument && !strpbrk(argument, " \t\n\"'\\$`&|;<>()*?[]{}#~!"))
+        return stpcpy(end, argument);
+    *end++ = '\'';
+    for (; *argument; argument++)
+        end = *argument == '\'' ? stpcpy(end, "'\\''") : mempcpy(end, argument, 1);
+    return stpcpy(end, "'");
+}
+
+void process_set_command(json_t *process, const char *arguments, size_t length) {
+    char *line = xcalloc(length + 1, sizeof "'\\''"), *end = line;
+    for (size_t at = 0; at < length; at += strlen(arguments + at) + 1)
+        end = put_argument(at ? stpcpy(end, " ") : end, arguments + at);
+    set_text(process, "command", line);
+    free(line);
+}
+
+void process_add_untracked(struct document *document, json_t *process, struct untracked untracked) {
+    json_t *entry = json_object();
+    set_text(entry, "api", untracked.api);
+    set_text(entry, "module", untracked.module);
+    set_text(entry, "reason", untracked.reason);
+    set_flag(entry, "incomplete", untracked.incomplete);
+    list_add_once(field_list(process, "untracked"), entry);
+    if (untracked.incomplete)
+        document_mark_incomplete(document);
+}
+
+static void add_handles(const struct subject *subject) {
+    const struct ledger_ids *types = &subject->ledger->records[LEDGER_TYPE];
+    for (size_t i = 0; i < types->count; i++) {
+        const struct ledger_type *type = ledger_type_at(subject->ledger, types->ids[i]);
+        if (!type->created && !type->destroyed)
+            continue;
+        json_t *entry = json_object();
+        set_text(entry, "api", subject_api(subject, types->ids[i]));
+        set_text(entry, "type", subject_type(subject, types->ids[i]));
+        set_count(entry, "created", type->created);
+        set_count(entry, "destroyed", type->destroyed);
+        set_count(entry, "live",
+                  type->created > type->destroyed ? type->created - type->destroyed : 0);
+        set_count(entry, "peak", type->peak);
+        json_array_append_new(field_list(subject->process, "handles"), entry);
+    }
+}
+
+static void add_untracked(const struct subject *subject) {
+    const struct ledger *ledger = subject->ledger;
+    const struct ledger_ids *records = &ledger->records[LEDGER_UNTRACKED];
+    for (size_t i = 0; i < records->count; i++) {
+        const struct ledger_untracked *record = ledger_untracked_at(ledger, records->ids[i]);
+        const char *reason = ledger_string(ledger, record->reason);
+        process_add_untracked(subject->document, subject->process,
+                              (struct untracked){ledger_string(ledger, record->api),
+                                                 ledger_string(ledger, record->module_path),
+                                                 reason ? reason : "it was out of reach", true});
+    }
+    if (ledger->header.loss == LEDGER_WHOLE)
+        return;
+    int error = ledger->header.loss_errno;
+    char *reason = xasprintf("tracking stopped early, because %s%s%s", losses[ledger->header.loss],
+                             error ? ": " : "", error ? strerror(error) : "");
+    process_add_untracked(subject->document, subject->process,
+                          (struct untracked){.reason = reason, .incomplete = true});
+    free(reason);
+}
+
+static int by_order(const json_t *a, const json_t *b) {
+    uint64_t left = field_count(a, "order"), right = field_count(b, "order");
+    return (left > right) - (left < right);
+}
+
+static void add_teardown(const struct subject *subject) {
+    const struct ledger *ledger = subject->ledger;
+    const struct ledger_ids *records = &ledger->records[LEDGER_EVENT];
+    json_t *timeline = field_list(subject->process, "teardown");
+    for (size_t i = 0; i < records->count; i++) {
+        const struct ledger_event *event = ledger_event_at(ledger, records->ids[i]);
+        const struct ledger_module *module = ledger_module_at(ledger, event->module);
+        json_t *entry = json_object();
+        set_text(entry, "event", events[event->event]);
+        set_text(entry, "api", ledger_string(ledger, event->api));
+        set_text(entry, "module", ledger_string(ledger, module ? module->path : 0));
+        set_text(entry, "phase", phase_name(event->phase));
+        struct stack_request request = {event->site, "teardown", "in", 0, 1};
+        json_object_set_new(entry, "stack",
+                            event->site ? stack_new(subject, request) : json_null());
+        set_count(entry, "order", event->order);
+        json_array_append_new(timeline, entry);
+    }
+    list_sort(timeline, by_order);
+}
+
+void process_add_subject(struct subject *subject) {
+    const struct ledger_header *header = &subject->ledger->header;
+    json_t *process = process_add(subject->document, header->pid, subject->fate);
+    subject->process = process;
+    set_text(process, "host", header->host);
+    set_flag(process, "tracked", true);
+    if (header->rank >= 0)
+        set_count(process, "rank", (uint64_t)header->rank);
+    const struct ledger_text *command = ledger_text_at(subject->ledger, header->command);
+    if (command)
+        process_set_command(process, command->bytes, command->length);
+    add_handles(subject);
+    add_untracked(subject);
+    add_teardown(subject);
+}

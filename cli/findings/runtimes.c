@@ -1,0 +1,65 @@
+#include "cli/findings/runtimes.h"
+
+#include "cli/fail.h"
+#include "cli/findings/fields.h"
+#include "cli/options.h"
+#include "cli/shim_catalog.h"
+#include "cli/symbols/inspect.h"
+#include "cli/symbols/symbols.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_APIS = sizeof(word_set) * 8 };
+
+static catalog_reader *read_catalog = shim_catalog_function;
+
+void runtimes_use_catalog(catalog_reader *reader) {
+    read_catalog = reader;
+}
+
+/* "DESTROYS(a1)", or with a cast to a handle type: "DESTROYS(MESSAGE(a1))". */
+static bool ends_first_parameter(const char *effects) {
+    bool ends = strncmp(effects, "DESTROYS(", 9) == 0 || strncmp(effects, "RELEASES(", 9) == 0;
+    return ends && strstr(effects, "(a1)") && !strchr(effects, ',');
+}
+
+json_t *runtimes_releasers(const char *api, const char *type) {
+    json_t *names = json_array();
+    char *parameters = xasprintf("(%s)", type);
+    struct catalog_function function;
+    for (size_t i = 0; read_catalog(i, &function); i++) {
+        if (strcmp(function.parameters, parameters) != 0 || strcmp(function.api, api) != 0 ||
+            !ends_first_parameter(function.effects))
+            continue;
+        char *name = symbols_demangle(function.name);
+        if (strcmp(name, function.name) == 0)
+            list_add_once(names, text_value(name));
+        free(name);
+    }
+    free(parameters);
+    return names;
+}
+
+json_t *runtimes_linked_into(const char *path, const struct options *options) {
+    const char *apis[MAX_APIS], *previous = "";
+    const struct catalog_traits *traits[MAX_APIS];
+    size_t count = 0;
+    struct catalog_function function;
+    for (size_t i = 0; count < MAX_APIS && read_catalog(i, &function); i++) {
+        if (strcmp(function.api, previous) != 0 && options_track_api(options, function.api)) {
+            apis[count] = function.api;
+            traits[count++] = function.traits;
+        }
+        previous = function.api;
+    }
+
+    json_t *found = json_array();
+    bool linked[MAX_APIS] = {false};
+    if (count > 0)
+        inspect_linked_apis(path, traits, count, linked);
+    for (size_t i = 0; i < count; i++)
+        if (linked[i])
+            json_array_append_new(found, text_value(apis[i]));
+    return found;
+}

@@ -1,0 +1,19 @@
+/* What the analysis knows of the runtimes beyond the ledger, all of it from the shim's catalog. */
+#ifndef HANDLESAN_RUNTIMES_H
+#define HANDLESAN_RUNTIMES_H
+
+#include "common/catalog.h"
+
+#include <jansson.h>
+
+struct options;
+
+/* Reads another catalog than that of the shim beside the command. */
+void runtimes_use_catalog(catalog_reader *reader);
+
+/* New lists of strings. The functions that do nothing but release a handle of this type: */
+json_t *runtimes_releasers(const char *api, const char *type);
+/* The APIs, of those that `apis` leaves on, that are linked into this file statically: */
+json_t *runtimes_linked_into(const char *path, const struct options *options);
+
+#endif

@@ -1,0 +1,184 @@
+#include "cli/findings/stacks.h"
+
+#include "cli/fail.h"
+#include "cli/findings/fields.h"
+#include "cli/symbols/symbols.h"
+#include "common/file_pattern.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char system_libraries[] = "libc.so* libc-2.*.so libpthread.so* libpthread-2.*.so "
+                                       "libdl.so* libdl-2.*.so ld-linux*.so* ld-2.*.so";
+static const char cxx_sources[] = "*.cpp *.cc *.cxx *.C *.c++ *.hpp *.cu *.hip";
+
+static const struct {
+    const char *name, *when;
+} phases[] = {
+    [LEDGER_STARTUP] = {"startup", " before main"},
+    [LEDGER_MAIN] = {"main", ""},
+    [LEDGER_EXIT] = {"exit", " during exit"},
+    [LEDGER_DLCLOSE] = {"dlclose", " during dlclose"},
+    [LEDGER_THREAD_EXIT] = {"thread-exit", " as its thread ended"},
+    [LEDGER_UNWINDING] = {"unwinding", " while an exception unwound the stack"},
+};
+
+static const char *const destructors[] = {
+    [LEDGER_STATIC_DESTRUCTOR] = "a static destructor",
+    [LEDGER_ATEXIT_HANDLER] = "an atexit handler",
+    [LEDGER_FINI_FUNCTION] = "a destructor",
+    [LEDGER_THREAD_LOCAL_DESTRUCTOR] = "a thread-local destructor",
+};
+
+const char *phase_name(enum ledger_phase phase) {
+    return phases[phase].name;
+}
+
+static struct symbols_address address_of(const struct ledger *ledger, struct ledger_frame frame) {
+    const struct ledger_module *module = ledger_module_at(ledger, frame.module);
+    return (struct symbols_address){
+        .module = module ? ledger_string(ledger, module->path) : NULL,
+        .build_id = module ? ledger_string(ledger, module->build_id) : NULL,
+        .offset = frame.offset,
+    };
+}
+
+static json_t *frame_new(const struct subject *subject, const struct symbols_frame *found,
+                         ledger_id module_id) {
+    json_t *frame = json_object();
+    set_text(frame, "function", found->function);
+    set_text(frame, "file", found->file);
+    json_object_set_new(frame, "line", found->line ? json_integer(found->line) : json_null());
+    set_text(frame, "module", found->module);
+    set_text(frame, "build_id", found->build_id);
+    set_count(frame, "offset", found->offset);
+    if (found->origin != SYMBOLS_RECORDED)
+        set_flag(frame, found->origin == SYMBOLS_INLINED ? "inlined" : "tail_call", true);
+    if (!found->module)
+        return frame;
+
+    const struct ledger_module *module = ledger_module_at(subject->ledger, module_id);
+    if (module && module->api)
+        set_text(frame, "layer", "runtime");
+    else if (file_name_matches(found->module, system_libraries))
+        set_text(frame, "layer", "system");
+    if (!found->function) {
+        enum symbols_state state =
+            symbols_module_state(subject->symbols, found->module, found->build_id);
+        if (state != SYMBOLS_FOUND)
+            set_text(frame, "module_state", state == SYMBOLS_MISSING ? "missing" : "changed");
+    }
+    return frame;
+}
+
+static bool is_system(const json_t *frames, size_t index) {
+    return field_is(json_array_get(frames, index), "layer", "system");
+}
+
+/* Where the frames that only start the program or thread begin. */
+static size_t startup_begins(const json_t *frames, bool ends_in_program) {
+    size_t end = json_array_size(frames);
+    for (size_t i = end; i-- > 0;)
+        if (field_is(json_array_get(frames, i), "function", "main"))
+            return i + 1;
+    /* A stripped program's _start has no name. */
+    const char *last = field_text(json_array_get(frames, end - 1), "function");
+    if (end >= 2 && is_system(frames, end - 2) &&
+        (strcmp(last, "_start") == 0 || (ends_in_program && !*last)))
+        end--;
+    while (end > 0 && is_system(frames, end - 1))
+        end--;
+    return end;
+}
+
+/* A destructor that left the stack by a tail call belongs just inside the C library's frames. */
+static void restore_destructor(const struct subject *subject, const struct ledger_site *site,
+                               json_t *frames) {
+    struct symbols_address entry = address_of(subject->ledger, site->destructor_entry);
+    if (!entry.module || !entry.offset)
+        return;
+    struct symbols_frame found = symbols_function_at(subject->symbols, &entry);
+    size_t place = 0;
+    while (place < json_array_size(frames) && !is_system(frames, place))
+        place++;
+    if (place == json_array_size(frames) || (place > 0 && !found.function))
+        return;
+    for (size_t i = 0; found.function && i < json_array_size(frames); i++)
+        if (field_is(json_array_get(frames, i), "function", found.function))
+            return;
+    found.origin = SYMBOLS_TAIL_CALL;
+    json_array_insert_new(frames, place, frame_new(subject, &found, site->destructor_entry.module));
+}
+
+static json_t *frames_new(const struct subject *subject, const struct ledger_site *site) {
+    json_t *frames = json_array();
+    if (site->depth == 0)
+        return frames;
+    const struct ledger *ledger = subject->ledger;
+    struct symbols_address addresses[LEDGER_MAX_DEPTH];
+    for (size_t i = 0; i < site->depth; i++)
+        addresses[i] = address_of(ledger, site->frames[i]);
+    struct symbols_stack stack = symbols_resolve(
+        subject->symbols, ledger_string(ledger, site->call), addresses, site->depth);
+    for (size_t i = 0; i < stack.count; i++) {
+        const struct symbols_frame *found = &stack.frames[i];
+        json_array_append_new(frames,
+                              frame_new(subject, found, site->frames[found->address].module));
+    }
+    free(stack.frames);
+    restore_destructor(subject, site, frames);
+
+    const struct ledger_module *last =
+        ledger_module_at(ledger, site->frames[site->depth - 1].module);
+    size_t startup = startup_begins(frames, last && (last->flags & LEDGER_MODULE_PROGRAM));
+    for (size_t i = startup; i < json_array_size(frames); i++)
+        set_text(json_array_get(frames, i), "layer", "startup");
+    return frames;
+}
+
+static json_t *destructor_value(const struct ledger *ledger, const struct ledger_site *site) {
+    const char *module = address_of(ledger, site->destructor_entry).module;
+    if (site->destructor == LEDGER_NO_DESTRUCTOR || !module)
+        return text_value(destructors[site->destructor]);
+    return formatted_value("%s of %s", destructors[site->destructor], file_name_of(module));
+}
+
+json_t *stack_new(const struct subject *subject, struct stack_request request) {
+    static const struct ledger_site nowhere = {.phase = LEDGER_MAIN};
+    const struct ledger *ledger = subject->ledger;
+    const struct ledger_site *site = ledger_site_at(ledger, request.site);
+    if (!site)
+        site = &nowhere;
+    const char *symbol = ledger_string(ledger, site->call);
+    char *call = symbol ? symbols_demangle(symbol) : xstrdup("an unknown call");
+
+    json_t *stack = json_object();
+    set_text(stack, "role", request.role);
+    set_text(stack, "call", call);
+    set_text(stack, "library",
+             address_of(ledger, (struct ledger_frame){0, site->library, 0}).module);
+    set_text(stack, "phase", phases[site->phase].name);
+    json_object_set_new(stack, "destructor", destructor_value(ledger, site));
+    json_object_set_new(stack, "thread",
+                        request.thread ? json_integer(request.thread) : json_null());
+    set_count(stack, "count", request.count);
+    const char *destructor = field_text(stack, "destructor");
+    json_object_set_new(stack, "heading",
+                        formatted_value("%s %s%s%s%s", request.lead, call, phases[site->phase].when,
+                                        *destructor ? ", in " : "", destructor));
+    json_object_set_new(stack, "frames", frames_new(subject, site));
+    free(call);
+    return stack;
+}
+
+bool stack_has_cxx(const json_t *stack) {
+    size_t i;
+    const json_t *frame;
+    json_array_foreach (json_object_get(stack, "frames"), i, frame) {
+        if (!*field_text(frame, "layer") &&
+            (strchr(field_text(frame, "function"), '(') ||
+             file_name_matches(field_text(frame, "file"), cxx_sources)))
+            return true;
+    }
+    return strchr(field_text(stack, "call"), '(') != NULL;
+}

@@ -1,0 +1,25 @@
+/* The process under analysis, and the parts that every kind of finding about it shares. */
+#ifndef HANDLESAN_SUBJECT_H
+#define HANDLESAN_SUBJECT_H
+
+#include "cli/ledger/fate.h"
+#include "cli/ledger/ledger.h"
+
+#include <jansson.h>
+
+struct subject {
+    const struct ledger *ledger;
+    struct fate fate;
+    json_t *process; /* its entry in processes[] */
+    struct symbols *symbols;
+    struct document *document;
+};
+
+/* "unknown" where the id leads nowhere. */
+const char *subject_api(const struct subject *subject, ledger_id type);
+const char *subject_type(const struct subject *subject, ledger_id type);
+
+/* A new finding in this process, with counts of 0 and no stacks. */
+json_t *subject_finding(const struct subject *subject, const char *kind, ledger_id type);
+
+#endif

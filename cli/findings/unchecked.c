@@ -1,0 +1,132 @@
+#include "cli/findings/unchecked.h"
+
+#include "cli/fail.h"
+#include "cli/findings/fields.h"
+#include "cli/findings/processes.h"
+#include "cli/findings/runtimes.h"
+#include "cli/symbols/inspect.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct review {
+    struct document *document;
+    size_t first_process;
+    const struct journal *journal;
+    const struct options *options;
+    json_t *seen; /* a run may start one compiler a hundred thousand times */
+};
+
+static bool is_new(struct review *review, const char *what, const char *text) {
+    char *key = xasprintf("%s %s", what, text);
+    bool fresh = !json_object_get(review->seen, key);
+    json_object_set_new_nocheck(review->seen, key, json_true());
+    free(key);
+    return fresh;
+}
+
+static json_t *last_entry(const struct review *review, int pid) {
+    const json_t *processes = review->document->processes;
+    for (size_t i = json_array_size(processes); i-- > review->first_process;)
+        if (field_count(json_array_get(processes, i), "pid") == (uint64_t)pid)
+            return json_array_get(processes, i);
+    return NULL;
+}
+
+static void note(const struct review *review, int pid, struct untracked untracked) {
+    json_t *process = last_entry(review, pid);
+    if (!process) {
+        process = process_add(review->document, pid, fate_from_journal(review->journal, pid));
+        const struct journal_item *program = journal_find(review->journal, JOURNAL_EXECUTED, pid);
+        if (program)
+            process_set_command(process, program->text, program->entry.length);
+    }
+    process_add_untracked(review->document, process, untracked);
+}
+
+/* If its last ledger ends in an exec, what the command became needs an entry for its status. */
+static void add_command(const struct review *review, const struct journal_item *command) {
+    int pid = command->entry.pid;
+    const json_t *last = last_entry(review, pid);
+    if (last && !field_is(last, "ended", "exec"))
+        return;
+    json_t *process = process_add(review->document, pid, fate_from_journal(review->journal, pid));
+    process_set_command(process, command->text, command->entry.length);
+}
+
+static void review_file(struct review *review, int pid, const char *path) {
+    if (!is_new(review, "file", path))
+        return;
+    json_t *apis = runtimes_linked_into(path, review->options), *api;
+    size_t i;
+    json_array_foreach (apis, i, api) {
+        note(review, pid,
+             (struct untracked){json_string_value(api), path, "it is linked in statically", true});
+    }
+    json_decref(apis);
+}
+
+static void review_program(struct review *review, const struct journal_item *item,
+                           bool is_command) {
+    if (!is_new(review, "program", item->text))
+        return;
+    struct inspect_program program = inspect_program(item->text);
+    const char *path = program.path ? program.path : item->text;
+    if (program.barrier != INSPECT_REACHABLE) {
+        char *reason = xasprintf("it %s, which keeps a preloaded library out",
+                                 inspect_barrier_text(program.barrier));
+        note(review, item->entry.pid, (struct untracked){NULL, path, reason, is_command});
+        free(reason);
+    }
+    review_file(review, item->entry.pid, path);
+    free(program.path);
+}
+
+static void review_gap(struct review *review, const struct journal_item *item) {
+    char *reason = NULL;
+    int error = item->entry.value;
+    if (item->entry.kind == JOURNAL_LOST)
+        reason = xasprintf("it called a runtime, but could not make its ledger%s%s",
+                           error ? ": " : "", error ? strerror(error) : "");
+    else if (is_new(review, "shell", item->text))
+        reason = xasprintf("it ran a shell command with handlesan's variables removed from the "
+                           "environment: %s",
+                           item->text);
+    if (reason)
+        note(review, item->entry.pid,
+             (struct untracked){.reason = reason, .incomplete = item->entry.kind == JOURNAL_LOST});
+    free(reason);
+}
+
+void unchecked_find(struct document *document, size_t first_process, const struct journal *journal,
+                    const struct options *options) {
+    struct review review = {document, first_process, journal, options, json_object()};
+    int command = 0;
+    for (size_t i = 0; i < journal->count; i++) {
+        if (journal->items[i].entry.kind == JOURNAL_COMMAND) {
+            command = journal->items[i].entry.pid;
+            add_command(&review, &journal->items[i]);
+        }
+    }
+
+    bool command_started = false;
+    for (size_t i = 0; i < journal->count; i++) {
+        const struct journal_item *item = &journal->items[i];
+        if (item->entry.kind == JOURNAL_EXECUTED) {
+            /* Only the first program is the command: the others are those that it ran. */
+            review_program(&review, item, item->entry.pid == command && !command_started);
+            command_started |= item->entry.pid == command;
+        } else if (item->entry.kind == JOURNAL_LOADED) {
+            review_file(&review, item->entry.pid, item->text);
+        } else if (item->entry.kind == JOURNAL_UNFOLLOWED || item->entry.kind == JOURNAL_LOST) {
+            review_gap(&review, item);
+        }
+    }
+    if (journal->cut_short && command)
+        note(&review, command,
+             (struct untracked){.reason = "the run's journal is cut short, as by a full disk",
+                                .incomplete = true});
+    else if (journal->cut_short)
+        document_mark_incomplete(document);
+    json_decref(review.seen);
+}

@@ -1,0 +1,25 @@
+/* How a process ended, from its ledger, the journal and /proc, in that order of trust. */
+#ifndef HANDLESAN_FATE_H
+#define HANDLESAN_FATE_H
+
+#include "cli/ledger/folder.h"
+
+enum fate_kind { FATE_UNKNOWN, FATE_RUNNING, FATE_EXIT, FATE_SIGNAL, FATE_EXEC };
+
+struct fate {
+    enum fate_kind kind;
+    int value; /* the exit status, or the signal */
+};
+
+/* `folder` holds the ledger, or is NULL if the ledger is read alone. */
+struct fate fate_of_ledger(const struct ledger_header *header, const struct folder *folder);
+/* For a process that has no ledger. */
+struct fate fate_from_journal(const struct journal *journal, int pid);
+
+/* Whether it died of a signal that a bad handle can cause. */
+bool fate_is_fault(struct fate fate);
+
+/* Whether the ledger's process is alive on this host now. */
+bool fate_is_running(const struct ledger_header *header);
+
+#endif

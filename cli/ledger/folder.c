@@ -1,0 +1,97 @@
+#include "cli/ledger/folder.h"
+
+#include "cli/fail.h"
+#include "cli/ledger/ledger.h"
+#include "common/option_text.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* Takes `item`, which may be NULL for nothing. */
+static void strings_add(struct strings *list, char *item) {
+    if (!item)
+        return;
+    list->items = xreallocarray(list->items, list->count + 1, sizeof *list->items);
+    list->items[list->count++] = item;
+}
+
+static void strings_free(struct strings *list) {
+    for (size_t i = 0; i < list->count; i++)
+        free(list->items[i]);
+    free(list->items);
+}
+
+static void add_ledger(struct folder *folder, const char *path) {
+    struct folder_ledger *ledger = &folder->ledgers[folder->ledger_count];
+    char *problem = NULL;
+    if (ledger_read_header(path, &ledger->header, &problem) == LEDGER_READ) {
+        ledger->path = xstrdup(path);
+        folder->ledger_count++;
+    }
+    strings_add(&folder->problems, problem);
+}
+
+static bool is_lost_mark(const char *name, unsigned long *pid) {
+    size_t prefix = strlen(LOST_MARK_PREFIX);
+    return strncmp(name, LOST_MARK_PREFIX, prefix) == 0 &&
+           slice_to_number(slice_of(name + prefix), INT_MAX, pid);
+}
+
+static void add_entry(struct folder *folder, const char *name, const char *path) {
+    unsigned long pid = 0;
+    struct stat status;
+    if (fnmatch("*" LEDGER_SUFFIX, name, 0) == 0) {
+        add_ledger(folder, path);
+    } else if (strcmp(name, JOURNAL_FILE_NAME) == 0) {
+        strings_add(&folder->problems, journal_read(path, &folder->journal));
+    } else if (is_lost_mark(name, &pid)) {
+        journal_add(&folder->journal, (struct journal_entry){JOURNAL_LOST, (int)pid, 0, 0}, "");
+    } else {
+        if (fnmatch("run-*", name, 0) == 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+            strings_add(&folder->runs, xstrdup(path));
+        return;
+    }
+    folder->has_records = true;
+}
+
+static int by_age(const void *left, const void *right) {
+    const struct folder_ledger *a = left, *b = right;
+    if (a->header.made_ns != b->header.made_ns)
+        return a->header.made_ns < b->header.made_ns ? -1 : 1;
+    return strcmp(a->path, b->path);
+}
+
+struct folder folder_read(const char *path) {
+    struct folder folder = {0};
+    struct dirent **entries = NULL;
+    int count = scandir(path, &entries, NULL, alphasort);
+    if (count < 0) {
+        strings_add(&folder.problems,
+                    xasprintf("cannot read the ledger folder %s: %s", path, strerror(errno)));
+        return folder;
+    }
+    folder.ledgers = xcalloc((size_t)count + 1, sizeof *folder.ledgers);
+    for (int i = 0; i < count; i++) {
+        char *entry_path = xasprintf("%s/%s", path, entries[i]->d_name);
+        add_entry(&folder, entries[i]->d_name, entry_path);
+        free(entry_path);
+        free(entries[i]);
+    }
+    free(entries);
+    qsort(folder.ledgers, folder.ledger_count, sizeof *folder.ledgers, by_age);
+    return folder;
+}
+
+void folder_free(struct folder *folder) {
+    for (size_t i = 0; i < folder->ledger_count; i++)
+        free(folder->ledgers[i].path);
+    free(folder->ledgers);
+    journal_free(&folder->journal);
+    strings_free(&folder->runs);
+    strings_free(&folder->problems);
+}

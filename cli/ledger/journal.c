@@ -1,0 +1,75 @@
+#include "cli/ledger/journal.h"
+
+#include "cli/fail.h"
+#include "cli/ledger/input_file.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    MAX_JOURNAL = 1 << 30,
+    MAX_ENTRY_TEXT = 16 << 20, /* more than the kernel lets a command line hold */
+};
+
+void journal_add(struct journal *journal, struct journal_entry entry, const char *text) {
+    if (journal->count == journal->capacity) {
+        journal->capacity = journal->capacity ? journal->capacity * 2 : 16;
+        journal->items = xreallocarray(journal->items, journal->capacity, sizeof *journal->items);
+    }
+    char *copy = xcalloc((size_t)entry.length + 1, 1);
+    memcpy(copy, text, entry.length);
+    journal->items[journal->count++] = (struct journal_item){entry, copy};
+}
+
+static char *parse(const char *path, const char *bytes, size_t size, struct journal *journal) {
+    struct journal_entry entry;
+    size_t at = 0;
+    while (size - at >= sizeof entry) {
+        memcpy(&entry, bytes + at, sizeof entry);
+        if (entry.kind < JOURNAL_COMMAND || entry.kind > JOURNAL_LOST || entry.pid <= 0 ||
+            entry.length > MAX_ENTRY_TEXT)
+            return xasprintf("the journal %s is damaged at byte %zu", path, at);
+        if (entry.length > size - at - sizeof entry)
+            break;
+        journal_add(journal, entry, bytes + at + sizeof entry);
+        at += sizeof entry + entry.length;
+    }
+    journal->cut_short = at < size;
+    return NULL;
+}
+
+char *journal_read(const char *path, struct journal *journal) {
+    char *problem = NULL;
+    int file = input_open(path, &problem);
+    if (file < 0)
+        return problem;
+    off_t size = lseek(file, 0, SEEK_END);
+    if (size < 0 || size > MAX_JOURNAL) {
+        close(file);
+        return xasprintf("the journal %s is larger than the limit of 1 GiB", path);
+    }
+    char *bytes = xmalloc((size_t)size + 1);
+    ssize_t length = input_read(file, bytes, (size_t)size);
+    problem = length < 0 ? xasprintf("cannot read %s: %s", path, strerror(errno))
+                         : parse(path, bytes, (size_t)length, journal);
+    free(bytes);
+    close(file);
+    return problem;
+}
+
+void journal_free(struct journal *journal) {
+    for (size_t i = 0; i < journal->count; i++)
+        free(journal->items[i].text);
+    free(journal->items);
+    *journal = (struct journal){0};
+}
+
+const struct journal_item *journal_find(const struct journal *journal, enum journal_kind kind,
+                                        int pid) {
+    for (size_t i = journal->count; i-- > 0;)
+        if (journal->items[i].entry.kind == kind && journal->items[i].entry.pid == pid)
+            return &journal->items[i];
+    return NULL;
+}

@@ -1,0 +1,54 @@
+/* Reads a ledger into a private copy and validates it, so that nothing after this need distrust it:
+ * every record is whole, every enum is in range, and every id leads to a record of the right kind
+ * or, since the writer may have been running or killed, to nothing. */
+#ifndef HANDLESAN_LEDGER_READER_H
+#define HANDLESAN_LEDGER_READER_H
+
+#include "common/ledger_format.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { LEDGER_KIND_COUNT = LEDGER_UNTRACKED + 1 };
+
+struct ledger_ids {
+    ledger_id *ids; /* rising */
+    size_t count, capacity;
+};
+
+struct ledger {
+    struct ledger_header header; /* `build` and `host` are terminated */
+    uint64_t *words;
+    size_t word_count;
+    uint8_t *marks; /* for each word: the kind of the record that starts there, and so on */
+    struct ledger_ids records[LEDGER_KIND_COUNT];
+};
+
+enum ledger_outcome {
+    LEDGER_READ,
+    LEDGER_BEING_MADE, /* it holds nothing yet */
+    LEDGER_REFUSED,    /* `*problem` names the file and the cause; the caller frees it */
+};
+
+enum ledger_outcome ledger_read_header(const char *path, struct ledger_header *header,
+                                       char **problem);
+/* After LEDGER_READ, and only then, the caller calls ledger_free. */
+enum ledger_outcome ledger_read(const char *path, struct ledger *ledger, char **problem);
+void ledger_free(struct ledger *ledger);
+
+/* Whether every destructor has run, so that what is alive will never be released. */
+bool ledger_ran_to_end(const struct ledger_header *header);
+
+/* Each of these is NULL if the id leads to no such record. */
+const char *ledger_string(const struct ledger *ledger, ledger_id id);
+const struct ledger_text *ledger_text_at(const struct ledger *ledger, ledger_id id);
+const struct ledger_type *ledger_type_at(const struct ledger *ledger, ledger_id id);
+const struct ledger_module *ledger_module_at(const struct ledger *ledger, ledger_id id);
+const struct ledger_site *ledger_site_at(const struct ledger *ledger, ledger_id id);
+const struct ledger_handle *ledger_handle_at(const struct ledger *ledger, ledger_id id);
+const struct ledger_misuse *ledger_misuse_at(const struct ledger *ledger, ledger_id id);
+const struct ledger_thread *ledger_thread_at(const struct ledger *ledger, ledger_id id);
+const struct ledger_event *ledger_event_at(const struct ledger *ledger, ledger_id id);
+const struct ledger_untracked *ledger_untracked_at(const struct ledger *ledger, ledger_id id);
+
+#endif

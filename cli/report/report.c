@@ -1,0 +1,198 @@
+#include "cli/report/report.h"
+
+#include "cli/fail.h"
+#include "cli/findings/analysis.h"
+#include "cli/findings/fields.h"
+#include "cli/findings/leaks.h"
+#include "cli/findings/misuses.h"
+#include "cli/options.h"
+#include "cli/report/judge.h"
+#include "cli/report/publish.h"
+#include "cli/report/saved.h"
+#include "common/file_pattern.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const json_t *unreadable(const struct analysis *analysis) {
+    return json_object_get(analysis->document.summary, "unreadable");
+}
+
+/* Returns whether there was anything to complain of. */
+static bool complain_of_inputs(const struct analysis *analysis) {
+    size_t i;
+    const json_t *problem;
+    json_array_foreach (unreadable(analysis), i, problem) {
+        complain("%s", json_string_value(problem));
+    }
+    return json_array_size(unreadable(analysis)) > 0;
+}
+
+static int conclude(struct analysis *analysis, const struct edition *edition) {
+    const struct options *options = analysis->options;
+    judge_findings(&analysis->document, options);
+    judge_requirements(&analysis->document, options);
+    if (!publish(&analysis->document, options, edition) || json_array_size(unreadable(analysis)))
+        return STATUS_OWN_FAILURE;
+    return document_fails(&analysis->document) ? (int)options->exitcode : 0;
+}
+
+int report_run(const struct options *options, const char *folder, pid_t command) {
+    struct analysis analysis = analysis_new(options);
+    if (!analyse_folder(&analysis, folder)) {
+        char *problem = xasprintf("the run's journal is gone from %s", folder);
+        document_add_unreadable(&analysis.document, problem);
+        free(problem);
+    }
+    /* The run cannot be repeated, so what can be read is still reported, with the rest named. */
+    if (options->log)
+        complain_of_inputs(&analysis);
+    int status = conclude(&analysis, &(struct edition){.paths = {.pid = command, .rank = -1}});
+    analysis_free(&analysis);
+    return status;
+}
+
+/* Analyses ledgers at once, and keeps a saved report in `saved`. */
+static void read_input(struct analysis *analysis, const char *path, json_t *saved) {
+    struct stat status;
+    char *problem = NULL;
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+        if (!analyse_folder(analysis, path))
+            problem = xasprintf("%s holds no ledgers; --ledger=DIR keeps them", path);
+    } else if (file_name_matches(path, "*" LEDGER_SUFFIX)) {
+        analyse_ledger(analysis, path, NULL);
+    } else {
+        json_t *report = saved_report_read(path, &problem);
+        if (report)
+            json_array_append_new(saved, report);
+    }
+    if (problem)
+        document_add_unreadable(&analysis->document, problem);
+    free(problem);
+}
+
+int report_inputs(const struct options *options, char *const *inputs, size_t count) {
+    struct analysis analysis = analysis_new(options);
+    json_t *saved = json_array(), *report;
+    for (size_t i = 0; i < count; i++)
+        read_input(&analysis, inputs[i], saved);
+
+    int status = STATUS_OWN_FAILURE;
+    if (!complain_of_inputs(&analysis)) {
+        size_t i;
+        json_array_foreach (saved, i, report) {
+            document_add_report(&analysis.document, report);
+        }
+        status = conclude(&analysis, &(struct edition){.paths = {.pid = getpid(), .rank = -1}});
+    }
+    json_decref(saved);
+    analysis_free(&analysis);
+    return status;
+}
+
+/* One process, asking about itself. */
+struct verdict {
+    struct ledger ledger;
+    struct analysis analysis;
+    struct subject subject;
+    struct edition edition;
+    char *fallback_log;
+    json_t *printed;
+};
+
+static bool verdict_open(struct verdict *verdict, const struct options *options, const char *path) {
+    char *problem = NULL;
+    if (ledger_read(path, &verdict->ledger, &problem) != LEDGER_READ) {
+        if (problem)
+            complain("%s", problem);
+        else
+            complain("the ledger %s is empty", path);
+        free(problem);
+        return false;
+    }
+    const struct ledger_header *header = &verdict->ledger.header;
+    verdict->analysis = analysis_new(options);
+    verdict->subject = analysis_add_process(&verdict->analysis, &verdict->ledger, NULL);
+    verdict->fallback_log = getenv(ENV_STDERR_LOST) ? xasprintf("%s.txt", path) : NULL;
+    verdict->printed = json_object();
+    verdict->edition = (struct edition){
+        .paths = {header->pid, header->host, header->rank, header->descendant != 0},
+        .fallback_log = verdict->fallback_log,
+        .printed = verdict->printed,
+    };
+    return true;
+}
+
+static void verdict_close(struct verdict *verdict) {
+    json_decref(verdict->printed);
+    free(verdict->fallback_log);
+    analysis_free(&verdict->analysis);
+    ledger_free(&verdict->ledger);
+}
+
+int report_verdict_exit(const struct options *options, const char *ledger) {
+    struct verdict verdict;
+    if (!verdict_open(&verdict, options, ledger))
+        return STATUS_OWN_FAILURE;
+    misuses_find(&verdict.subject);
+    /* The shim asked for a verdict on each as it happened. */
+    size_t i;
+    const json_t *finding;
+    json_array_foreach (verdict.analysis.document.findings, i, finding) {
+        set_flag(verdict.printed, field_text(finding, "id"), finding_fails(finding, options));
+    }
+    leaks_find(&verdict.subject);
+    int status = conclude(&verdict.analysis, &verdict.edition);
+    verdict_close(&verdict);
+    return status;
+}
+
+/* Each finding is printed for the first of its records. */
+static void print_misuse(struct verdict *verdict, ledger_id id, const char *finding_id) {
+    const struct options *options = verdict->analysis.options;
+    const struct ledger_ids *misuses = &verdict->ledger.records[LEDGER_MISUSE];
+    for (size_t i = 0; i < misuses->count; i++) {
+        const struct ledger_misuse *misuse = ledger_misuse_at(&verdict->ledger, misuses->ids[i]);
+        json_t *finding = misuse_finding(&verdict->subject, misuse);
+        if (misuses->ids[i] < id || !field_is(finding, "id", finding_id))
+            set_flag(verdict->printed, field_text(finding, "id"), true);
+        document_add_finding(&verdict->analysis.document, finding);
+    }
+    verdict->edition.interim = true;
+    judge_findings(&verdict->analysis.document, options);
+    publish(&verdict->analysis.document, options, &verdict->edition);
+}
+
+static int judge_misuse(const struct options *options, const char *ledger, ledger_id misuse) {
+    struct verdict verdict;
+    if (!verdict_open(&verdict, options, ledger))
+        return STATUS_OWN_FAILURE;
+    int status = STATUS_OWN_FAILURE;
+    const struct ledger_misuse *record = ledger_misuse_at(&verdict.ledger, misuse);
+    if (record) {
+        json_t *finding = misuse_finding(&verdict.subject, record);
+        status = finding_fails(finding, options) ? VERDICT_REPORTED : 0;
+        /* A report that cannot be written has been named, and the misuse is no less an error. */
+        if (status == VERDICT_REPORTED && !getenv(ENV_RUN))
+            print_misuse(&verdict, misuse, field_text(finding, "id"));
+        json_decref(finding);
+    } else {
+        complain("the ledger %s has no misuse %u", ledger, misuse);
+    }
+    verdict_close(&verdict);
+    return status;
+}
+
+int report_verdict_misuse(const struct options *options, const char *ledger, ledger_id misuse) {
+    /* Threads take turns, or an older edition of the log could replace a newer one. */
+    int turn = open(ledger, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (turn >= 0)
+        flock(turn, LOCK_EX);
+    int status = judge_misuse(options, ledger, misuse);
+    if (turn >= 0)
+        close(turn);
+    return status;
+}

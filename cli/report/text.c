@@ -1,0 +1,46 @@
+#include "cli/report/text.h"
+
+#include "cli/findings/fields.h"
+
+static bool is_clean(const json_t *summary) {
+    return !field_count(summary, "errors") && !field_count(summary, "warnings") &&
+           !json_array_size(json_object_get(summary, "unmet")) && field_flag(summary, "complete");
+}
+
+static void put_failures(struct page *page, const json_t *messages, const char *label) {
+    size_t i;
+    const json_t *message;
+    json_array_foreach (messages, i, message) {
+        page_put(page, INK_STRONG, "handlesan: ");
+        page_put(page, INK_ERROR, "%s: ", label);
+        page_put(page, INK_PLAIN, "%s", json_is_string(message) ? json_string_value(message) : "");
+        page_end_line(page);
+    }
+}
+
+char *text_report(const json_t *report, struct text_style style) {
+    const json_t *summary = json_object_get(report, "summary"), *finding;
+    struct page page;
+    page_open(&page, style.colour);
+    if (style.quiet && is_clean(summary))
+        return page_close(&page);
+
+    bool several = json_array_size(json_object_get(report, "processes")) > 1;
+    size_t i, shown_before = 0;
+    json_array_foreach (json_object_get(report, "findings"), i, finding) {
+        if (field_flag(style.hidden, field_text(finding, "id")))
+            shown_before++;
+        else if (!field_is(finding, "severity", "note") || (style.verbose && !style.findings_only))
+            text_put_finding(&page, finding, several);
+    }
+    if (style.findings_only)
+        return page_close(&page);
+
+    if (style.verbose)
+        text_put_handle_table(&page, report);
+    text_put_untracked(&page, report, style.verbose);
+    put_failures(&page, json_object_get(summary, "unreadable"), "unreadable");
+    put_failures(&page, json_object_get(summary, "unmet"), "require");
+    text_put_summary(&page, report, style.verbose, shown_before);
+    return page_close(&page);
+}

@@ -1,0 +1,168 @@
+#include "cli/report/text.h"
+
+#include "cli/findings/fields.h"
+#include "common/file_pattern.h"
+
+#include <inttypes.h>
+
+enum {
+    MAX_ALIGNED = 56, /* a longer name does not push the other frames' places to the right */
+    MAX_NAME = 160,
+    MAX_COMMAND = 100,
+    MAX_PIDS = 4,
+    COLUMN_GAP = 3,
+};
+
+static const char *frame_name(const json_t *frame) {
+    const char *function = field_text(frame, "function");
+    return *function ? function : "??";
+}
+
+static bool is_shown(const json_t *frame) {
+    return !field_is(frame, "layer", "startup");
+}
+
+static size_t widest_name(const json_t *stack, size_t widest) {
+    size_t i;
+    const json_t *frame;
+    json_array_foreach (json_object_get(stack, "frames"), i, frame) {
+        size_t width = page_width(frame_name(frame));
+        if (is_shown(frame) && width > widest && width <= MAX_ALIGNED)
+            widest = width;
+    }
+    return widest;
+}
+
+static void put_place(struct page *page, const json_t *frame, enum ink ink) {
+    const char *file = field_text(frame, "file"), *module = field_text(frame, "module");
+    uint64_t line = field_count(frame, "line"), offset = field_count(frame, "offset");
+    if (*file && line)
+        page_put(page, ink, "%s:%" PRIu64, file_name_of(file), line);
+    else if (*module)
+        page_put(page, ink, "%s+0x%" PRIx64, file_name_of(module), offset);
+    else
+        page_put(page, ink, "0x%" PRIx64 " (generated code)", offset);
+    if (field_is(frame, "module_state", "missing"))
+        page_put(page, INK_FAINT, " (the file is gone)");
+    else if (field_is(frame, "module_state", "changed"))
+        page_put(page, INK_FAINT, " (the file has changed since)");
+}
+
+static void put_frames(struct page *page, const json_t *stack, size_t column) {
+    size_t i, shown = 0;
+    const json_t *frame;
+    json_array_foreach (json_object_get(stack, "frames"), i, frame) {
+        if (!is_shown(frame))
+            continue;
+        enum ink ink = *field_text(frame, "layer") ? INK_FAINT : INK_PLAIN;
+        page_pad(page, 0, 4);
+        page_put_short(page, ink, frame_name(frame), MAX_NAME);
+        page_pad(page, page_width(frame_name(frame)), column);
+        page_pad(page, 0, COLUMN_GAP);
+        put_place(page, frame, ink);
+        page_end_line(page);
+        shown++;
+    }
+    if (field_flag(stack, "cut") || shown == 0) {
+        page_put(page, INK_FAINT, shown ? "    ..." : "    (no caller is on the stack)");
+        page_end_line(page);
+    }
+}
+
+static void put_heading(struct page *page, const json_t *stack, bool name_thread) {
+    if (*field_text(stack, "heading"))
+        page_put(page, INK_STRONG, "%s", field_text(stack, "heading"));
+    else
+        page_put(page, INK_STRONG, "%s by %s", field_text(stack, "role"),
+                 field_text(stack, "call"));
+    if (name_thread && field_count(stack, "thread"))
+        page_put(page, INK_PLAIN, ", on thread %" PRIu64, field_count(stack, "thread"));
+    page_end_line(page);
+}
+
+static void put_headline(struct page *page, const json_t *finding) {
+    enum ink ink = field_is(finding, "severity", "error")     ? INK_ERROR
+                   : field_is(finding, "severity", "warning") ? INK_WARNING
+                                                              : INK_NOTE;
+    page_put(page, INK_STRONG, "handlesan: ");
+    page_put(page, ink, "%s: ", field_text(finding, "severity"));
+    page_put(page, INK_STRONG, "%s: %s", field_text(finding, "kind"),
+             field_text(finding, "message"));
+    uint64_t count = field_count(finding, "count");
+    if (count > 1 && !field_is(finding, "kind", "leak"))
+        page_put(page, INK_PLAIN, " (%s times)", thousands(count).text);
+    page_end_line(page);
+    if (*field_text(finding, "scope")) {
+        page_put(page, INK_PLAIN, "  in the scope %s", field_text(finding, "scope"));
+        page_end_line(page);
+    }
+}
+
+static void put_processes(struct page *page, const json_t *finding) {
+    const json_t *pids = json_object_get(finding, "pids"), *command;
+    size_t count = json_array_size(pids), i;
+    if (count == 0)
+        return;
+    page_put(page, INK_PLAIN, "  in process%s ", count == 1 ? "" : "es");
+    for (i = 0; i < count && i < MAX_PIDS; i++)
+        page_put(page, INK_PLAIN, "%s%" JSON_INTEGER_FORMAT, i ? ", " : "",
+                 json_integer_value(json_array_get(pids, i)));
+    if (count > MAX_PIDS)
+        page_put(page, INK_PLAIN, " and %s more", thousands(count - MAX_PIDS).text);
+    json_array_foreach (json_object_get(finding, "commands"), i, command) {
+        if (json_string_length(command) == 0)
+            continue;
+        page_put(page, INK_PLAIN, i ? "; " : ": ");
+        page_put_short(page, INK_PLAIN, json_string_value(command), MAX_COMMAND);
+    }
+    page_end_line(page);
+}
+
+static void put_folded(struct page *page, const json_t *finding, size_t column) {
+    const json_t *folded = json_object_get(finding, "folded"), *entry;
+    size_t i;
+    if (json_array_size(folded) == 0)
+        return;
+    page_put(page, INK_PLAIN,
+             "  %s alive: ", field_count(finding, "count") == 1 ? "it keeps" : "they keep");
+    json_array_foreach (folded, i, entry) {
+        page_put(page, INK_PLAIN, "%s%s %s", i ? ", " : "",
+                 thousands(field_count(entry, "count")).text, field_text(entry, "type"));
+        if (!field_is(entry, "api", field_text(finding, "api")))
+            page_put(page, INK_PLAIN, " (%s)", field_text(entry, "api"));
+    }
+    page_end_line(page);
+    json_array_foreach (folded, i, entry) {
+        const json_t *stack = json_object_get(entry, "stack");
+        if (!stack)
+            continue;
+        page_put(page, INK_STRONG, "  %s repeatedly ", field_text(entry, "type"));
+        put_heading(page, stack, false);
+        put_frames(page, stack, widest_name(stack, column));
+    }
+}
+
+void text_put_finding(struct page *page, const json_t *finding, bool name_processes) {
+    put_headline(page, finding);
+    if (name_processes)
+        put_processes(page, finding);
+
+    const json_t *stacks = json_object_get(finding, "stacks"), *item;
+    size_t i, column = 0;
+    bool name_threads = false;
+    json_array_foreach (stacks, i, item) {
+        column = widest_name(item, column);
+        name_threads |= field_count(item, "thread") > 1;
+    }
+    json_array_foreach (stacks, i, item) {
+        page_pad(page, 0, 2);
+        put_heading(page, item, name_threads);
+        put_frames(page, item, column);
+    }
+    put_folded(page, finding, column);
+    json_array_foreach (json_object_get(finding, "hints"), i, item) {
+        page_put(page, INK_PLAIN, "  %s", json_is_string(item) ? json_string_value(item) : "");
+        page_end_line(page);
+    }
+    page_end_line(page);
+}
