@@ -33,6 +33,10 @@ DOUBLE_RELEASE(added_generator, LLVMOrcDefinitionGeneratorRef, LLVMOrcJITDylibAd
                LLVMOrcDisposeDefinitionGenerator);
 DOUBLE_RELEASE(layer_of_jit, LLVMOrcObjectLayerRef, LLVMOrcLLJITGetObjLinkingLayer,
                LLVMOrcDisposeObjectLayer);
+DOUBLE_RELEASE(replacing_unit, LLVMOrcMaterializationUnitRef,
+               LLVMOrcMaterializationResponsibilityReplace, LLVMOrcDisposeMaterializationUnit);
+DOUBLE_RELEASE(emitted_buffer, LLVMMemoryBufferRef, LLVMOrcObjectLayerEmit,
+               LLVMDisposeMemoryBuffer);
 USE_AFTER(use_of_jit, LLVMOrcLLJITRef, LLVMOrcDisposeLLJIT, LLVMOrcLLJITGetMainJITDylib);
 CORRECT(shared_context_outlives_wrapper);
 CORRECT(modules_left_to_shared_context);

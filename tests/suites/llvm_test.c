@@ -31,9 +31,7 @@ CORRECT(null_is_no_handle);
 
 /* --- Engines */
 
-ON_BOTH(module_after_engine, .may_crash = true, .says = "LLVMCreateMCJITCompilerForModule",
-        MISUSE("double-release", "released", module_after_engine, "LLVMModuleRef",
-               LLVMDisposeExecutionEngine, LLVMDisposeModule));
+CRASH(module_after_engine, "LLVMModuleRef", LLVMDisposeExecutionEngine, LLVMDisposeModule);
 DOUBLE_RELEASE(module_before_engine, LLVMModuleRef, LLVMCreateInterpreterForModule,
                LLVMDisposeModule);
 DOUBLE_RELEASE(module_after_failed_engine, LLVMModuleRef, LLVMCreateJITCompilerForModule,

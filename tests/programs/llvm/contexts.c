@@ -100,13 +100,18 @@ CASE(use_of_layout_after_module) {
 
 /* Whether the allocator reuses an address is its own affair, so this goes on until it does. */
 CASE(reused_address) {
-    LLVMContextRef previous = NULL, context = NULL;
-    for (int i = 0; i < 1000 && (!context || context != previous); i++) {
-        previous = context;
-        context = LLVMContextCreate(); /* @made */
-        LLVMContextDispose(context);   /* @ended */
+    enum { TRIES = 1000 };
+    LLVMContextRef seen[TRIES];
+    for (int count = 0; count < TRIES; count++) {
+        seen[count] = LLVMContextCreate(); /* @made */
+        LLVMContextDispose(seen[count]);   /* @ended */
+        for (int i = 0; i < count; i++) {
+            if (seen[i] == seen[count]) {
+                puts("reused");
+                return;
+            }
+        }
     }
-    puts(context == previous ? "reused" : "never reused");
 }
 
 CASE(global_context_disposed) {

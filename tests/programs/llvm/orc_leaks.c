@@ -51,8 +51,8 @@ CASE(leak_object_layer) {
     LLVMOrcExecutionSessionRef session = LLVMOrcLLJITGetExecutionSession(jit);
     LLVMOrcObjectLayerRef layer;
     layer = LLVMOrcCreateRTDyldObjectLinkingLayerWithSectionMemoryManager(session); /* @made */
+    end_jit(jit); /* first, because the session calls on every layer as it ends */
     LEAK(LLVMOrcDisposeObjectLayer, layer);
-    end_jit(jit);
 }
 
 CASE(leak_stubs_manager) {

@@ -33,10 +33,11 @@ CASE(shared_context_outlives_wrapper) {
     }
 }
 
+/* So many that the allocator leaves the first word of some as it was. */
 CASE(modules_left_to_shared_context) {
     LLVMOrcThreadSafeContextRef wrapper = LLVMOrcCreateNewThreadSafeContext();
-    for (int i = 0; i < 30; i++)
-        module_in(LLVMOrcThreadSafeContextGetContext(wrapper), "answer");
+    for (int i = 0; i < 200; i++)
+        LLVMModuleCreateWithNameInContext("answer", LLVMOrcThreadSafeContextGetContext(wrapper));
     LLVMOrcDisposeThreadSafeContext(wrapper);
 }
 
@@ -172,5 +173,38 @@ CASE(default_tracker) {
         REQUIRE(!LLVMOrcLLJITAddLLVMIRModuleWithRT(jit, tracker, safe_module("answer")));
         REQUIRE(answers(jit, "answer") && !LLVMOrcResourceTrackerRemove(tracker));
     }
+    end_jit(jit);
+}
+
+static void *given_in_callback;
+
+static void replace_with_unit(void *jit, LLVMOrcMaterializationResponsibilityRef work) {
+    LLVMOrcMaterializationUnitRef unit = absolute_unit(jit, "answer");
+    REQUIRE(!LLVMOrcMaterializationResponsibilityReplace(work, unit)); /* @ended */
+    LLVMOrcDisposeMaterializationResponsibility(work);
+    given_in_callback = unit;
+}
+
+CASE(replacing_unit) {
+    LLVMOrcLLJITRef jit = new_jit(NULL);
+    define(jit, custom_unit(jit, "answer", replace_with_unit));
+    REQUIRE(answers(jit, "answer"));
+    if (!fixed)
+        LLVMOrcDisposeMaterializationUnit(given_in_callback); /* @again */
+    end_jit(jit);
+}
+
+static void emit_object(void *jit, LLVMOrcMaterializationResponsibilityRef work) {
+    LLVMMemoryBufferRef buffer = object_buffer();
+    LLVMOrcObjectLayerEmit(LLVMOrcLLJITGetObjLinkingLayer(jit), work, buffer); /* @ended */
+    given_in_callback = buffer;
+}
+
+CASE(emitted_buffer) {
+    LLVMOrcLLJITRef jit = new_jit(NULL);
+    define(jit, custom_unit(jit, "answer", emit_object));
+    REQUIRE(answers(jit, "answer"));
+    if (!fixed)
+        LLVMDisposeMemoryBuffer(given_in_callback); /* @again */
     end_jit(jit);
 }
