@@ -60,6 +60,20 @@ static bool hides_records(const struct ledger *ledger, int file, size_t id, size
     return pread(file, &now, sizeof now, (off_t)(id * WORD)) != sizeof now || now.words == 0;
 }
 
+/* Exact, since a record that claims too much would swallow the next ones. */
+static bool has_right_size(const struct ledger_record *record) {
+    size_t size = least_size[record->kind], claimed = (size_t)record->words * WORD;
+    if (record->kind == LEDGER_BLANK)
+        return true;
+    if (claimed < size)
+        return false;
+    if (record->kind == LEDGER_TEXT)
+        size += ((const struct ledger_text *)record)->length;
+    if (record->kind == LEDGER_SITE)
+        size += ((const struct ledger_site *)record)->depth * sizeof(struct ledger_frame);
+    return record->words == (size + WORD - 1) / WORD;
+}
+
 static const char *index_segment(struct ledger *ledger, int file, size_t start, ledger_id *where) {
     size_t end = start + SEGMENT_WORDS;
     for (size_t id = start ? start : HEADER_WORDS; id < end;) {
@@ -69,7 +83,7 @@ static const char *index_segment(struct ledger *ledger, int file, size_t start, 
             return "a record is of an unknown kind";
         if (record->words == 0 && record->kind == LEDGER_BLANK)
             return hides_records(ledger, file, id, end) ? "a record has lost its size" : NULL;
-        if (record->words > end - id || (size_t)record->words * WORD < least_size[record->kind])
+        if (record->words > end - id || !has_right_size(record))
             return "a record has an impossible size";
         if (record->kind != LEDGER_BLANK) {
             ledger->marks[id] = (uint8_t)record->kind;
@@ -99,14 +113,13 @@ static bool is_site(const struct ledger *ledger, ledger_id id) {
     return leads_to(ledger, id, LEDGER_SITE);
 }
 
-static bool valid_text(const struct ledger_text *text, size_t size) {
-    return text->length < size - sizeof *text && text->bytes[text->length] == '\0';
+static bool valid_text(const struct ledger_text *text) {
+    return text->bytes[text->length] == '\0';
 }
 
-static bool valid_site(const struct ledger *ledger, const struct ledger_site *site, size_t size) {
-    if (site->depth > LEDGER_MAX_DEPTH ||
-        sizeof *site + site->depth * sizeof *site->frames > size ||
-        site->phase > LEDGER_UNWINDING || site->destructor > LEDGER_THREAD_LOCAL_DESTRUCTOR)
+static bool valid_site(const struct ledger *ledger, const struct ledger_site *site) {
+    if (site->depth > LEDGER_MAX_DEPTH || site->phase > LEDGER_UNWINDING ||
+        site->destructor > LEDGER_THREAD_LOCAL_DESTRUCTOR)
         return false;
     for (size_t i = 0; i < site->depth; i++)
         if (!leads_to(ledger, site->frames[i].module, LEDGER_MODULE))
@@ -134,10 +147,9 @@ static bool valid_incident(const struct ledger *ledger, const struct ledger_inci
 
 static bool valid_record(const struct ledger *ledger, ledger_id id) {
     const struct ledger_record *record = record_at(ledger, id);
-    size_t size = (size_t)record->words * WORD;
     switch (record->kind) {
     case LEDGER_TEXT:
-        return valid_text(ledger_text_at(ledger, id), size);
+        return valid_text(ledger_text_at(ledger, id));
     case LEDGER_TYPE: {
         const struct ledger_type *type = ledger_type_at(ledger, id);
         return is_text(ledger, type->api) && is_text(ledger, type->name);
@@ -148,7 +160,7 @@ static bool valid_record(const struct ledger *ledger, ledger_id id) {
                is_text(ledger, module->api);
     }
     case LEDGER_SITE:
-        return valid_site(ledger, ledger_site_at(ledger, id), size);
+        return valid_site(ledger, ledger_site_at(ledger, id));
     case LEDGER_HANDLE:
         return valid_handle(ledger, ledger_handle_at(ledger, id));
     case LEDGER_TALLY: {

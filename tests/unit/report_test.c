@@ -1,0 +1,218 @@
+#include "tests/unit/fake_ledger.h"
+
+#include "cli/findings/fields.h"
+#include "cli/report/output.h"
+#include "cli/report/report.h"
+#include "cli/report/saved.h"
+#include "cli/report/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static struct fake *leaking_at(int pid, uint64_t offset) {
+    struct fake *fake = fake_new(pid, LEDGER_RETURNED);
+    fake_handle(fake, fake->context, fake_site(fake, "Make", offset));
+    return fake;
+}
+
+/* Sends standard error to a new file, and returns its path. */
+static const char *capture_stderr(void) {
+    const char *path = textf("%s/stderr", scratch_folder());
+    cr_assert_eq(dup2(open(path, O_WRONLY | O_CREAT, 0600), STDERR_FILENO), STDERR_FILENO);
+    return path;
+}
+
+static size_t occurrences(const char *path, const char *part) {
+    size_t count = 0;
+    for (const char *at = slurp_file(path); (at = strstr(at, part)); at++)
+        count++;
+    return count;
+}
+
+Test(report, a_saved_report_prints_the_same_text_and_json) {
+    struct fake *fake = leaking_at(FAKE_PID, 1);
+    fake_handle(fake, fake->context, fake_site(fake, "Make", 2))->thread = 4;
+    fake_handle(fake, fake->module, 0)->flags = LEDGER_HANDLE_UNPROVEN;
+    fake_misuse(fake, LEDGER_DOUBLE_RELEASE, LEDGER_WAS_CONSUMED, 3);
+    struct reported first = report_on_fake("verbose:require=hsa", fake);
+    struct reported again = report_on("verbose", first.json_path, NULL);
+    cr_assert_eq(again.status, 23);
+    cr_assert_str_eq(again.text, first.text);
+    cr_assert(json_equal(again.json, first.json));
+}
+
+Test(report, saved_reports_merge_by_fingerprint) {
+    const char *one = report_on_fake("", leaking_at(FAKE_PID, 1)).json_path;
+    const char *moved = report_on_fake("", leaking_at(FAKE_PID + 1, 2)).json_path;
+    struct reported merged = report_on("", one, moved);
+    cr_assert_eq(json_array_size(merged.findings), 1);
+    assert_has(merged.text, "leak: 2 Context");
+    assert_has(merged.text, "in 2 processes");
+    cr_assert_eq(report_on("leaks=repeated", one, moved).status, 0);
+
+    struct fake *killed = leaking_at(FAKE_PID + 2, 1);
+    killed->header->ending = LEDGER_NOT_ENDED;
+    assert_has(report_on("", report_on_fake("", killed).json_path, one).text, "1 error, 1 note");
+}
+
+Test(report, a_bad_saved_report_is_refused) {
+    static const char *const rows[][3] = {
+        {"\"schema\": 1", "\"schema\": 2", "has schema 2"},
+        {"\"handlesan\"", "\"other\"", "not a handlesan report"},
+        {"\"findings\"", "\"lost\"", ".findings is not a list"},
+        {"\"count\": 1", "\"count\": -1", ".findings[0].count"},
+        {"\"error\"", "\"note\"", "does not agree"},
+        {"\"leak\"", "\"leek\"", ".kind is unknown"},
+        {"{", "", "not a JSON report"},
+    };
+    const char *path = report_on_fake("", leaking_at(FAKE_PID, 1)).json_path;
+    const char *good = slurp_file(path);
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        const char *at = strstr(good, rows[i][0]);
+        spill_file(path,
+                   textf("%.*s%s%s", (int)(at - good), good, rows[i][1], at + strlen(rows[i][0])));
+        char *problem = NULL;
+        cr_assert_null(saved_report_read(path, &problem));
+        assert_has(problem, rows[i][2]);
+    }
+}
+
+Test(report, unreadable_input_is_never_clean) {
+    const char *errors = capture_stderr(), *folder = scratch_folder();
+    cr_assert_eq(report_on("", folder, NULL).status, STATUS_OWN_FAILURE);
+    cr_assert_eq(occurrences(errors, "holds no ledgers"), 1);
+
+    spill_file(textf("%s/bad.ledger", folder), "rubbish");
+    fake_save(leaking_at(FAKE_PID, 1), folder);
+    struct reported reported = report_on("", folder, NULL);
+    cr_assert(reported.status == STATUS_OWN_FAILURE && !reported.json);
+
+    struct options options = options_from("");
+    cr_assert_eq(report_run(&options, folder, FAKE_PID), STATUS_OWN_FAILURE);
+    cr_assert_eq(occurrences(errors, "bad.ledger is not a ledger"), 2);
+    cr_assert_eq(occurrences(errors, "error: leak"), 1);
+}
+
+Test(report, the_folders_of_runs_are_read_too) {
+    const char *folder = scratch_folder(), *run = textf("%s/run-1", folder);
+    cr_assert_eq(mkdir(run, 0700), 0);
+    fake_save(leaking_at(FAKE_PID, 1), run);
+    cr_assert_eq(report_on("exitcode=7", folder, NULL).status, 7);
+}
+
+Test(report, names_stay_text) {
+    struct fake *fake = fake_new(FAKE_PID, LEDGER_RETURNED);
+    fake_handle(fake, fake_type(fake, "a\033[2J\n\xff\xc2\x9b%s{call}\xc3\xa9"), 0);
+    struct reported reported = report_on_fake("verbose", fake);
+    assert_has(reported.text, "a\\x1b[2J\\x0a\\xff\\u009b%s{call}\xc3\xa9");
+    assert_lacks(reported.text, "\033");
+    cr_assert_str_eq(field_text(reported.first, "type"), "a\033[2J\n\\xff\xc2\x9b%s{call}\xc3\xa9");
+    assert_has(text_report(reported.json, (struct text_style){.colour = true}), "\033[1;31merror");
+}
+
+Test(report, quiet_says_nothing_only_when_clean) {
+    struct fake *fake = leaking_at(FAKE_PID, 1);
+    assert_has(report_on_fake("quiet", fake).text, "error: leak");
+    cr_assert_str_eq(report_on_fake("quiet:leaks=repeated", fake).text, "");
+}
+
+Test(report, depth_cuts_stacks_and_startup_frames_are_not_shown) {
+    struct fake *fake = fake_new(FAKE_PID, LEDGER_RETURNED);
+    const struct ledger_frame frames[] = {
+        {1, fake->program}, {2, fake->program}, {3, fake_module(fake, "/none/libc.so.6", NULL)}};
+    fake_handle(fake, fake->context, fake_stack(fake, "Make", frames, 3));
+    const char *text = report_on_fake("depth=2", fake).text;
+    assert_has(text, "app+0x2 (the file is gone)\n  Release");
+    assert_lacks(report_on_fake("", fake).text, "libc");
+    assert_has(report_on_fake("depth=1", fake).text, "app+0x1 (the file is gone)\n    ...\n");
+}
+
+/* Two records of one misuse and one of another, each judged as it happens, and then the exit. */
+static const char *misuse_then_exit(const char *options_text, const char *log) {
+    struct options options = options_from(options_text);
+    const char *folder = scratch_folder(), *path = NULL;
+    struct fake *fake = leaking_at(FAKE_PID, 1);
+    fake->header->ending = LEDGER_NOT_ENDED;
+    for (size_t i = 0; i < 3; i++) {
+        ledger_id id = fake_id(fake, fake_misuse(fake, LEDGER_DOUBLE_RELEASE, 0, 10 + i / 2));
+        path = fake_save(fake, folder);
+        cr_assert_eq(report_verdict_misuse(&options, path, id), VERDICT_REPORTED);
+        log = log ? log : textf("%s.txt", path);
+        cr_assert_eq(occurrences(log, "double-release"), 1 + i / 2);
+        cr_assert_eq(occurrences(log, "leak"), 0);
+    }
+    fake->header->ending = LEDGER_RETURNED;
+    cr_assert_eq(report_verdict_exit(&options, fake_save(fake, folder)), 23);
+    cr_assert_eq(occurrences(log, "double-release"), 2);
+    cr_assert_eq(occurrences(log, "error: leak"), 1);
+    return slurp_file(log);
+}
+
+Test(verdict, a_misuse_appears_once_wherever_the_text_goes) {
+    const char *text = misuse_then_exit("", capture_stderr());
+    assert_has(text, "3 errors (2 shown above)");
+    misuse_then_exit("log=/dev/stderr", capture_stderr());
+    const char *log = textf("%s/log", scratch_folder());
+    spill_file(log, "double-release, from an earlier run");
+    misuse_then_exit(textf("log='%s'", log), log);
+    setenv(ENV_STDERR_LOST, "1", 1);
+    misuse_then_exit("", NULL);
+}
+
+Test(verdict, a_misuse_is_not_printed_under_run_or_when_not_checked) {
+    const char *errors = capture_stderr();
+    struct fake *fake = fake_new(FAKE_PID, LEDGER_NOT_ENDED);
+    ledger_id id = fake_id(fake, fake_misuse(fake, LEDGER_DOUBLE_RELEASE, 0, 3));
+    const char *path = fake_save(fake, scratch_folder());
+    struct options all = options_from(""), leaks = options_from("checks=leak");
+    cr_assert_eq(report_verdict_misuse(&leaks, path, id), 0);
+    setenv(ENV_RUN, "/", 1);
+    cr_assert_eq(report_verdict_misuse(&all, path, id), VERDICT_REPORTED);
+    cr_assert_str_eq(slurp_file(errors), "");
+    cr_assert_eq(report_verdict_misuse(&all, path, id + 1), STATUS_OWN_FAILURE);
+}
+
+Test(verdict, a_descendant_adds_its_pid_and_a_failed_write_is_ours) {
+    const char *errors = capture_stderr(), *folder = scratch_folder();
+    struct fake *fake = leaking_at(FAKE_PID, 1);
+    fake->header->descendant = 1;
+    const char *path = fake_save(fake, scratch_folder());
+    struct options options = options_from(textf("json='%s/out.json'", folder));
+    cr_assert_eq(report_verdict_exit(&options, path), 23);
+    cr_assert_str_eq(folder_listing(folder), "out.json.5000001\n");
+    options = options_from(textf("json='%s/missing/out.json'", folder));
+    cr_assert_eq(report_verdict_exit(&options, path), STATUS_OWN_FAILURE);
+    cr_assert_eq(occurrences(errors, "cannot write the JSON report"), 1);
+}
+
+Test(output, a_file_is_written_whole_or_not_at_all) {
+    const char *folder = scratch_folder(), *path = textf("%s/report", folder);
+    cr_assert_eq(output_to_path(path, "old"), 0);
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){4, usual.rlim_max});
+    int error = output_to_path(path, "too long");
+    setrlimit(RLIMIT_FSIZE, &usual);
+    cr_assert_eq(error, EFBIG);
+    cr_assert_str_eq(slurp_file(path), "old");
+    cr_assert_str_eq(folder_listing(folder), "report\n");
+}
+
+Test(output, links_and_fifos_are_written_through) {
+    const char *folder = scratch_folder();
+    const char *link = textf("%s/link", folder), *fifo = textf("%s/fifo", folder);
+    cr_assert_eq(symlink("target", link), 0);
+    cr_assert_eq(output_to_path(link, "text"), 0);
+    cr_assert_str_eq(slurp_file(textf("%s/target", folder)), "text");
+
+    cr_assert_eq(mkfifo(fifo, 0600), 0);
+    int reader = open(fifo, O_RDONLY | O_NONBLOCK);
+    cr_assert_eq(output_to_path(fifo, "text"), 0);
+    char received[8] = "";
+    cr_assert_eq(read(reader, received, sizeof received - 1), 4);
+    cr_assert_str_eq(received, "text");
+}
