@@ -28,6 +28,14 @@ struct batch {
     UT_hash_handle hh;
 };
 
+static unsigned hash_of_key(const struct batch_key *key) {
+    const uint64_t parts[] = {(uintptr_t)key->holder, key->site, key->type, key->scope, key->flags};
+    uint64_t hash = 0;
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        hash = (hash ^ parts[i]) * 0x9e3779b97f4a7c15;
+    return (unsigned)(hash >> 32);
+}
+
 /* A thread that made some of a finding's handles. */
 struct maker {
     json_t *finding;
@@ -109,15 +117,16 @@ static struct batch *batch_for(struct search *search, const struct ledger_handle
                             handle->flags & TELLING_FLAGS};
     if (!handle_is_leaked(handle))
         key.flags = NOT_OWNED;
+    unsigned hash = hash_of_key(&key);
     struct batch *batch = NULL;
-    HASH_FIND(hh, search->batches, &key, sizeof key, batch);
+    HASH_FIND_BYHASHVALUE(hh, search->batches, &key, sizeof key, hash, batch);
     if (batch)
         return batch;
     batch = xcalloc(1, sizeof *batch);
     batch->key = key;
     batch->proven = handle_is_proven_leak(handle);
     batch->finding = holder ? NULL : finding_for(search, &key);
-    HASH_ADD(hh, search->batches, key, sizeof key, batch);
+    HASH_ADD_BYHASHVALUE(hh, search->batches, key, sizeof key, hash, batch);
     return batch;
 }
 

@@ -72,16 +72,18 @@ static const char *const severities[] = {
 
 /* Replaces each {word} by that member of `words`. The caller frees the result. */
 static char *fill_in(const char *sentence, const json_t *words) {
-    const char *open = strchr(sentence, '{');
-    if (!open)
-        return xstrdup(sentence);
-    const char *close = strchr(open, '}');
-    char *word = xstrndup(open + 1, (size_t)(close - open - 1));
-    char *rest = fill_in(close + 1, words);
-    char *filled =
-        xasprintf("%.*s%s%s", (int)(open - sentence), sentence, field_text(words, word), rest);
-    free(rest);
-    free(word);
+    char *filled = xstrdup("");
+    while (*sentence) {
+        size_t plain = strcspn(sentence, "{");
+        const char *name = sentence + plain + (sentence[plain] == '{');
+        size_t length = strcspn(name, "}");
+        char *word = xstrndup(name, length);
+        char *longer = xasprintf("%s%.*s%s", filled, (int)plain, sentence, field_text(words, word));
+        free(word);
+        free(filled);
+        filled = longer;
+        sentence = name + length + (name[length] == '}');
+    }
     return filled;
 }
 

@@ -72,6 +72,7 @@ static bool has_shape(const json_t *value, enum shape shape) {
 }
 
 /* Returns NULL, or the path below `object` and what is wrong there: ".count is not a list". */
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the rules, whatever the input
 static char *check_object(const json_t *object, const struct rule *rules) {
     if (!json_is_object(object))
         return xstrdup(" is not an object");

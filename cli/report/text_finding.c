@@ -63,10 +63,17 @@ static void put_frames(struct page *page, const json_t *stack, size_t column) {
         page_end_line(page);
         shown++;
     }
-    if (field_flag(stack, "cut") || shown == 0) {
-        page_put(page, INK_FAINT, shown ? "    ..." : "    (no caller is on the stack)");
-        page_end_line(page);
-    }
+    if (shown > 0 && !field_flag(stack, "cut"))
+        return;
+    if (shown > 0)
+        page_put(page, INK_FAINT, "    ...");
+    else if (json_array_size(json_object_get(stack, "frames")) > 0)
+        page_put(
+            page, INK_FAINT,
+            "    (the caller left the stack by a tail call; -fno-optimize-sibling-calls keeps it)");
+    else
+        page_put(page, INK_FAINT, "    (no stack was recorded)");
+    page_end_line(page);
 }
 
 static void put_heading(struct page *page, const json_t *stack, bool name_thread) {
