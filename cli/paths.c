@@ -2,8 +2,7 @@
 
 #include "cli/fail.h"
 #include "common/file_pattern.h"
-#include "common/option_text.h"
-#include "common/protocol.h"
+#include "common/path_pattern.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -15,79 +14,33 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-static int rank_in_environment(void) {
-    static const char *const names[] = {RANK_VARIABLES};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        unsigned long rank;
-        if (slice_to_number(slice_of(getenv(names[i])), INT_MAX, &rank))
-            return (int)rank;
-    }
-    return 0;
-}
-
-static void write_host(FILE *out, const char *host) {
-    struct utsname system;
-    if (!host)
-        host = uname(&system) == 0 ? system.nodename : "localhost";
-    fputs(host, out);
-}
-
-/* `*cursor` is at the q of %q{VAR}, and is left at the closing brace. */
-static char *write_variable(FILE *out, const char **cursor) {
-    const char *open = *cursor + 1, *close = strchr(open, '}');
-    if (*open != '{' || !close || close == open + 1)
-        return xstrdup("%q needs a variable's name in braces, as in %q{USER}");
-    char *name = xstrndup(open + 1, (size_t)(close - open - 1));
-    const char *value = getenv(name);
-    char *problem = value ? NULL : xasprintf("the variable %s, in %%q{%s}, is not set", name, name);
-    if (value)
-        fputs(value, out);
-    free(name);
-    *cursor = close;
-    return problem;
-}
-
 struct expansion {
     char *path, *problem;
     bool has_pid;
 };
 
 static struct expansion expand(const char *pattern, const struct path_values *values) {
-    struct expansion result = {0};
-    size_t size;
-    FILE *out = open_memstream(&result.path, &size);
-    if (!out)
-        fail_out_of_memory();
-    for (const char *at = pattern; !result.problem && *at; at++) {
-        if (*at != '%') {
-            fputc(*at, out);
-            continue;
-        }
-        switch (*++at) {
-        case 'p':
-            fprintf(out, "%d", values->pid);
-            result.has_pid = true;
-            break;
-        case 'h':
-            write_host(out, values->host);
-            break;
-        case 'r':
-            fprintf(out, "%d", values->rank >= 0 ? values->rank : rank_in_environment());
-            break;
-        case 'q':
-            result.problem = write_variable(out, &at);
-            break;
-        case '%':
-            fputc('%', out);
-            break;
-        default:
-            result.problem =
-                xasprintf("in '%s', %% must start one of %%p, %%h, %%r, %%q{VAR} or %%%%", pattern);
-        }
-    }
-    if (fclose(out) != 0)
-        fail_out_of_memory();
-    return result;
+    struct utsname system = {.nodename = "localhost"};
+    uname(&system);
+    struct pattern_values filled = {values->pid,
+                                    values->rank >= 0 ? values->rank : rank_in(environ),
+                                    values->host ? values->host : system.nodename, environ};
+    char buffer[PATH_MAX];
+    struct hs_text path = HS_TEXT(buffer);
+    struct pattern_result result = path_pattern_expand(slice_of(pattern), &filled, &path);
+    struct expansion expansion = {xstrdup(buffer), NULL, result.has_pid};
+    int length = (int)result.unset.length;
+    if (result.outcome == PATTERN_UNKNOWN_LETTER)
+        expansion.problem =
+            xasprintf("in '%s', %% must start one of %%p, %%h, %%r, %%q{VAR} or %%%%", pattern);
+    else if (result.outcome == PATTERN_NO_NAME)
+        expansion.problem = xstrdup("%q needs a variable's name in braces, as in %q{USER}");
+    else if (result.outcome == PATTERN_UNSET)
+        expansion.problem = xasprintf("the variable %.*s, in %%q{%.*s}, is not set", length,
+                                      result.unset.start, length, result.unset.start);
+    else if (path.cut)
+        expansion.problem = xasprintf("the path is longer than %d bytes", PATH_MAX - 1);
+    return expansion;
 }
 
 char *path_pattern_problem(const char *pattern) {

@@ -12,10 +12,6 @@
  * there and leave the reporting to `run`. */
 #define ENV_RUN "HANDLESAN_RUN"
 
-/* Where launchers put a process's rank, the most specific first. */
-#define RANK_VARIABLES                                                                             \
-    "OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "MV2_COMM_WORLD_RANK", "SLURM_PROCID"
-
 enum { STATUS_OWN_FAILURE = 125, STATUS_CANNOT_RUN = 126, STATUS_NOT_FOUND = 127 };
 
 /* When the shim needs a verdict it runs one of these and waits:

@@ -1,11 +1,11 @@
 /* Wraps the functions that start programs and wait for them, so that children are followed, and
  * the run learns what they ran and which of them were killed. Most of this runs after vfork. */
+#include "common/text.h"
 #include "shim/environment.h"
 #include "shim/journal.h"
 #include "shim/libc.h"
 #include "shim/settings.h"
 #include "shim/system.h"
-#include "shim/text.h"
 #include "shim/tracker.h"
 
 #include <elf.h>

@@ -2,9 +2,9 @@
 
 #include "common/file_pattern.h"
 #include "common/protocol.h"
+#include "common/text.h"
 #include "shim/settings.h"
 #include "shim/system.h"
-#include "shim/text.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -1,9 +1,9 @@
 #include "shim/journal.h"
 
 #include "common/ledger_format.h"
+#include "common/text.h"
 #include "shim/settings.h"
 #include "shim/system.h"
-#include "shim/text.h"
 
 #include <fcntl.h>
 #include <string.h>

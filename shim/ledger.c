@@ -1,9 +1,10 @@
 #include "shim/ledger.h"
 
 #include "common/file_pattern.h"
+#include "common/path_pattern.h"
+#include "common/text.h"
 #include "shim/journal.h"
 #include "shim/settings.h"
-#include "shim/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -176,17 +177,6 @@ static uint64_t start_time(void) {
     return ticks;
 }
 
-static int32_t rank(void) {
-    static const char *const names[] = {RANK_VARIABLES};
-    unsigned long number;
-    for (size_t i = 0; i < HS_COUNT(names); i++) {
-        if (slice_to_number(slice_of(hs_variable(hs_settings.environment, names[i])), INT32_MAX,
-                            &number))
-            return (int32_t)number;
-    }
-    return -1;
-}
-
 void hs_ledger_create(struct hs_ledger *ledger) {
     int error = create_file(ledger);
     struct ledger_header *header =
@@ -205,7 +195,7 @@ void hs_ledger_create(struct hs_ledger *ledger) {
     hs_add(&build, HANDLESAN_BUILD);
     header->started = start_time();
     header->made_ns = now();
-    header->rank = rank();
+    header->rank = rank_in(hs_settings.environment);
     header->segments = 1;
     header->descendant = !hs_settings.run_folder && header->pid != hs_settings.root;
     ledger->used = sizeof *header;

@@ -69,10 +69,23 @@ static void update_modules(void) {
     }
 }
 
+/* A program that is not position-independent gives each function whose address it takes a PLT
+ * entry as its one address. dlsym returns that entry, which leads to a wrapper already. */
+static bool is_answered_by_program(const struct lookup *lookup, const struct hs_module *caller) {
+    if (lookup->handle != RTLD_DEFAULT || (caller && caller->is_deep_bound))
+        return false;
+    void *address = lookup->version ? HS_LIBC(dlvsym)(_r_debug.r_map, lookup->name, lookup->version)
+                                    : HS_LIBC(dlsym)(_r_debug.r_map, lookup->name);
+    return address && hs_module_at((uintptr_t)address) == hs_modules &&
+           !hs_elf_find(&hs_modules->elf, lookup->name, lookup->version);
+}
+
 static void look_up(struct lookup *lookup) {
     if (lookup->handle == RTLD_DEFAULT || lookup->handle == RTLD_NEXT) {
         /* These depend on who asks, so the loader cannot answer them for us. */
         struct hs_module *caller = hs_module_at(lookup->caller);
+        if (is_answered_by_program(lookup, caller))
+            return;
         struct hs_symbol symbol = {0};
         if (lookup->handle == RTLD_DEFAULT)
             symbol = hs_resolve(caller ? caller : hs_modules, lookup->name, lookup->version);

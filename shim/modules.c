@@ -1,9 +1,10 @@
 #include "shim/modules.h"
 
+#include "common/text.h"
 #include "shim/arena.h"
 #include "shim/libc.h"
 #include "shim/registry.h"
-#include "shim/text.h"
+#include "shim/system.h"
 
 #include <dlfcn.h>
 #include <limits.h>

@@ -1,7 +1,7 @@
 #include "shim/publish.h"
 
+#include "common/text.h"
 #include "shim/libc.h"
-#include "shim/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

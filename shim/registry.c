@@ -1,8 +1,8 @@
 #include "shim/registry.h"
 
 #include "common/file_pattern.h"
+#include "common/text.h"
 #include "shim/system.h"
-#include "shim/text.h"
 
 #include <string.h>
 

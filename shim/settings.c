@@ -1,16 +1,18 @@
 #include "shim/settings.h"
 
 #include "common/ledger_format.h"
+#include "common/path_pattern.h"
 #include "common/protocol.h"
+#include "common/text.h"
 #include "shim/arena.h"
 #include "shim/environment.h"
 #include "shim/libc.h"
 #include "shim/system.h"
-#include "shim/text.h"
 
 #include <fcntl.h>
 #include <limits.h>
 #include <sys/stat.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 struct hs_settings hs_settings = {.depth = DEFAULT_DEPTH, .exitcode = DEFAULT_EXITCODE};
@@ -21,6 +23,16 @@ static const char *keep_absolute(struct slice path) {
     struct hs_text text = HS_TEXT(buffer);
     hs_add_absolute(&text, path);
     return hs_keep_text(&arena, slice_of(buffer));
+}
+
+static const char *keep_expanded(struct slice pattern) {
+    struct utsname names = {0};
+    HS_SYS(uname, &names);
+    struct pattern_values values = {(int)HS_SYS(getpid), rank_in(environ), names.nodename, environ};
+    static char buffer[PATH_MAX];
+    struct hs_text path = HS_TEXT(buffer);
+    bool is_good = path_pattern_expand(pattern, &values, &path).outcome == PATTERN_EXPANDED;
+    return is_good ? keep_absolute(slice_of(buffer)) : NULL;
 }
 
 /* Leaves `spare` empty slots before the terminator. */
@@ -47,7 +59,7 @@ static void read_options(const char *cursor) {
         else if (slice_is(pair.key, "require"))
             hs_settings.has_requirement = pair.value.length > 0;
         else if (slice_is(pair.key, "ledger") && pair.value.length)
-            hs_settings.ledger_folder = keep_absolute(pair.value);
+            hs_settings.ledger_folder = keep_expanded(pair.value);
         else if (slice_is(pair.key, "exitcode") && slice_to_number(pair.value, 255, &number))
             hs_settings.exitcode = (int)number;
         else if (slice_is(pair.key, "depth") &&

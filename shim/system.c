@@ -32,6 +32,19 @@ size_t hs_read_file(const char *path, char *buffer, size_t size) {
     return (size_t)length;
 }
 
+void hs_add_absolute(struct hs_text *text, struct slice path) {
+    if (!path.length || path.start[0] != '/') {
+        long length = HS_SYS(getcwd, text->bytes + text->length, text->size - text->length);
+        if (length > 0) {
+            text->length += (size_t)length - 1;
+            hs_add(text, "/");
+        }
+        if (path.length > 2 && path.start[0] == '.' && path.start[1] == '/')
+            path = (struct slice){path.start + 2, path.length - 2};
+    }
+    hs_add_slice(text, path);
+}
+
 bool hs_file_size_allowed(uint64_t size) {
     struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
     HS_SYS(prlimit64, 0, RLIMIT_FSIZE, NULL, &limit);

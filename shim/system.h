@@ -3,6 +3,8 @@
 #ifndef HANDLESAN_SYSTEM_H
 #define HANDLESAN_SYSTEM_H
 
+#include "common/text.h"
+
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -22,6 +24,8 @@ long hs_syscall(long number, long a, long b, long c, long d, long e, long f);
 int hs_open(const char *path, int flags);
 /* Reads up to `size` - 1 bytes and adds a NUL. A file that cannot be read is empty. */
 size_t hs_read_file(const char *path, char *buffer, size_t size);
+/* Adds the working folder and a slash, unless `path` is absolute, and then `path`. */
+void hs_add_absolute(struct hs_text *text, struct slice path);
 /* Whether a file may grow to `size`. Going past the limit would raise SIGXFSZ. */
 bool hs_file_size_allowed(uint64_t size);
 

@@ -2,9 +2,9 @@
 
 #include "common/file_pattern.h"
 #include "common/protocol.h"
+#include "common/text.h"
 #include "shim/libc.h"
 #include "shim/settings.h"
-#include "shim/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -45,10 +45,14 @@ static void add_options(struct words *words, const char *prefix, const struct la
     add_all(words, prefix, launch->options);
 }
 
+static const char *product_path(const struct launch *launch, const char *name) {
+    return build_path(launch->product ? textf("%s/%s", launch->product, name) : name);
+}
+
 static struct words command_line(const struct launch *launch) {
     struct words words = {0};
     if (launch->way == UNDER_RUN || launch->way == COMMAND)
-        add(&words, build_path("handlesan"));
+        add(&words, product_path(launch, "handlesan"));
     if (launch->way == UNDER_RUN)
         add(&words, "run");
     if (launch->way == UNDER_SCRIPT)
@@ -77,7 +81,7 @@ static struct words environment(const struct launch *launch, const struct outcom
     if (launch->way == PRELOADED) {
         struct words options = {0};
         add_options(&options, "", launch);
-        add(&words, textf("LD_PRELOAD=%s", build_path("libhandlesan.so")));
+        add(&words, textf("LD_PRELOAD=%s", product_path(launch, "libhandlesan.so")));
         add(&words, textf("HANDLESAN_OPTIONS=%s", join(&options, ":")));
     }
     add_all(&words, "", launch->env);

@@ -28,6 +28,7 @@ struct launch {
     const char *env[MAX_WORDS];     /* "NAME=value" */
     const char *input;              /* standard input; empty if NULL */
     const char *folder;             /* work here, not in a new folder */
+    const char *product;            /* the build's subfolder with the library and command to use */
     bool no_json;                   /* do not add json=report.json to the options */
 };
 

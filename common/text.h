@@ -19,12 +19,11 @@ struct hs_text hs_text_in(char *buffer, size_t size);
 void hs_add(struct hs_text *text, const char *more);
 void hs_add_slice(struct hs_text *text, struct slice more);
 void hs_add_number(struct hs_text *text, uint64_t number, unsigned base);
-/* Adds the working folder and a slash, unless `path` is absolute, and then `path`. */
-void hs_add_absolute(struct hs_text *text, struct slice path);
 
 /* The rest of `text` if it starts with `prefix`, else NULL. */
 const char *hs_after(const char *text, struct slice prefix);
 /* The value of a variable in an environment, which may be NULL; NULL if it is not set. */
 const char *hs_variable(char *const *environment, const char *name);
+const char *hs_variable_named(char *const *environment, struct slice name);
 
 #endif

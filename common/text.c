@@ -1,6 +1,4 @@
-#include "shim/text.h"
-
-#include "shim/system.h"
+#include "common/text.h"
 
 struct hs_text hs_text_in(char *buffer, size_t size) {
     buffer[0] = '\0';
@@ -31,19 +29,6 @@ void hs_add_number(struct hs_text *text, uint64_t number, unsigned base) {
     hs_add_slice(text, (struct slice){digits + at, sizeof digits - at});
 }
 
-void hs_add_absolute(struct hs_text *text, struct slice path) {
-    if (!path.length || path.start[0] != '/') {
-        long length = HS_SYS(getcwd, text->bytes + text->length, text->size - text->length);
-        if (length > 0) {
-            text->length += (size_t)length - 1;
-            hs_add(text, "/");
-        }
-        if (path.length > 2 && path.start[0] == '.' && path.start[1] == '/')
-            path = (struct slice){path.start + 2, path.length - 2};
-    }
-    hs_add_slice(text, path);
-}
-
 const char *hs_after(const char *text, struct slice prefix) {
     for (size_t i = 0; i < prefix.length; i++) {
         if (text[i] != prefix.start[i])
@@ -53,9 +38,12 @@ const char *hs_after(const char *text, struct slice prefix) {
 }
 
 const char *hs_variable(char *const *environment, const char *name) {
-    struct slice key = slice_of(name);
+    return hs_variable_named(environment, slice_of(name));
+}
+
+const char *hs_variable_named(char *const *environment, struct slice name) {
     for (; environment && *environment; environment++) {
-        const char *rest = hs_after(*environment, key);
+        const char *rest = hs_after(*environment, name);
         if (rest && *rest == '=')
             return rest + 1;
     }

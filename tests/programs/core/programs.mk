@@ -1,0 +1,14 @@
+# A stand-in runtime, and a copy of the product that has hooks for it and no others.
+$(call library,libtoy.so,toy.c,-fexceptions)
+$(call program,model,model.c,-O2 $(BESIDE) -ltoy,libtoy.so)
+$(call program,frames,frames.cpp,-O2 $(BESIDE) -ltoy,libtoy.so)
+
+TOY_OBJECTS := $(filter-out $(BUILD)/pic/hooks/%,$(SHIM_OBJECTS)) $(BUILD)/pic/$(HERE)/toy_hooks.c.o
+-include $(BUILD)/pic/$(HERE)/toy_hooks.c.d
+TEST_PROGRAMS += $(OUT)/libhandlesan.so $(OUT)/handlesan
+$(OUT)/libhandlesan.so: $(TOY_OBJECTS)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(SHIM_LINK_FLAGS)
+$(OUT)/handlesan: $(BUILD)/handlesan
+	@mkdir -p $(@D)
+	cp $< $@

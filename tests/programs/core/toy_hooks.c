@@ -1,0 +1,21 @@
+/* Linked with shim/ into a library of the tests' own. */
+#include "tests/programs/core/toy.h"
+
+typedef struct toy_address *address;
+
+#define HS_API toy_api
+#define HS_TYPES(X) X(toy, HS_COUNTED)
+#include "hooks/types.h"
+
+#define HS_ROWS "tests/programs/core/toy_rows.def"
+#define HS_SUCCEEDED(r) _Generic((r), int : !(r), default : true)
+#include "hooks/table.h"
+
+const struct hs_api toy_api = {
+    .name = "toy",
+    .prefixes = "toy",
+    .layer = HS_DRIVER,
+    .traits = {.libraries = "libtoy.so"},
+    HS_FUNCTIONS,
+};
+HS_REGISTER_API(toy_api);
