@@ -42,8 +42,8 @@ Test(tools, make) {
         "hello: hello.c ; gcc -o $@ $<\n"
         "hello.c: ; @echo 'int puts(const char *); "
         "int main(void) { puts(\"$(shell echo built)\"); }' >$@\n";
-    const struct outcome *run =
-        EXPECT_UNDISTURBED(2, .argv = {"make", "-j2", "-f", "-"}, .input = makefile);
+    const struct outcome *run = EXPECT_UNDISTURBED(
+        2, .argv = {"sh", "-c", "cat >Makefile; exec make -j2"}, .input = makefile);
     expect_out(run, "gcc -o hello hello.c\nbuilt\n");
 }
 

@@ -28,6 +28,7 @@ LINKED(lazy);
 LINKED(now);
 LINKED(no_plt);
 LINKED(no_pie);
+LINKED(profiled);
 LINKED(llvm16);
 
 SCENARIO(linked, behind_another_interposer, .launch.argv = {"loading/wrapped", "direct"},
@@ -81,6 +82,7 @@ Test(lookup, an_absent_runtime_stays_absent) {
 PLUGIN(local, BUFFER("created"), .out = FROM_14);
 PLUGIN(global, BUFFER("created"), .out = FROM_14);
 PLUGIN(deep_bound, BUFFER("created"), .out = FROM_14);
+PLUGIN(no_start_code, BUFFER("created"), .out = FROM_14);
 PLUGIN(runpath, BUFFER("created"), .out = FROM_14);
 PLUGIN(two_lazy, BUFFER("created"), ALTERNATING);
 PLUGIN(two_now, BUFFER("created"), ALTERNATING);
@@ -92,3 +94,13 @@ PLUGIN(unloaded, CONTEXTS(1, .function = "early_start", .at = "created", .module
 /* The program's own LLVM comes first in every lookup, but the plugin asks for another version. */
 SCENARIO(plugin, other_version_than_the_host,
          .launch.argv = {"loading/plugins_with_14", "two_lazy"}, BUFFER("created"), ALTERNATING);
+
+/* A program built with -pg has its own __gmon_start__, so the shim is not told of new modules. */
+SCENARIO(plugin, of_a_profiled_host, .launch.argv = {"loading/plugins_profiled", "local"},
+         BUFFER("created"), .out = FROM_14);
+
+Test(plugin, another_namespace_is_named_as_untracked) {
+    const struct outcome *run = RUN(.argv = {"loading/plugins", "own_namespace"});
+    expect_status(run, 0);
+    expect_err_has(run, "dlmopen");
+}

@@ -116,7 +116,7 @@ Test(child, system_after_clearenv_is_followed_or_named) {
     const struct outcome *run = RUN(.argv = {"host/children", "by_system_after_clearenv"});
     expect_out(run, "child ended with 0\n");
     if (!matching_finding(run, &(struct finding_pattern){"leak", "error", .count = 1}))
-        expect_untracked(run, "children");
+        expect_err_has(run, textf("'%s' child", test_program("host/children")));
 }
 
 Test(child, the_same_leak_in_two_processes_is_one_finding) {

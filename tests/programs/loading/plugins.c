@@ -36,6 +36,16 @@ static void deep_bound(void) {
     use(load("plugin14.so", RTLD_LAZY | RTLD_DEEPBIND), fixed);
 }
 
+static void no_start_code(void) {
+    use(load("no_start_code.so", RTLD_LAZY), fixed);
+}
+
+static void own_namespace(void) {
+    void *library = dlmopen(LM_ID_NEWLM, "libLLVM-14.so.1", RTLD_LAZY);
+    CHECK(library);
+    LOOK_UP(library, LLVMContextDispose)(LOOK_UP(library, LLVMContextCreate)());
+}
+
 static void alternate(int flags) {
     void *plugins[] = {load("plugin14.so", flags), load("plugin16.so", flags)};
     for (int turn = 0; turn < 4; turn++)
@@ -88,5 +98,6 @@ static void runpath(void) {
     use(plugin, fixed);
 }
 
-MAIN(CASE(local), CASE(global), CASE(deep_bound), CASE(two_lazy), CASE(two_now),
-     CASE(two_deep_bound), CASE(reload), CASE(constructor), CASE(unloaded), CASE(runpath))
+MAIN(CASE(local), CASE(global), CASE(deep_bound), CASE(no_start_code), CASE(own_namespace),
+     CASE(two_lazy), CASE(two_now), CASE(two_deep_bound), CASE(reload), CASE(constructor),
+     CASE(unloaded), CASE(runpath))

@@ -3,6 +3,7 @@ $(call program,lazy,linked.c,$(call llvm,14) -z lazy)
 $(call program,now,linked.c,$(call llvm,14) -z now -z relro)
 $(call program,no_plt,linked.c,$(call llvm,14) -fno-plt)
 $(call program,no_pie,linked.c,$(call llvm,14) -fno-pie -no-pie)
+$(call program,profiled,linked.c,$(call llvm,14) -pg)
 $(call program,llvm16,linked.c,$(call llvm,16))
 $(call program,static_llvm,linked.c,$(call llvm_headers,14) -L/usr/lib/llvm-14/lib \
     -lLLVMCore -lLLVMRemarks -lLLVMBitstreamReader -lLLVMBinaryFormat -lLLVMSupport \
@@ -17,6 +18,7 @@ $(call program,wrapped,linked.c,$(BESIDE) -lwrapper -Xlinker --no-as-needed $(ca
 # Optimised, so that the plugins reach LLVM by tail calls.
 $(call library,plugin14.so,plugin.c,-O2 $(call llvm,14))
 $(call library,plugin16.so,plugin.c,-O2 $(call llvm,16))
+$(call library,no_start_code.so,plugin.c,-O2 $(call llvm,14) -nostartfiles)
 $(call library,libearly.so,early.c,$(call llvm,14))
 $(call library,private/hidden.so,plugin.c,$(call llvm,14))
 $(call library,opener.so,opener.c,-ldl -Xlinker --enable-new-dtags \
@@ -26,3 +28,4 @@ $(call program,plugins_with_14,plugins.c,-Xlinker --no-as-needed $(call llvm,14)
     $(call llvm_headers,16) $(BESIDE) -ldl)
 $(call program,plugins_with_early,plugins.c,$(call llvm_headers,14) $(BESIDE) \
     -Xlinker --no-as-needed -learly -ldl,libearly.so)
+$(call program,plugins_profiled,plugins.c,$(call llvm_headers,14) $(BESIDE) -ldl -pg -rdynamic)
