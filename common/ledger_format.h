@@ -228,10 +228,12 @@ enum ledger_misuse_kind {
 /* Why the handle was no longer the program's. */
 enum ledger_cause {
     LEDGER_NO_CAUSE,
-    LEDGER_WAS_RELEASED,     /* `ended` released or destroyed this very handle */
-    LEDGER_ENDED_WITH_OTHER, /* `ended` ended its parent or owner, of type `other_type` */
-    LEDGER_WAS_CONSUMED,     /* `ended` took it over, for an `other_type` if that is set */
-    LEDGER_WAS_BORROWED,     /* `created` only lent it */
+    LEDGER_WAS_RELEASED,      /* `ended` released or destroyed this very handle */
+    LEDGER_ENDED_WITH_OTHER,  /* `ended` ended its parent, of type `other_type` */
+    LEDGER_WAS_CONSUMED,      /* `ended` took it over, for an `other_type` if that is set */
+    LEDGER_ENDED_WITH_TAKER,  /* `taken` gave it to an `other_type`, which `ended` ended */
+    LEDGER_ENDED_UNDER_TAKER, /* `ended` ended its parent, and `site` ends the owner from `taken` */
+    LEDGER_WAS_BORROWED,      /* `created` only lent it */
 };
 
 enum ledger_severity { LEDGER_NOTE, LEDGER_WARNING, LEDGER_ERROR };
@@ -244,7 +246,7 @@ struct ledger_incident {
     uint8_t unused;
     ledger_id type, other_type;
     ledger_id site; /* the call at fault */
-    ledger_id created, ended;
+    ledger_id created, ended, taken;
 };
 
 /* The numbers of the threads that made an incident's calls; 0 if unknown. */
@@ -303,6 +305,6 @@ struct ledger_untracked {
 _Static_assert(sizeof(struct ledger_header) % 8 == 0, "records start on a word");
 _Static_assert(sizeof(struct ledger_site) == 32 && sizeof(struct ledger_frame) == 16,
                "sites are compared as bytes, so they have no padding");
-_Static_assert(sizeof(struct ledger_incident) == 24, "incidents are compared as bytes");
+_Static_assert(sizeof(struct ledger_incident) == 28, "incidents are compared as bytes");
 
 #endif

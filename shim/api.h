@@ -34,7 +34,7 @@ enum hs_type_flag {
 
 struct hs_type {
     const char *name;
-    unsigned flags;
+    _Atomic unsigned flags; /* a hook may add HS_ALWAYS_OPEN as the program runs */
     const struct hs_api *api;
     /* Types that one call can end without knowing which it has, as with kinds of memory, name one
      * of their number here and are looked up together. */

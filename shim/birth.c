@@ -18,6 +18,7 @@ static void attach(struct hs_call *call, struct hs_life_ref child_ref,
     struct hs_life_ref parent_ref = parent ? hs_ref(parent) : (struct hs_life_ref){0};
     if (parent && birth->relation != LEDGER_BELONGS_TO)
         hs_add_dependent(call->tracker, parent, child_ref, birth->relation == LEDGER_KEEPS_ALIVE);
+    bool is_written_off = parent && parent->cause == LEDGER_WAS_CONSUMED && !parent->is_live;
     hs_unlock(&shard->lock);
 
     struct hs_life *child = hs_lock_life(child_ref);
@@ -25,6 +26,8 @@ static void attach(struct hs_call *call, struct hs_life_ref child_ref,
         child->parent = handle;
         child->record->parent = hs_link(parent_ref);
         child->record->relation = (uint8_t)birth->relation;
+        if (is_written_off && birth->relation == LEDGER_DIES_WITH)
+            child->record->flags |= LEDGER_HANDLE_UNPROVEN;
         hs_unlock_life(child);
     }
 }

@@ -11,12 +11,18 @@ static bool has_lost_its_head(const struct hs_life *life) {
             __atomic_load_n((const uint64_t *)address, __ATOMIC_RELAXED) != life->head);
 }
 
-static bool is_proven(const struct hs_life *life) {
-    return !hs_is_open(life->type, life->runtime) || (life->type->flags & HS_END_IS_HOOKED);
+static bool may_end_unseen(const struct hs_life *life) {
+    return hs_is_open(life->type, life->runtime) || (life->record->flags & LEDGER_HANDLE_UNPROVEN);
 }
 
+static bool is_proven(const struct hs_life *life) {
+    return !may_end_unseen(life) || (life->type->flags & HS_END_IS_HOOKED);
+}
+
+/* Any other handle that has lost its head was swept up by the runtime's own destructors, and the
+ * program has leaked it all the same. */
 static void weed(struct hs_tracker *tracker, struct hs_life *life) {
-    if (life->record->state == LEDGER_OWNED && has_lost_its_head(life)) {
+    if (life->record->state == LEDGER_OWNED && may_end_unseen(life) && has_lost_its_head(life)) {
         hs_end_unseen(tracker, life);
         hs_lock(&life->shard->lock);
     }

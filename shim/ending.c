@@ -18,10 +18,29 @@ static void mark_ended(struct hs_life *life, enum ledger_state state, enum ledge
     hs_set_state(life, state);
 }
 
-static bool ends_with(const struct hs_life *dependent, struct hs_life_ref ended) {
+/* A handle that ends while it has an owner is freed again when the owner ends. */
+static void leave_doubt_with(struct hs_life_ref owner_ref, struct hs_doubt doubt) {
+    struct hs_life *owner = hs_lock_life(owner_ref);
+    if (!owner)
+        return;
+    if (!owner->doubt && (owner->doubt = hs_allocate(&owner->shard->arena, sizeof doubt)))
+        *owner->doubt = doubt;
+    hs_unlock_life(owner);
+}
+
+/* Marks a locked dependent as ended if it ends with `ended`, and says whether it does. */
+static bool take_along(struct hs_life *dependent, struct hs_life_ref ended, ledger_id site,
+                       ledger_id first_type) {
     const struct ledger_handle *record = dependent->record;
-    return (record->state == LEDGER_BORROWED && hs_links_to(record->owner, ended)) ||
-           (record->relation == LEDGER_DIES_WITH && hs_links_to(record->parent, ended));
+    bool has_owner = record->state == LEDGER_BORROWED && record->owner.handle;
+    bool is_owned = has_owner && hs_links_to(record->owner, ended);
+    if (!is_owned && !(record->relation == LEDGER_DIES_WITH && hs_links_to(record->parent, ended)))
+        return false;
+    dependent->taken = has_owner ? record->ended : 0;
+    dependent->other_type = first_type;
+    mark_ended(dependent, LEDGER_DEAD, is_owned ? LEDGER_ENDED_WITH_TAKER : LEDGER_ENDED_WITH_OTHER,
+               site);
+    return true;
 }
 
 /* Takes a locked life that is marked as ended, ends what ends with it, and unlocks it. */
@@ -35,13 +54,17 @@ static void conclude(struct hs_tracker *tracker, struct hs_life *life, ledger_id
         hs_unlock_life(life);
         size_t cursor = 0;
         for (struct hs_life *dependent; (dependent = hs_lock_next_dependent(ref, &cursor));) {
-            if (ends_with(dependent, ref)) {
-                mark_ended(dependent, LEDGER_DEAD, LEDGER_ENDED_WITH_OTHER, site);
-                dependent->other_type = first_type;
-                conclude(tracker, dependent, first_type);
-            } else {
+            if (!take_along(dependent, ref, site, first_type)) {
                 hs_unlock_life(dependent);
+                continue;
             }
+            bool leaves_owner =
+                site && dependent->taken && dependent->cause == LEDGER_ENDED_WITH_OTHER;
+            struct hs_life_ref owner = leaves_owner ? dependent->owner : (struct hs_life_ref){0};
+            struct hs_doubt doubt = hs_describe_misuse(dependent, LEDGER_DOUBLE_RELEASE);
+            doubt.incident.cause = LEDGER_ENDED_UNDER_TAKER;
+            conclude(tracker, dependent, first_type);
+            leave_doubt_with(owner, doubt);
         }
         hs_lock(&life->shard->lock);
     }
@@ -112,16 +135,6 @@ static struct hs_pending give_up(struct hs_call *call, struct hs_life *life, enu
     return pending;
 }
 
-/* If the handle really is still its owner's, nothing crashes until the owner frees it again. */
-static void leave_doubt_with(struct hs_life_ref owner_ref, struct hs_doubt doubt) {
-    struct hs_life *owner = hs_lock_life(owner_ref);
-    if (!owner)
-        return;
-    if (!owner->doubt && (owner->doubt = hs_allocate(&owner->shard->arena, sizeof doubt)))
-        *owner->doubt = doubt;
-    hs_unlock_life(owner);
-}
-
 static void end(struct hs_call *call, struct hs_handle handle, enum way way) {
     if (!hs_site_of(call))
         return;
@@ -146,7 +159,7 @@ static void end(struct hs_call *call, struct hs_handle handle, enum way way) {
             life = hs_adopt(call, shard, life, handle);
     } else if (!life && way != RELEASE) {
         life = hs_adopt(call, shard, NULL, handle);
-    } else if (life && life->doubt) {
+    } else if (life && life->doubt && (way != RELEASE || life->record->references == 1)) {
         doubt = *life->doubt;
     }
 
@@ -155,7 +168,9 @@ static void end(struct hs_call *call, struct hs_handle handle, enum way way) {
     struct hs_pending pending = is_ended ? give_up(call, life, way) : (struct hs_pending){0};
     hs_unlock(&shard->lock);
 
-    if (doubt.incident.kind) {
+    if (doubt.incident.cause == LEDGER_ENDED_UNDER_TAKER && hs_has_proof(call, handle.type)) {
+        hs_report_misuse(call, doubt, 0);
+    } else if (doubt.incident.kind) {
         leave_doubt_with(owner, doubt);
         hs_suspect_misuse(call, doubt);
     }

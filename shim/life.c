@@ -175,7 +175,7 @@ struct hs_life *hs_begin_life(struct hs_call *call, struct hs_shard *shard, stru
     life->created = NULL;
     life->parent = (struct hs_handle){0};
     life->owner = (struct hs_life_ref){0};
-    life->other_type = life->ended_thread = 0;
+    life->other_type = life->taken = life->ended_thread = 0;
     life->cause = LEDGER_NO_CAUSE;
     life->rest_state = LEDGER_RELEASED;
 

@@ -29,6 +29,7 @@ struct hs_life {
     uint64_t head;          /* the object's first word, for HS_STABLE_HEAD */
     ledger_id id, tallies;
     ledger_id other_type; /* of the handle that `cause` speaks of */
+    ledger_id taken;      /* the site that gave it to its owner, once it has ended */
     uint32_t ended_thread;
     uint8_t cause;         /* enum ledger_cause: why it is not the program's */
     uint8_t rest_state;    /* enum ledger_state: what it becomes when its last reference goes */

@@ -18,7 +18,8 @@ struct hs_doubt hs_describe_misuse(const struct hs_life *life, enum ledger_misus
                      .type = record->type,
                      .other_type = life->other_type,
                      .created = record->created,
-                     .ended = record->ended},
+                     .ended = record->ended,
+                     .taken = life->taken},
         .threads = {.site = hs_thread.number,
                     .created = record->created ? record->thread : 0,
                     .ended = life->ended_thread},
@@ -49,7 +50,7 @@ static ledger_id record_misuse(struct hs_tracker *tracker, const struct hs_doubt
         record->count++;
         record->bytes += bytes;
     }
-    if (id) {
+    if (record && !known) {
         record->incident = misuse->incident;
         record->threads = misuse->threads;
         hs_publish_record(&record->record, LEDGER_MISUSE);

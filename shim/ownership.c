@@ -43,7 +43,10 @@ static void write_off(struct hs_tracker *tracker, struct hs_life *life) {
     hs_unlock_life(life);
     size_t cursor = 0;
     for (struct hs_life *dependent; (dependent = hs_lock_next_dependent(ref, &cursor));) {
-        if (dependent->is_live && hs_links_to(dependent->record->owner, ref))
+        struct ledger_handle *record = dependent->record;
+        if (record->relation == LEDGER_DIES_WITH && hs_links_to(record->parent, ref))
+            record->flags |= LEDGER_HANDLE_UNPROVEN;
+        if (dependent->is_live && hs_links_to(record->owner, ref))
             write_off(tracker, dependent);
         else
             hs_unlock_life(dependent);

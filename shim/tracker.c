@@ -34,7 +34,8 @@ static void after_fork(void) {
 
 static void in_child(void) {
     after_fork();
-    *hs_process = (struct hs_process){0};
+    hs_process->tracker = NULL;
+    hs_unlock(&hs_process->lock);
 }
 
 void hs_prepare_tracking(void) {

@@ -10,8 +10,8 @@
 #include <string.h>
 
 /* In these sentences {call} is the call at fault, {ender} and {maker} the calls that ended and made
- * the handle, {handle} and {type} name it, {other} is its owner's type, and {cause} the clause from
- * `causes`. */
+ * the handle, {handle} and {type} name it, {other} is its owner's type, {taker} gave it away, and
+ * {cause} the clause from `causes`. */
 static const struct kind {
     const char *name;
     const char *role, *lead; /* of the call at fault */
@@ -26,6 +26,9 @@ static const struct kind {
                    [LEDGER_ENDED_WITH_OTHER] = "Remove this {call}, or move it before {ender}.",
                    [LEDGER_WAS_CONSUMED] =
                        "Remove this {call}: after {ender} it is not the program's to release.",
+                   [LEDGER_ENDED_WITH_TAKER] =
+                       "Remove this {call}: after {taker} it is not the program's to release.",
+                   [LEDGER_ENDED_UNDER_TAKER] = "Move this {call} before {ender}.",
                    [LEDGER_WAS_BORROWED] =
                        "Remove this {call}: what {maker} gives is not the program's to release."}},
     [LEDGER_USE_AFTER_DESTROY] =
@@ -64,6 +67,12 @@ static const struct cause {
                                  "that had already ended with its {other}, in {ender}",
                                  "ended earlier with its {other}, by"},
     [LEDGER_WAS_CONSUMED] = {"consumed", "that {ender} had consumed", "consumed earlier by"},
+    [LEDGER_ENDED_WITH_TAKER] = {"ended-with-owner",
+                                 "that had already ended with its {other}, in {ender}",
+                                 "ended earlier with its {other}, by"},
+    [LEDGER_ENDED_UNDER_TAKER] = {"ended-before-owner",
+                                  "that it got from {taker}, after {ender} had ended that",
+                                  "ended earlier with its {other}, by"},
     [LEDGER_WAS_BORROWED] = {"borrowed", "that was only borrowed from {maker}", "ended earlier by"},
 };
 
@@ -121,6 +130,10 @@ static void add_stacks(const struct subject *subject, const struct ledger_misuse
                   (struct stack_request){incident->ended, role, lead, misuse->threads.ended, 0},
                   words, "ender");
     }
+    if (ledger_site_at(subject->ledger, incident->taken))
+        add_stack(subject, finding,
+                  (struct stack_request){incident->taken, "used", "handed over by", 0, 0}, words,
+                  "taker");
     if (ledger_site_at(subject->ledger, incident->created)) {
         const char *lead = incident->cause == LEDGER_WAS_BORROWED ? "borrowed from" : "created by";
         add_stack(subject, finding,
@@ -140,6 +153,7 @@ static json_t *words_for(const struct subject *subject, const struct ledger_inci
     set_text(words, "other",
              incident->other_type ? subject_type(subject, incident->other_type) : "owner");
     set_text(words, "ender", "an earlier call");
+    set_text(words, "taker", "an earlier call");
     set_text(words, "maker", "its owner");
     return words;
 }

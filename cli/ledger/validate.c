@@ -142,7 +142,8 @@ static bool valid_incident(const struct ledger *ledger, const struct ledger_inci
     return incident->kind <= LEDGER_USE_AFTER_FORK && incident->cause <= LEDGER_WAS_BORROWED &&
            incident->severity <= LEDGER_ERROR && leads_to(ledger, incident->type, LEDGER_TYPE) &&
            leads_to(ledger, incident->other_type, LEDGER_TYPE) && is_site(ledger, incident->site) &&
-           is_site(ledger, incident->created) && is_site(ledger, incident->ended);
+           is_site(ledger, incident->created) && is_site(ledger, incident->ended) &&
+           is_site(ledger, incident->taken);
 }
 
 static bool valid_record(const struct ledger *ledger, ledger_id id) {

@@ -84,9 +84,9 @@ static LLVMMCJITMemoryManagerRef memory_manager_in(const struct LLVMMCJITCompile
 /* From this call on, handles of the type change hands where no row sees it: as the arguments and
  * results of a callback, which the JIT may run on any thread and outside every hooked call. */
 static void open_type(struct hs_type *type) {
-    __atomic_fetch_or(&type->flags, HS_ALWAYS_OPEN, __ATOMIC_RELAXED);
+    type->flags |= HS_ALWAYS_OPEN;
 }
-#define OPENS(type) BEFORE(open_type(&type_##type))
+#define NEEDS_PROOF_FOR(type) BEFORE(open_type(&type_##type))
 
 /* The handle is held by counts inside LLVM, and so may end unseen. */
 #define SHARES(handle) ON_SUCCESS(hs_transfer(call, HANDLE(handle), NO_HANDLE))

@@ -32,6 +32,7 @@ CORRECT(null_is_no_handle);
 /* --- Engines */
 
 CRASH(module_after_engine, "LLVMModuleRef", LLVMDisposeExecutionEngine, LLVMDisposeModule);
+CRASH(context_before_engine, "LLVMModuleRef", LLVMContextDispose, LLVMDisposeExecutionEngine);
 DOUBLE_RELEASE(module_before_engine, LLVMModuleRef, LLVMCreateInterpreterForModule,
                LLVMDisposeModule);
 DOUBLE_RELEASE(module_after_failed_engine, LLVMModuleRef, LLVMCreateJITCompilerForModule,

@@ -21,6 +21,8 @@ Test(misuses, each_cause_is_explained) {
         [LEDGER_WAS_RELEASED] = "that Ender had already released",
         [LEDGER_ENDED_WITH_OTHER] = "that had already ended with its Context, in Ender",
         [LEDGER_WAS_CONSUMED] = "that Ender had consumed",
+        [LEDGER_ENDED_WITH_TAKER] = "that had already ended with its Context, in Ender",
+        [LEDGER_ENDED_UNDER_TAKER] = "that it got from an earlier call, after Ender had ended that",
         [LEDGER_WAS_BORROWED] = "that was only borrowed from Maker",
     };
     for (int cause = LEDGER_NO_CAUSE; cause <= LEDGER_WAS_BORROWED; cause++) {

@@ -16,6 +16,7 @@ struct object {
     enum state state;
     int references;
     int inside, holds, owner; /* slots, or NONE */
+    bool has_lost_property;   /* something that it owns ended first, and would be freed again */
 };
 
 struct world {
@@ -52,8 +53,11 @@ static void end(struct world *world, int slot, enum state state) { /* NOLINT(mis
     world->objects[slot].state = state;
     for (int other = 0; other < SLOTS; other++) {
         const struct object *object = &world->objects[other];
-        if (is_alive(object) && (object->inside == slot || object->owner == slot))
-            end(world, other, DEAD);
+        if (!is_alive(object) || (object->inside != slot && object->owner != slot))
+            continue;
+        if (object->owner != NONE && object->owner != slot)
+            world->objects[object->owner].has_lost_property = true;
+        end(world, other, DEAD);
     }
 }
 
@@ -65,7 +69,7 @@ static void create(struct world *world, int slot, int parent) {
         other->holds = other->holds == slot ? NONE : other->holds;
         other->owner = other->owner == slot ? NONE : other->owner;
     }
-    struct object object = {OWNED, 1, NONE, NONE, NONE};
+    struct object object = {OWNED, 1, NONE, NONE, NONE, false};
     int how = pick(world, is_alive(&world->objects[parent]) ? 5 : 2);
     if (how == 0)
         toyCreate(at(world, slot));
@@ -82,9 +86,9 @@ static void release(struct world *world, int slot, bool is_destroy) {
     struct object *object = &world->objects[slot];
     enum toy_outcome outcome = pick(world, 8) ? TOY_DONE : TOY_FAILED;
     (is_destroy ? toyDestroy : toyRelease)(at(world, slot), outcome);
-    if (object->state != OWNED)
-        world->double_releases++;
-    else if (outcome == TOY_DONE && (is_destroy || --object->references == 0))
+    bool is_last = is_destroy || object->references == 1;
+    world->double_releases += object->state != OWNED || (is_last && object->has_lost_property);
+    if (object->state == OWNED && outcome == TOY_DONE && (is_destroy || --object->references == 0))
         end(world, slot, is_destroy ? DEAD : RELEASED);
 }
 
@@ -109,7 +113,8 @@ static void step(struct world *world) {
         object->owner = other;
     } else if (action == 11 && object->state == GIVEN) {
         toyTakeBack(at(world, slot));
-        *object = (struct object){OWNED, 1, object->inside, object->holds, NONE};
+        *object = (struct object){OWNED,         1,    object->inside,
+                                  object->holds, NONE, object->has_lost_property};
     }
 }
 
@@ -122,6 +127,7 @@ static void *live(void *argument) {
         struct object *object = &world->objects[slot];
         if (object->state == OWNED && object->inside != NONE) {
             toyDestroy(at(world, slot), TOY_DONE);
+            world->double_releases += object->has_lost_property;
             end(world, slot, DEAD);
         }
     }
@@ -138,7 +144,7 @@ int main(int argc, char **argv) {
         worlds[i].random = (unsigned)strtoul(argv[1], NULL, 10) * THREADS + i;
         worlds[i].steps = strtol(argv[2], NULL, 10);
         for (int slot = 0; slot < SLOTS; slot++)
-            worlds[i].objects[slot] = (struct object){UNSEEN, 0, NONE, NONE, NONE};
+            worlds[i].objects[slot] = (struct object){UNSEEN, 0, NONE, NONE, NONE, false};
         pthread_create(&worlds[i].thread, NULL, live, &worlds[i]);
     }
     long double_releases = 0, stale_uses = 0, leaks = 0, references = 0;

@@ -22,6 +22,16 @@ CASE(module_after_engine) {
         LLVMDisposeModule(module); /* @again */
 }
 
+CASE(context_before_engine) {
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMExecutionEngineRef engine = engine_for(module_in(context, "answer"));
+    if (!fixed)
+        LLVMContextDispose(context);    /* @ended */
+    LLVMDisposeExecutionEngine(engine); /* @again */
+    if (fixed)
+        LLVMContextDispose(context);
+}
+
 CASE(module_before_engine) {
     LLVMModuleRef module = global_module("answer");
     LLVMExecutionEngineRef engine;
