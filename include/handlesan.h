@@ -37,24 +37,25 @@ static inline const struct handlesan_interface *handlesan_interface_(void) {
     return found;
 }
 
-#define HANDLESAN_HAS_(member)                                                                     \
-    (handlesan_interface_()->size > offsetof(struct handlesan_interface, member))
+#define HANDLESAN_CALL_(member, arguments)                                                         \
+    do {                                                                                           \
+        const struct handlesan_interface *shim_ = handlesan_interface_();                          \
+        if (shim_->size > offsetof(struct handlesan_interface, member) && shim_->member)           \
+            shim_->member arguments;                                                               \
+    } while (0)
 
 /* This handle is kept on purpose, and is no leak. */
 static inline void handlesan_ignore(const void *handle) {
-    if (HANDLESAN_HAS_(ignore))
-        handlesan_interface_()->ignore(handle);
+    HANDLESAN_CALL_(ignore, (handle));
 }
 
 /* So is all that this thread makes until the matching handlesan_enable. These nest. */
 static inline void handlesan_disable(void) {
-    if (HANDLESAN_HAS_(disable))
-        handlesan_interface_()->disable();
+    HANDLESAN_CALL_(disable, ());
 }
 
 static inline void handlesan_enable(void) {
-    if (HANDLESAN_HAS_(enable))
-        handlesan_interface_()->enable();
+    HANDLESAN_CALL_(enable, ());
 }
 
 #ifdef __cplusplus

@@ -1,5 +1,7 @@
 # The preloaded library: shim/ and every folder of hooks.
-SHIM_SOURCES := $(wildcard shim/*.c shim/*.S common/*.c hooks/*/*.c)
+# `make HOOKS='llvm opencl'` builds only those, which is quicker while working on one.
+HOOKS ?= *
+SHIM_SOURCES := $(sort $(wildcard shim/*.c shim/*.S common/*.c $(HOOKS:%=hooks/%/*.c)))
 SHIM_OBJECTS := $(SHIM_SOURCES:%=$(BUILD)/pic/%.o)
 
 # -fexceptions: C++ exceptions pass through the wrappers, which must tidy up as they do.

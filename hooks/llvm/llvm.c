@@ -47,8 +47,8 @@
 /* Handles that C cannot tell from other pointers, or whose type has no one-word name. */
 #define NAMED_TYPE(variable, type_name, type_flags)                                                \
     static struct hs_type variable = {.name = (type_name), .flags = (type_flags), .api = &llvm_api}
-/* Messages come from strdup, and programs give them to free. */
-NAMED_TYPE(message, "message", HS_ALWAYS_OPEN);
+/* Messages come from strdup, and programs give them to free, which overwrites their start. */
+NAMED_TYPE(message, "message", HS_ALWAYS_OPEN | HS_STABLE_HEAD);
 /* LLVM also makes and resolves temporary nodes by itself, and hands them out as operands. */
 NAMED_TYPE(temporary_node, "LLVMMetadataRef", HS_ALWAYS_OPEN);
 NAMED_TYPE(disassembler, "LLVMDisasmContextRef", HS_OPEN);
