@@ -31,11 +31,16 @@ $(BUILD)/lint/%.format: % .clang-format
 # only on failure.
 $(BUILD)/lint/%.tidy: % $(wildcard */.clang-tidy) .clang-tidy
 	@mkdir -p $(@D)
+	$(if $(lint_wants),@echo 'lint $< is skipped: install $(lint_wants)'; [ -z "$$CI" ],$(lint_source))
+
+lint_wants = $(sort $(patsubst wants:%,%,$(filter wants:%,$(LINT_FLAGS_$<))))
+define lint_source
 	@echo 'lint $<'
 	@$(if $(filter %.cpp,$<),$(CXX),$(CC)) $(call lint_flags,$<) -Werror $(call lint_depth,$<) \
 	    -MMD -MP -MT $@ -MF $@.d $<
 	@$(CLANG_TIDY) --quiet $< -- $(call lint_flags,$<) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
+endef
 
 $(BUILD)/lint/%.shell: %
 	@mkdir -p $(@D)
@@ -45,7 +50,7 @@ $(BUILD)/lint/%.shell: %
 -include $(wildcard $(addsuffix .d,$(filter %.tidy,$(LINT_STAMPS))))
 
 .PHONY: lint run-lint format
-lint: lint-packages ## check formatting, clang-tidy, shellcheck and compiler warnings (ONLY=shim/)
+lint: lint-packages $(if $(filter tests/%,$(LINT_FILES)),sycl-toolchains) ## check formatting, clang-tidy, shellcheck and compiler warnings (ONLY=shim/)
 	@$(MAKE) --no-print-directory $(PARALLEL) --keep-going --output-sync run-lint
 
 run-lint: $(LINT_STAMPS)

@@ -22,6 +22,7 @@ PROGRAM_FOLDERS := $(filter $(addprefix %/,$(WANTED_FOLDERS)),$(PROGRAM_FOLDERS)
 endif
 # Each folder lists its Debian packages, one a line.
 PROGRAM_PACKAGES = $(sort $(shell sed '/^\#/d' $(wildcard $(PROGRAM_FOLDERS:=/packages)) /dev/null))
+PROGRAM_TOOLCHAINS := $(if $(wildcard $(PROGRAM_FOLDERS:=/needs-sycl)),sycl-toolchains)
 
 # --- The programs that the suites run
 
@@ -35,6 +36,8 @@ PROGRAM_PACKAGES = $(sort $(shell sed '/^\#/d' $(wildcard $(PROGRAM_FOLDERS:=/pa
 #
 #   $(call llvm,14)              LLVM's headers and shared library
 #   $(call llvm_headers,14)      its headers alone
+#   $(call sycl,2025.3.2)        a DPC++ toolchain; mk/sycl.mk has this and its relatives
+#   compiler:PATH                that compiler in place of the usual one
 #   $(call wants,FILE,PACKAGE)   if FILE is missing the program is left out, and its tests skip
 #   $(BESIDE)                    -lNAME finds the folder's own libraries, also at run time
 #   $(comma)                     a comma
@@ -55,20 +58,24 @@ PROGRAM_FLAGS := -g -O0 -D_GNU_SOURCE -I. -Iinclude $(WARNINGS) -pthread
 PROGRAM_CC = $(CC) -std=gnu11
 PROGRAM_CXX = $(CXX) -std=gnu++17
 TEST_PROGRAMS :=
+program_compiler = $(or $(patsubst compiler:%,% -std=gnu++17,$(filter compiler:%,$(2))), \
+    $(PROGRAM_$(if $(filter %.cpp,$(1)),CXX,CC)))
 
 define program_rule
-$(foreach source,$(2),$(eval LINT_FLAGS_$(source) ?= $(filter -I% -isystem% -D% -std=%,$(3))))
+$(foreach source,$(2),$(eval LINT_FLAGS_$(source) ?= $(filter -I% -isystem% -idirafter% -D% \
+    -std=% wants:micromamba,$(3))))
 ifeq ($(filter wants:%,$(3)),)
 TEST_PROGRAMS += $(1)
 $(1): $(2) $(addprefix $(OUT)/,$(4)) $(HERE)/programs.mk $(wildcard $(HERE)/*.h include/*.h)
 	@mkdir -p $$(@D)
-	$$(PROGRAM_$(if $(filter %.cpp,$(2)),CXX,CC)) $$(PROGRAM_FLAGS) -MMD -MP -MF $$@.d -o $$@ $(2) $(3)
+	$(call program_compiler,$(2),$(3)) $$(PROGRAM_FLAGS) -MMD -MP -MF $$@.d -o $$@ $(2) \
+	    $(filter-out compiler:%,$(3))
 -include $(1).d
 else
 TEST_PROGRAMS += $(1).wants
 $(1).wants:
 	@mkdir -p $$(@D)
-	@echo $(patsubst wants:%,%,$(filter wants:%,$(3))) >$$@
+	@echo $(sort $(patsubst wants:%,%,$(filter wants:%,$(3)))) >$$@
 endif
 endef
 
@@ -85,7 +92,7 @@ endif
 # --- The Criterion binaries
 
 TEST_FLAGS := -Iinclude -DTEST_SOURCE_ROOT='"$(CURDIR)"' -DTEST_BUILD_NAME='"$(BUILD)"' \
-    -DTEST_BUILD_ROOT='"$(abspath $(BUILD))"'
+    -DTEST_BUILD_ROOT='"$(abspath $(BUILD))"' -DTEST_SYCL_CACHE='"$(SYCL_CACHE)"'
 test_objects = $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_test.c,$(wildcard $(1)/*.c)))
 SUPPORT_OBJECTS := $(call test_objects,tests/support)
 
@@ -109,7 +116,7 @@ $(filter $(BUILD)/tests/unit/%,$(TEST_BINARIES)): %: %.o $(call test_objects,tes
 
 .PHONY: test run-tests test-programs
 # A second make, because what can be built depends on what the first one installs.
-test: test-packages ## install what is missing, then run the tests (SUITE=llvm, FILTER='*fork*')
+test: test-packages $(PROGRAM_TOOLCHAINS) ## install what is missing, then run the tests (SUITE=llvm, FILTER='*fork*')
 	@$(MAKE) --no-print-directory $(PARALLEL) run-tests
 
 test-programs: $(TEST_PROGRAMS) $(TEST_BINARIES)
