@@ -95,6 +95,7 @@ struct ledger_text {
 
 enum ledger_type_flag {
     LEDGER_TYPE_COUNTED = 1 << 0, /* has retain and release calls */
+    LEDGER_TYPE_CACHED = 1 << 1,  /* higher runtimes keep handles of this type in caches */
 };
 
 struct ledger_type {
@@ -177,8 +178,12 @@ enum ledger_handle_flag {
     LEDGER_HANDLE_BORN_HERE = 1 << 0, /* `created` made it; else that is where it was first met */
     LEDGER_HANDLE_IGNORED = 1 << 1,   /* kept on purpose */
     LEDGER_HANDLE_UNPROVEN = 1 << 2,  /* code that no hook sees could have ended it */
-    LEDGER_HANDLE_INTERNAL = 1 << 3, /* made by a runtime, inside a hooked call of a higher layer */
-    LEDGER_HANDLE_INHERITED = 1 << 4, /* from before a fork */
+    /* Made by a runtime: inside a hooked call of a higher layer, or with none of the program's code
+     * on the stack. If it was for a higher handle, `owner` is that, and stays set when that ends.
+     */
+    LEDGER_HANDLE_INTERNAL = 1 << 3,
+    /* Made by a higher runtime's library, for an object of the program's that has no hooks. */
+    LEDGER_HANDLE_MANAGED = 1 << 4,
 };
 
 struct ledger_handle {
@@ -196,6 +201,10 @@ struct ledger_handle {
     ledger_id ended;   /* site that ended it or took it over */
     ledger_id scope;   /* text */
     uint32_t steps;    /* retains and releases so far: the clock of its tallies */
+    /* References taken less those given up, not counting calls that were a runtime's own. If it is
+     * not above 0, what is left is held by `owner`, or by a runtime. */
+    int32_t own_references;
+    uint32_t unused;
     struct ledger_link parent;
     struct ledger_link owner; /* the handle that took it over, or that it was made for */
 };
@@ -210,8 +219,8 @@ struct ledger_tally {
     uint32_t thread; /* 0 once more than one thread has come this way */
     uint32_t first_step, last_step;
     uint64_t count;
-    ledger_id next; /* the writer's own chain; readers go by `handle` */
-    uint32_t unused;
+    ledger_id next;       /* the writer's own chain; readers go by `handle` */
+    uint32_t is_internal; /* the calls were a runtime's own */
 };
 
 enum ledger_misuse_kind {
@@ -219,7 +228,10 @@ enum ledger_misuse_kind {
     LEDGER_DOUBLE_RELEASE,
     LEDGER_USE_AFTER_DESTROY,
     LEDGER_ADDRESS_REUSE, /* `site` made the new handle; `created` and `ended` are the old one's */
-    LEDGER_USE_AFTER_TEARDOWN,
+    LEDGER_USE_AFTER_TEARDOWN, /* `ended` stopped the runtime; with no handle, `type` is "runtime"
+                                */
+    /* `site` ended an `other_type`, or the runtime if that is 0, before `count` handles from
+     * `created`. They are dead from then on, with `site` as their `ended`. */
     LEDGER_TEARDOWN_ORDER,
     LEDGER_WRONG_CONTEXT,
     LEDGER_USE_AFTER_FORK,

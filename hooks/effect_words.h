@@ -54,6 +54,18 @@ enum { HS_BEFORE, HS_JUDGING, HS_AFTER };
 #define CONSUMES_ON_FAILURE(handle) ON_FAILURE(hs_consume(call, HANDLE(handle)))
 #define TAKES_BACK(handle) ON_SUCCESS(hs_reclaim(call, HANDLE(handle)))
 
+/* Memory must go back through the context that it came from. */
+#define FREES(handle, context)                                                                     \
+    (BEFORE(hs_check_parent(call, HANDLE(handle), HANDLE(context))), DESTROYS(handle))
+#define WRAPS_NATIVE(handle, native, owns)                                                         \
+    ON_SUCCESS(hs_wrap_native(call, HANDLE(handle), (uint64_t)(native), (owns)))
+
+/* `count` is the address of a type, or NULL; see shim/effects.h. */
+#define WORKS_WHEN_STOPPED() BEFORE(hs_allow_stopped(call))
+#define STARTS_RUNTIME(count) (WORKS_WHEN_STOPPED(), ON_SUCCESS(hs_start_runtime(call, count)))
+#define STOPS_RUNTIME(count) BEFORE(hs_stop_runtime(call, count, HS_LEFTOVERS_LEAK))
+#define STOPS_RUNTIME_AND_HANDLES(count) BEFORE(hs_stop_runtime(call, count, HS_LEFTOVERS_END))
+
 /* Applies effects to each of `count` elements, which they name as ITEM. NULL has none. */
 #define FOR_EACH(array, count, ...)                                                                \
     ({                                                                                             \

@@ -2,6 +2,7 @@
  *
  *   HS_ROWS         the file of rows, as a string
  *   HS_SUCCEEDED(r) whether a call that returned `r` did its work
+ *   HS_EVERY_ROW    (optional) effects that come before each row's own
  *
  * It defines `hs_functions`, the table for the folder's `struct hs_api`. A row is
  *
@@ -13,6 +14,10 @@
 #include "hooks/effect_words.h"
 #include "hooks/parameters.h"
 
+#ifndef HS_EVERY_ROW
+#define HS_EVERY_ROW (void)0
+#endif
+
 #define HS_USE_ARGUMENT(type, n)                                                                   \
     if (HS_IS_HANDLE(a##n))                                                                        \
         hs_use(call, hs_handle_from(HS_TYPE_OF(a##n), (const char *)&a##n, sizeof(type)));
@@ -20,10 +25,10 @@
 
 /* Each effect tests the stage, which is a constant, so only its own part of it is compiled in. */
 #define HS_RUN_EFFECTS(stage, ...)                                                                 \
-    __VA_OPT__({                                                                                   \
+    {                                                                                              \
         enum { hs_stage = (stage) };                                                               \
-        (void)(__VA_ARGS__);                                                                       \
-    })
+        (void)(HS_EVERY_ROW __VA_OPT__(, ) __VA_ARGS__);                                           \
+    }
 
 #define HS_ENTRY(copy, type, name, parameters)                                                     \
     static type hs_entry##copy##_##name(HS_PARAMETER_LIST parameters) {                            \
@@ -43,6 +48,8 @@
         if (hs_enter(call, binding)) {                                                             \
             HS_RUN_EFFECTS(HS_BEFORE, __VA_ARGS__)                                                 \
             HS_EACH(HS_USE_ARGUMENT, parameters)                                                   \
+            if (call->is_late)                                                                     \
+                hs_check_late(call);                                                               \
         }                                                                                          \
         keep((type(*)(HS_PARAMETER_LIST parameters))binding->real)(HS_ARGUMENT_LIST parameters);   \
         ok = (succeeded);                                                                          \

@@ -30,6 +30,8 @@ enum hs_type_flag {
     HS_NOTE_REUSE = 1 << 5,
     /* Is not valid in a forked child. */
     HS_LOST_IN_FORK = 1 << 6,
+    /* Runtimes above this API are known to keep handles of this type in caches of their own. */
+    HS_CACHED = 1 << 7,
 };
 
 struct hs_type {
@@ -88,6 +90,9 @@ struct hs_api {
     /* Symbols that start with this belong to an interface that has no rows. A runtime's HS_OPEN
      * types are open once any other module imports one from it. */
     const char *unhooked_prefix;
+    /* Whether the rows are right for this definition; `version` is its symbol's, or "". What does
+     * not fit is left untouched, and named as untracked. NULL: everything fits. */
+    bool (*fits)(const char *soname, const char *version);
     const struct hs_function *functions;
     size_t function_count;
 };

@@ -19,17 +19,32 @@ static struct hs_runtime *runtime_of(const struct hs_api *api, struct hs_module 
         runtime = runtime->next;
     if (!runtime && (runtime = hs_keep(&arena, sizeof *runtime))) {
         /* A module that merely contains the runtime can use its unhooked interface unseen. */
-        *runtime = (struct hs_runtime){runtimes, api, module, .is_open = module->api != api};
+        *runtime = (struct hs_runtime){runtimes, api, module, .is_open = module->api != api,
+                                       .type = {.name = "runtime", .api = api}};
         runtimes = runtime;
     }
     return runtime;
 }
 
-void hs_open_runtime(const struct hs_api *api, struct hs_module *module) {
+struct hs_runtime *hs_runtime_in(const struct hs_api *api, struct hs_module *module) {
     hs_lock(&hs_binding_lock);
     struct hs_runtime *runtime = runtime_of(api, module);
+    hs_unlock(&hs_binding_lock);
+    return runtime;
+}
+
+void hs_open_runtime(const struct hs_api *api, struct hs_module *module) {
+    struct hs_runtime *runtime = hs_runtime_in(api, module);
     if (runtime)
         runtime->is_open = true;
+}
+
+void hs_reset_runtimes(const struct hs_module *module) {
+    hs_lock(&hs_binding_lock);
+    for (struct hs_runtime *runtime = runtimes; runtime; runtime = runtime->next) {
+        if (runtime->module == module)
+            runtime->stopped_at = NULL;
+    }
     hs_unlock(&hs_binding_lock);
 }
 

@@ -4,6 +4,7 @@
 #define HANDLESAN_BINDING_H
 
 #include "shim/modules.h"
+#include "shim/system.h"
 
 /* One API as one module provides it. Never freed. */
 struct hs_runtime {
@@ -12,7 +13,17 @@ struct hs_runtime {
     struct hs_module *module;
     atomic_bool is_open;    /* its unhooked interface is in use */
     atomic_bool is_partial; /* some of its functions could not be hooked, so none is tracked */
+    /* Whether its counted handles are also a lower API's, and whether that is tracked. */
+    _Atomic enum { HS_NOT_SHARED, HS_COUNTED_BELOW, HS_SHARED_UNSEEN } sharing;
+    _Atomic(struct hs_site *) stopped_at; /* NULL while it runs */
+    _Atomic uint32_t starts;
+    struct hs_type type; /* "runtime", for a finding that has no handle */
 };
+
+/* NULL if there is no memory. */
+struct hs_runtime *hs_runtime_in(const struct hs_api *api, struct hs_module *module);
+/* The module has been loaded, perhaps not for the first time. */
+void hs_reset_runtimes(const struct hs_module *module);
 
 /* What to call in place of `real`, which `module` defines: an entry, or `real` if none is free. */
 hs_code hs_bind(const struct hs_api *api, const struct hs_function *function, hs_code real,

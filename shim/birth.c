@@ -1,6 +1,7 @@
 /* How lives begin: hs_create and hs_borrow. */
 #include "shim/dependents.h"
 #include "shim/ending.h"
+#include "shim/layers.h"
 #include "shim/misuse.h"
 #include "shim/rule.h"
 #include "shim/site.h"
@@ -9,7 +10,8 @@
 static void attach(struct hs_call *call, struct hs_life_ref child_ref,
                    const struct hs_birth *birth) {
     struct hs_handle handle = birth->parent;
-    if (!handle.type || !handle.value || !hs_type_id(call->tracker, handle.type))
+    if (!handle.type || !handle.value || !hs_type_id(call->tracker, handle.type) ||
+        hs_is_counted_below(call, handle))
         return;
     struct hs_shard *shard = hs_lock_shard(call->tracker, handle);
     struct hs_life *parent = hs_find_life(shard, handle);
@@ -44,9 +46,9 @@ static struct hs_shard *make_way(struct hs_tracker *tracker, struct hs_handle ha
     }
 }
 
-static void create(struct hs_call *call, struct hs_handle handle, const struct hs_birth *birth) {
-    struct hs_life *old;
-    struct hs_shard *shard = make_way(call->tracker, handle, &old);
+/* Unlocks the shard. */
+static void create(struct hs_call *call, struct hs_shard *shard, struct hs_life *old,
+                   struct hs_handle handle, const struct hs_birth *birth) {
     struct hs_doubt reuse = {0};
     if (old && (handle.type->flags & HS_NOTE_REUSE) && !hs_is_alive(old) && old->record->ended) {
         reuse = hs_describe_misuse(old, LEDGER_ADDRESS_REUSE);
@@ -61,25 +63,52 @@ static void create(struct hs_call *call, struct hs_handle handle, const struct h
         life->record->created = call->site->id;
         life->record->bytes = birth->bytes;
         life->record->references = 1;
-        life->record->flags |=
-            LEDGER_HANDLE_BORN_HERE | (hs_thread.disabled ? LEDGER_HANDLE_IGNORED : 0);
+        life->record->own_references = !call->is_internal;
+        life->record->flags |= LEDGER_HANDLE_BORN_HERE |
+                               (call->site->manager ? LEDGER_HANDLE_MANAGED : 0) |
+                               (hs_thread.disabled ? LEDGER_HANDLE_IGNORED : 0);
         hs_count_birth(call->tracker, life);
         hs_set_state(life, LEDGER_OWNED);
         ref = hs_ref(life);
     }
     hs_unlock(&shard->lock);
-    if (life)
+    if (life) {
         attach(call, ref, birth);
+        hs_link_layers(call, ref);
+    }
     if (reuse.incident.kind)
         hs_report_misuse(call, reuse, 0);
 }
 
 void hs_create(struct hs_call *call, struct hs_handle handle, const struct hs_birth *birth) {
     if (hs_begin_rule(call, handle)) {
-        if (hs_site_of(call))
-            create(call, handle, birth);
+        struct hs_life *old;
+        if (hs_site_of(call)) {
+            struct hs_shard *shard = make_way(call->tracker, handle, &old);
+            create(call, shard, old, handle, birth);
+        }
+        hs_end_update();
+    } else if (handle.type && hs_is_counted_below(call, handle) && hs_begin_update()) {
+        if (hs_type_id(call->tracker, handle.type))
+            hs_rename_alias(call, handle);
         hs_end_update();
     }
+}
+
+void hs_create_or_retain(struct hs_call *call, struct hs_handle handle) {
+    if (!hs_begin_rule(call, handle))
+        return;
+    if (hs_site_of(call)) {
+        struct hs_shard *shard = hs_lock_shard(call->tracker, handle);
+        struct hs_life *life = hs_find_life(shard, handle);
+        if (life && life->record->state == LEDGER_OWNED) {
+            hs_add_reference(call, life);
+            hs_unlock(&shard->lock);
+        } else {
+            create(call, shard, life, handle, &(struct hs_birth){0});
+        }
+    }
+    hs_end_update();
 }
 
 static bool is_known_alive(struct hs_tracker *tracker, struct hs_handle handle) {

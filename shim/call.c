@@ -2,6 +2,8 @@
 #include "shim/binding.h"
 #include "shim/ending.h"
 #include "shim/publish.h"
+#include "shim/registry.h"
+#include "shim/teardown.h"
 #include "shim/thread.h"
 
 #include <unwind.h>
@@ -10,7 +12,30 @@ static ledger_id name_of(struct hs_tracker *tracker, struct hs_binding *binding)
     ledger_id id = hs_remembered_id(tracker, &binding->published);
     return id ? id
               : hs_remember_id(tracker, &binding->published,
-                               hs_text_id(tracker, slice_of(binding->function->name)));
+                               hs_text_id(tracker, hs_public_name(binding->function)));
+}
+
+static void begin(struct hs_call *call, struct hs_tracker *tracker, struct hs_binding *binding) {
+    const struct hs_binding *outer = hs_thread.inside.binding;
+    bool is_below = outer && outer->runtime->api->layer > binding->runtime->api->layer;
+    call->tracker = tracker;
+    call->self = call;
+    call->binding = call->name = binding;
+    call->site = NULL;
+    call->checked = call->subject = (struct hs_handle){0};
+    call->outer = hs_thread.inside;
+    call->outer_name = hs_thread.record->call;
+    call->is_internal = is_below;
+    call->is_alias = call->has_suspicion = false;
+    call->is_late = atomic_load_explicit(&binding->runtime->stopped_at, memory_order_relaxed);
+    call->stopping = HS_NOT_STOPPING;
+    call->first_below = hs_thread.below_count;
+    call->pending_count = 0;
+    hs_thread.inside = (struct hs_inside){.binding = binding,
+                                          .frame = (uintptr_t)call,
+                                          .top_site = is_below ? call->outer.top_site : NULL,
+                                          .is_internal = is_below,
+                                          .has_misused = is_below && call->outer.has_misused};
 }
 
 bool hs_enter(struct hs_call *call, struct hs_binding *binding) {
@@ -27,18 +52,7 @@ bool hs_enter(struct hs_call *call, struct hs_binding *binding) {
     /* Another tool's wrapper of the same function is passing the call on. */
     bool is_relayed = outer && outer != binding && outer->function == binding->function;
     if (!is_relayed) {
-        call->tracker = tracker;
-        call->self = call;
-        call->binding = binding;
-        call->site = NULL;
-        call->checked = (struct hs_handle){0};
-        call->outer = hs_thread.inside;
-        call->outer_name = hs_thread.record->call;
-        call->is_internal = outer && outer->runtime->api->layer > binding->runtime->api->layer;
-        call->has_suspicion = false;
-        call->pending_count = 0;
-        hs_thread.inside = (struct hs_inside){binding, (uintptr_t)call,
-                                              call->is_internal && call->outer.has_misused};
+        begin(call, tracker, binding);
         hs_thread.record->call = name_of(tracker, binding);
     }
     hs_end_update();
@@ -55,6 +69,8 @@ bool hs_returned(struct hs_call *call, bool succeeded) {
         return false;
     if (call->pending_count)
         hs_settle_releases(call, succeeded);
+    if (call->stopping && succeeded)
+        hs_finish_stop(call);
     return true;
 }
 

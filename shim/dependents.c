@@ -105,7 +105,8 @@ struct hs_life *hs_lock_next_dependent(struct hs_life_ref ref, size_t *cursor) {
 static bool is_kept(struct hs_life_ref ref, unsigned depth) { /* NOLINT(misc-no-recursion) */
     size_t cursor = SIZE_MAX;
     for (struct hs_life *life; (life = hs_lock_life(ref));) {
-        bool is_alive = hs_is_alive(life) || (depth && life->is_ending);
+        bool is_alive = hs_is_alive(life) || (depth && life->is_ending) ||
+                        (life->record->state == LEDGER_RELEASED && life->holds);
         size_t count = life->record->state == LEDGER_RELEASED && hs_may_have_dependents(life)
                            ? life->dependents->count
                            : 0;

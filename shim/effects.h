@@ -28,7 +28,9 @@ struct hs_pending {
 struct hs_inside {
     struct hs_binding *binding;
     uintptr_t frame;
-    bool has_misused;
+    struct hs_binding *alias; /* whose name the lower layer's counting goes by */
+    struct hs_site *top_site; /* of the program's own call, if that has been needed */
+    bool is_internal, is_callback, has_misused;
 };
 
 enum { HS_MAX_PENDING = 3 };
@@ -38,12 +40,19 @@ struct hs_call {
     struct hs_tracker *tracker; /* NULL if the call is not tracked */
     const struct hs_call *self; /* while it is in progress */
     struct hs_binding *binding;
+    struct hs_binding *name; /* what its site is called: `binding`, or an alias of it */
     struct hs_site *site;
     struct hs_handle checked; /* by an effect already, so that its use need not be */
+    struct hs_handle subject; /* the first that a late call is given */
     struct hs_inside outer;
     ledger_id outer_name;
     bool is_internal; /* a runtime makes it, for a call at a higher layer */
+    bool is_alias;
+    bool is_late; /* its runtime has stopped */
     bool has_suspicion;
+    enum { HS_NOT_STOPPING, HS_STOPPING, HS_STOPPING_ALL } stopping;
+    uint32_t starts;      /* of the runtime, when this call began to stop it */
+    uint32_t first_below; /* where the thread's log of lower handles stood when it began */
     uint8_t pending_count;
     struct hs_pending pending[HS_MAX_PENDING];
 };
@@ -52,6 +61,7 @@ struct hs_call {
  * told only while the last of hs_enter and hs_returned said true. hs_leave must always run, also
  * when an exception passes. */
 bool hs_enter(struct hs_call *call, struct hs_binding *binding);
+void hs_check_late(struct hs_call *call); /* last before the real call, if `is_late` */
 bool hs_returned(struct hs_call *call, bool succeeded);
 void hs_leave(struct hs_call *call);
 
@@ -83,5 +93,65 @@ void hs_reclaim(struct hs_call *call, struct hs_handle handle);
 
 /* The parent that the handle was made in, or no handle. */
 struct hs_handle hs_parent_of(struct hs_call *call, struct hs_handle handle);
+
+/* Before the call that frees it: `parent` must be the one that the handle was made in. */
+void hs_check_parent(struct hs_call *call, struct hs_handle handle, struct hs_handle parent);
+
+/* --- Layers. What a lower layer creates or retains inside a hooked call belongs to the handle that
+ * this call then creates or retains, with no effect written. */
+
+/* After creating `handle` around a handle of a lower layer. If it takes the program's reference to
+ * that, `owns` is true. */
+void hs_wrap_native(struct hs_call *call, struct hs_handle handle, uint64_t native, bool owns);
+
+/* Before every other effect: this call's counted handles are the very objects of the API `lower`,
+ * with one count between them. If that API is tracked it does the counting, under this call's
+ * name, and what this call creates is reported as this API's type. */
+void hs_alias(struct hs_call *call, const char *lower);
+
+/* --- The runtime itself. Once it has stopped, a call on it, or on a handle from before, is a
+ * use-after-teardown. `count` is an HS_COUNTED type named "runtime" if starts and stops must pair
+ * up, else NULL. */
+
+enum hs_leftovers {
+    HS_LEFTOVERS_LEAK, /* handles that are alive at the stop are leaks */
+    HS_LEFTOVERS_END,  /* the stop ends them, with a teardown-order warning */
+};
+
+void hs_start_runtime(struct hs_call *call, struct hs_type *count); /* after the call */
+void hs_stop_runtime(struct hs_call *call, struct hs_type *count, enum hs_leftovers leftovers);
+/* Before a call that is allowed while the runtime is stopped. */
+void hs_allow_stopped(struct hs_call *call);
+
+/* --- Functions that reach the program by other ways than the loader. */
+
+/* What to hand out in place of `real`, which is the function `name` of this call's API: a wrapper,
+ * or `real` if there is no such row. */
+hs_code hs_wrap_function(struct hs_call *call, const char *name, hs_code real);
+
+/* The file of the module that defines the function being called. */
+const char *hs_callee_path(const struct hs_call *call);
+
+/* Names that module in the report as untracked. */
+void hs_cannot_track(struct hs_call *call, const char *reason);
+
+/* --- Callbacks. A hook passes the runtime a function of its own, with one of these as the user
+ * data. The program's callback then counts as the program's code, whatever call it runs inside. */
+
+struct hs_callback {
+    hs_code function; /* the program's */
+    void *data;
+    struct hs_tracker *tracker;
+    struct hs_life_ref held;
+};
+
+/* Before the call. `handle`, which may be none, is held until the callback is dropped. NULL if
+ * there is no memory: then leave the arguments as they are. */
+struct hs_callback *hs_make_callback(struct hs_call *call, struct hs_handle handle,
+                                     hs_code function, void *data);
+/* These may be called at any time, on any thread. Drop a callback once it can no longer run. */
+struct hs_inside hs_enter_callback(void);
+void hs_leave_callback(struct hs_inside entered);
+void hs_drop_callback(struct hs_callback *callback);
 
 #endif

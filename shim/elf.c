@@ -77,6 +77,11 @@ static const char *defined_version(const struct hs_elf *elf, unsigned index) {
     return "";
 }
 
+const char *hs_elf_version(const struct hs_elf *elf, const Elf64_Sym *symbol) {
+    unsigned index = version_index(elf, (size_t)(symbol - elf->symbols));
+    return index > VER_NDX_GLOBAL ? defined_version(elf, index) : "";
+}
+
 const char *hs_elf_needed_version(const struct hs_elf *elf, size_t symbol) {
     unsigned index = version_index(elf, symbol);
     for (const char *at = elf->needed_versions; at && index > VER_NDX_GLOBAL;) {
@@ -102,7 +107,7 @@ static bool defines(const struct hs_elf *elf, size_t index, const char *name, co
         return true;
     if (!version)
         return !(elf->versions[index] & VERSION_HIDDEN);
-    return strcmp(defined_version(elf, version_index(elf, index)), version) == 0;
+    return strcmp(hs_elf_version(elf, symbol), version) == 0;
 }
 
 static size_t find_gnu(const struct hs_elf *elf, const char *name, const char *version) {

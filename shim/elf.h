@@ -30,6 +30,9 @@ const Elf64_Sym *hs_elf_find(const struct hs_elf *elf, const char *name, const c
 /* The version that an undefined symbol asks for, or NULL. */
 const char *hs_elf_needed_version(const struct hs_elf *elf, size_t symbol);
 
+/* The version of a symbol that this object defines, or "". */
+const char *hs_elf_version(const struct hs_elf *elf, const Elf64_Sym *symbol);
+
 /* Whether a symbol of this object has a version. */
 bool hs_elf_is_versioned(const struct hs_elf *elf, const Elf64_Sym *symbol);
 

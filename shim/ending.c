@@ -1,7 +1,9 @@
 #include "shim/ending.h"
 
 #include "shim/dependents.h"
+#include "shim/inherited.h"
 #include "shim/misuse.h"
+#include "shim/order.h"
 #include "shim/rule.h"
 #include "shim/site.h"
 #include "shim/tally.h"
@@ -30,12 +32,15 @@ static void leave_doubt_with(struct hs_life_ref owner_ref, struct hs_doubt doubt
 
 /* Marks a locked dependent as ended if it ends with `ended`, and says whether it does. */
 static bool take_along(struct hs_life *dependent, struct hs_life_ref ended, ledger_id site,
-                       ledger_id first_type) {
+                       ledger_id first_type, bool is_orphaning) {
     const struct ledger_handle *record = dependent->record;
     bool has_owner = record->state == LEDGER_BORROWED && record->owner.handle;
     bool is_owned = has_owner && hs_links_to(record->owner, ended);
-    if (!is_owned && !(record->relation == LEDGER_DIES_WITH && hs_links_to(record->parent, ended)))
+    bool is_orphan = hs_must_precede(dependent, ended) && (dependent->is_orphaned || is_orphaning);
+    if (!is_owned && !is_orphan &&
+        !(record->relation == LEDGER_DIES_WITH && hs_links_to(record->parent, ended)))
         return false;
+    dependent->is_orphaned = is_orphan;
     dependent->taken = has_owner ? record->ended : 0;
     dependent->other_type = first_type;
     mark_ended(dependent, LEDGER_DEAD, is_owned ? LEDGER_ENDED_WITH_TAKER : LEDGER_ENDED_WITH_OTHER,
@@ -51,10 +56,11 @@ static void conclude(struct hs_tracker *tracker, struct hs_life *life, ledger_id
     if (life->dependents) {
         struct hs_life_ref ref = hs_ref(life);
         ledger_id site = life->record->ended;
+        bool is_orphaning = life->is_orphaned;
         hs_unlock_life(life);
         size_t cursor = 0;
         for (struct hs_life *dependent; (dependent = hs_lock_next_dependent(ref, &cursor));) {
-            if (!take_along(dependent, ref, site, first_type)) {
+            if (!take_along(dependent, ref, site, first_type, is_orphaning)) {
                 hs_unlock_life(dependent);
                 continue;
             }
@@ -68,8 +74,32 @@ static void conclude(struct hs_tracker *tracker, struct hs_life *life, ledger_id
         }
         hs_lock(&life->shard->lock);
     }
-    life->is_ending = false;
+    /* The same memory, as a higher layer knows it, is gone as well. */
+    struct hs_life_ref above =
+        life->is_orphaned || life->ends_above ? life->owner : (struct hs_life_ref){0};
+    uint64_t address = life->key.address;
+    ledger_id site = life->record->ended, other_type = life->other_type;
+    enum ledger_cause cause = life->cause;
+    life->is_ending = life->ends_above = false;
     hs_unlock_life(life);
+    struct hs_life *upper = hs_lock_life(above);
+    if (upper && upper->key.address == address && upper->record->state == LEDGER_OWNED) {
+        upper->other_type = other_type;
+        upper->ends_above = true;
+        mark_ended(upper, LEDGER_DEAD, cause, site);
+        conclude(tracker, upper, first_type);
+    } else if (upper) {
+        hs_unlock_life(upper);
+    }
+}
+
+void hs_tear_down(struct hs_tracker *tracker, struct hs_life *life, ledger_id site) {
+    mark_ended(life, LEDGER_DEAD, LEDGER_NO_CAUSE, site);
+    life->other_type = life->taken = 0;
+    life->is_torn_down = true;
+    life->is_ending = false;
+    hs_count_death(tracker, life);
+    hs_drop_tallies(tracker, life);
 }
 
 void hs_end_unseen(struct hs_tracker *tracker, struct hs_life *life) {
@@ -79,7 +109,7 @@ void hs_end_unseen(struct hs_tracker *tracker, struct hs_life *life) {
 
 static void undo(struct hs_call *call, struct hs_life *life, const struct hs_pending *pending) {
     if (pending->is_final) {
-        life->is_ending = false;
+        life->is_ending = life->ends_above = false;
         life->cause = pending->cause;
         life->record->ended = pending->ended;
     }
@@ -87,7 +117,7 @@ static void undo(struct hs_call *call, struct hs_life *life, const struct hs_pen
         hs_count_death(call->tracker, life);
         return;
     }
-    hs_untally(call->tracker, life, hs_site_id(call->site));
+    hs_untally(call, life);
     life->record->references += pending->given_up;
     hs_set_state(life, life->record->references ? LEDGER_OWNED : pending->state);
 }
@@ -120,7 +150,7 @@ static struct hs_pending give_up(struct hs_call *call, struct hs_life *life, enu
                                  .given_up = way == RELEASE ? 1 : record->references,
                                  .state = record->state,
                                  .cause = life->cause};
-    hs_tally(call->tracker, life, call->site->id, true);
+    hs_tally(call, life, true);
     if (way == RELEASE && record->references > 1) {
         record->references--;
     } else if (way == RELEASE && life->rest_state != LEDGER_RELEASED) {
@@ -129,6 +159,7 @@ static struct hs_pending give_up(struct hs_call *call, struct hs_life *life, enu
     } else {
         pending.is_final = true;
         life->other_type = 0;
+        life->ends_above = !call->is_internal;
         mark_ended(life, way == RELEASE ? LEDGER_RELEASED : LEDGER_DEAD,
                    way == CONSUME ? LEDGER_WAS_CONSUMED : LEDGER_WAS_RELEASED, call->site->id);
     }
@@ -143,6 +174,7 @@ static void end(struct hs_call *call, struct hs_handle handle, enum way way) {
     struct hs_life *life = hs_find_life(shard, handle);
     struct hs_doubt doubt = {0};
     struct hs_life_ref owner = {0};
+    bool is_unknown = !life;
 
     if (life && life->record->state != LEDGER_OWNED && life->record->state != LEDGER_ADOPTED) {
         doubt = hs_describe_misuse(life, LEDGER_DOUBLE_RELEASE);
@@ -166,8 +198,13 @@ static void end(struct hs_call *call, struct hs_handle handle, enum way way) {
     /* How many references an adopted handle has is not known, so a release tells nothing. */
     bool is_ended = life && (way != RELEASE || life->record->state == LEDGER_OWNED);
     struct hs_pending pending = is_ended ? give_up(call, life, way) : (struct hs_pending){0};
+    bool has_dependents = pending.is_final && hs_may_have_dependents(life);
     hs_unlock(&shard->lock);
 
+    if (is_unknown)
+        hs_check_inherited(call, handle);
+    if (has_dependents)
+        hs_check_order(call, pending.ref);
     if (doubt.incident.cause == LEDGER_ENDED_UNDER_TAKER && hs_has_proof(call, handle.type)) {
         hs_report_misuse(call, doubt, 0);
     } else if (doubt.incident.kind) {

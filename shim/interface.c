@@ -7,15 +7,7 @@ static void ignore(const void *address) {
     struct hs_tracker *tracker = hs_current_tracker() ? hs_begin_update() : NULL;
     if (!tracker)
         return;
-    /* The caller does not say which type, and a pointer can be a handle at several layers. */
-    for (const struct hs_seen_type *seen = tracker->types; seen; seen = seen->next) {
-        struct hs_handle handle = {seen->type, (uintptr_t)address};
-        struct hs_shard *shard = hs_lock_shard(tracker, handle);
-        struct hs_life *life = hs_find_life(shard, handle);
-        if (life && hs_is_alive(life))
-            life->record->flags |= LEDGER_HANDLE_IGNORED;
-        hs_unlock(&shard->lock);
-    }
+    hs_ignore_address(tracker, (uintptr_t)address);
     hs_end_update();
 }
 

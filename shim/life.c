@@ -19,12 +19,12 @@ static uint64_t hash_of(struct hs_handle handle) {
     return hs_mix(hs_mix(0, handle.value), (uintptr_t)family_of(handle.type));
 }
 
-static size_t shard_index(struct hs_handle handle) {
+size_t hs_shard_index(struct hs_handle handle) {
     return hash_of(handle) >> (64 - HS_SHARD_BITS);
 }
 
 struct hs_shard *hs_lock_shard(struct hs_tracker *tracker, struct hs_handle handle) {
-    struct hs_shard *shard = &tracker->shards[shard_index(handle)];
+    struct hs_shard *shard = &tracker->shards[hs_shard_index(handle)];
     hs_lock(&shard->lock);
     return shard;
 }
@@ -39,6 +39,38 @@ struct hs_life *hs_find_life(const struct hs_shard *shard, struct hs_handle hand
     const __typeof__(life->key) key = {handle.value, family_of(handle.type)};
     HASH_FIND_BYHASHVALUE(hh, shard->index, &key, sizeof key, (unsigned)hash_of(handle), life);
     return life;
+}
+
+struct hs_life_ref hs_ref_of(struct hs_tracker *tracker, struct hs_handle handle) {
+    if (!handle.type)
+        return (struct hs_life_ref){0};
+    struct hs_shard *shard = hs_lock_shard(tracker, handle);
+    struct hs_life *life = hs_find_life(shard, handle);
+    struct hs_life_ref ref = life ? hs_ref(life) : (struct hs_life_ref){0};
+    hs_unlock(&shard->lock);
+    return ref;
+}
+
+struct hs_life *hs_lock_next_at(struct hs_tracker *tracker, uint64_t address,
+                                const struct hs_seen_type **cursor) {
+    while (*cursor) {
+        struct hs_handle handle = {(*cursor)->type, address};
+        *cursor = (*cursor)->next;
+        struct hs_shard *shard = hs_lock_shard(tracker, handle);
+        struct hs_life *life = hs_find_life(shard, handle);
+        if (life && life->type == handle.type && hs_is_alive(life))
+            return life;
+        hs_unlock(&shard->lock);
+    }
+    return NULL;
+}
+
+void hs_ignore_address(struct hs_tracker *tracker, uint64_t address) {
+    const struct hs_seen_type *cursor = tracker->types;
+    for (struct hs_life *life; (life = hs_lock_next_at(tracker, address, &cursor));) {
+        life->record->flags |= LEDGER_HANDLE_IGNORED;
+        hs_unlock_life(life);
+    }
 }
 
 struct hs_life *hs_lock_life(struct hs_life_ref ref) {
@@ -82,10 +114,11 @@ void hs_count_birth(struct hs_tracker *tracker, struct hs_life *life) {
 }
 
 void hs_count_death(struct hs_tracker *tracker, struct hs_life *life) {
-    struct ledger_type *type =
-        (struct ledger_type *)hs_record(&tracker->ledger, life->record->type);
-    if (life->is_live)
+    const ledger_id types[] = {life->record->type, life->lower_type};
+    for (size_t i = 0; life->is_live && i < HS_COUNT(types) && types[i]; i++) {
+        struct ledger_type *type = (struct ledger_type *)hs_record(&tracker->ledger, types[i]);
         __atomic_add_fetch(&type->destroyed, 1, __ATOMIC_RELAXED);
+    }
     life->is_live = false;
 }
 
@@ -109,7 +142,7 @@ static void clear(struct hs_tracker *tracker, struct hs_life *life) {
 }
 
 static bool is_needed(struct hs_life *life) {
-    return life->is_ending || life->is_live || hs_may_have_dependents(life);
+    return life->is_ending || life->is_live || life->holds || hs_may_have_dependents(life);
 }
 
 /* Each new life pays for looking at two of the oldest. */
@@ -175,7 +208,8 @@ struct hs_life *hs_begin_life(struct hs_call *call, struct hs_shard *shard, stru
     life->created = NULL;
     life->parent = (struct hs_handle){0};
     life->owner = (struct hs_life_ref){0};
-    life->other_type = life->taken = life->ended_thread = 0;
+    life->other_type = life->taken = life->lower_type = life->ended_thread = life->holds = 0;
+    life->is_orphaned = life->is_torn_down = false;
     life->cause = LEDGER_NO_CAUSE;
     life->rest_state = LEDGER_RELEASED;
 
@@ -185,6 +219,7 @@ struct hs_life *hs_begin_life(struct hs_call *call, struct hs_shard *shard, stru
     record->type = hs_remembered_id(tracker, &handle.type->published);
     record->address = handle.value;
     record->bytes = record->references = record->steps = 0;
+    record->own_references = 0;
     record->thread = hs_thread.number;
     record->created = record->ended = record->scope = 0;
     record->parent = record->owner = (struct ledger_link){0};

@@ -30,11 +30,16 @@ struct hs_life {
     ledger_id id, tallies;
     ledger_id other_type; /* of the handle that `cause` speaks of */
     ledger_id taken;      /* the site that gave it to its owner, once it has ended */
+    ledger_id lower_type; /* what it was before an alias renamed it */
     uint32_t ended_thread;
+    uint32_t holds;        /* pending callbacks */
     uint8_t cause;         /* enum ledger_cause: why it is not the program's */
     uint8_t rest_state;    /* enum ledger_state: what it becomes when its last reference goes */
     bool is_indexed;       /* false once a newer life has its address */
     bool is_live;          /* it counts among its type's live handles */
+    bool is_orphaned;      /* it was reported as left behind by what it had to precede */
+    bool ends_above;       /* its end is also that of an owner at the same address */
+    bool is_torn_down;     /* it is from before its runtime stopped */
     atomic_bool is_ending; /* a thread is seeing to its dependents, so it must not be recycled */
 };
 
@@ -43,9 +48,20 @@ struct hs_doubt {
     struct ledger_actors threads;
 };
 
+size_t hs_shard_index(struct hs_handle handle);
 /* Locks and returns the shard of this handle. */
 struct hs_shard *hs_lock_shard(struct hs_tracker *tracker, struct hs_handle handle);
 struct hs_life *hs_find_life(const struct hs_shard *shard, struct hs_handle handle);
+
+/* The handle's present life, if it has one. Takes the lock for a moment. */
+struct hs_life_ref hs_ref_of(struct hs_tracker *tracker, struct hs_handle handle);
+
+/* Locks and returns the next life, of any type, that is alive at this address, or NULL. `*cursor`
+ * starts at the tracker's `types`. */
+struct hs_life *hs_lock_next_at(struct hs_tracker *tracker, uint64_t address,
+                                const struct hs_seen_type **cursor);
+/* What is alive at this address, at whatever layer, is no leak. No lock may be held. */
+void hs_ignore_address(struct hs_tracker *tracker, uint64_t address);
 
 /* Locks the life's shard, unless the life has been recycled: then it returns NULL. */
 struct hs_life *hs_lock_life(struct hs_life_ref ref);
@@ -69,6 +85,12 @@ static inline bool hs_links_to(struct ledger_link link, struct hs_life_ref ref) 
 static inline bool hs_is_alive(const struct hs_life *life) {
     uint8_t state = life->record->state;
     return state == LEDGER_OWNED || state == LEDGER_BORROWED || state == LEDGER_ADOPTED;
+}
+
+static inline bool hs_must_precede(const struct hs_life *life, struct hs_life_ref parent) {
+    uint8_t relation = life->record->relation;
+    return (relation == LEDGER_MUST_PRECEDE || relation == LEDGER_SHOULD_PRECEDE) &&
+           hs_links_to(life->record->parent, parent);
 }
 
 /* Starts a life in place of `old`, which may be NULL. Fill it in, then give it its first state.

@@ -44,7 +44,7 @@ static void forget(struct hs_module *module) {
  * not wait for the loader's lock. */
 static void prepare_to_track(void) {
     static bool is_prepared;
-    if (is_prepared || !hs_has_bindings())
+    if (is_prepared || (!hs_has_bindings() && !hs_current_tracker()))
         return;
     is_prepared = true;
     hs_prepare_tracking();
@@ -60,8 +60,10 @@ static void update_modules(void) {
         return;
     hs_survey_modules(here.dlopen_flags, forget);
     for (struct hs_module *module = hs_modules; module; module = module->next) {
-        if (module->is_new)
+        if (module->is_new) {
             hs_phase_module_loaded(module);
+            hs_reset_runtimes(module);
+        }
         if (module->is_new && module->root)
             hs_journal(JOURNAL_LOADED, 0, 0, module->path);
         if (module->is_unbound)
@@ -100,7 +102,9 @@ static void look_up(struct lookup *lookup) {
         lookup->result = (uintptr_t)HS_NEXT(dlsym)(lookup->handle, lookup->name);
     }
     uintptr_t real = lookup->result;
-    uintptr_t wrapper = real ? hs_wrapper_for(lookup->name, lookup->version, real) : 0;
+    uintptr_t wrapper =
+        real ? hs_wrapper_for(hs_module_at(lookup->caller), lookup->name, lookup->version, real)
+             : 0;
     lookup->result = wrapper != real ? wrapper : 0;
 }
 

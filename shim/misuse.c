@@ -12,7 +12,7 @@
 struct hs_doubt hs_describe_misuse(const struct hs_life *life, enum ledger_misuse_kind kind) {
     const struct ledger_handle *record = life->record;
     return (struct hs_doubt){
-        .incident = {.kind = (uint8_t)kind,
+        .incident = {.kind = (uint8_t)(life->is_torn_down ? LEDGER_USE_AFTER_TEARDOWN : kind),
                      .cause = life->cause,
                      .severity = LEDGER_ERROR,
                      .type = record->type,
@@ -27,7 +27,8 @@ struct hs_doubt hs_describe_misuse(const struct hs_life *life, enum ledger_misus
 }
 
 bool hs_is_open(const struct hs_type *type, const struct hs_runtime *runtime) {
-    return (type->flags & HS_ALWAYS_OPEN) || ((type->flags & HS_OPEN) && runtime->is_open);
+    return (type->flags & HS_ALWAYS_OPEN) || ((type->flags & HS_OPEN) && runtime->is_open) ||
+           ((type->flags & HS_COUNTED) && runtime->sharing == HS_SHARED_UNSEEN);
 }
 
 bool hs_has_proof(const struct hs_call *call, const struct hs_type *type) {
@@ -69,7 +70,9 @@ static bool place_misuse(struct hs_call *call, struct hs_doubt *misuse) {
 
 void hs_report_misuse(struct hs_call *call, struct hs_doubt misuse, uint64_t bytes) {
     bool is_error = misuse.incident.severity == LEDGER_ERROR;
-    if ((is_error && hs_thread.inside.has_misused) || !place_misuse(call, &misuse))
+    /* Each handle that is left behind counts. A late call's mistake is that it is late. */
+    bool is_second = misuse.incident.kind != LEDGER_TEARDOWN_ORDER && hs_thread.inside.has_misused;
+    if ((is_error && (is_second || call->is_late)) || !place_misuse(call, &misuse))
         return;
     ledger_id first = record_misuse(call->tracker, &misuse, bytes);
     if (!is_error)

@@ -110,6 +110,7 @@ void hs_reclaim(struct hs_call *call, struct hs_handle handle) {
         record->owner = (struct ledger_link){0};
         record->ended = 0;
         record->references = is_ours;
+        record->own_references = is_ours;
         hs_set_state(life, is_ours ? LEDGER_OWNED : LEDGER_ADOPTED);
         hs_unlock_life(life);
     }

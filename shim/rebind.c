@@ -108,7 +108,8 @@ static const struct hs_function *row_for(const char *name, const struct hs_api *
     return *api && hs_api_is_enabled((*api)->name) ? hs_function_named(*api, name) : NULL;
 }
 
-uintptr_t hs_wrapper_for(const char *name, const char *version, uintptr_t address) {
+uintptr_t hs_wrapper_for(const struct hs_module *asker, const char *name, const char *version,
+                         uintptr_t address) {
     const struct hs_api *api;
     const struct hs_function *function = row_for(name, &api);
     if (!function)
@@ -124,13 +125,18 @@ uintptr_t hs_wrapper_for(const char *name, const char *version, uintptr_t addres
     if (!symbol || ELF64_ST_TYPE(symbol->st_info) != STT_FUNC ||
         module->elf.base + symbol->st_value != address)
         return address;
-    return (uintptr_t)hs_bind(api, function, (hs_code)address, module);
+    if (!api->fits || api->fits(module->elf.soname, hs_elf_version(&module->elf, symbol)))
+        return (uintptr_t)hs_bind(api, function, (hs_code)address, module);
+    /* What another API of the same layer does with it is seen there. */
+    if (!asker || !asker->api || asker->api == api || asker->api->layer != api->layer)
+        hs_note_untracked(api, module->path, "an unknown version");
+    return address;
 }
 
 static void rebind_hook(const struct import *import, const struct hs_api *api) {
     uintptr_t target = target_of(import);
     const char *version = hs_elf_needed_version(&import->module->elf, import->symbol);
-    uintptr_t wrapper = target ? hs_wrapper_for(import->name, version, target) : 0;
+    uintptr_t wrapper = target ? hs_wrapper_for(import->module, import->name, version, target) : 0;
     if (wrapper != target && !store(import, wrapper))
         hs_note_untracked(api, import->module->path, "its references to the runtime are read-only");
 }

@@ -8,8 +8,9 @@
 /* Leaves `is_unbound` set if a reference has no definition yet. */
 void hs_rebind(struct hs_module *module);
 
-/* What to hand out in place of `address`, which the loader gave for `name`. */
-uintptr_t hs_wrapper_for(const char *name, const char *version, uintptr_t address);
+/* What to hand out in place of `address`, which the loader gave for `name`. `asker` may be NULL. */
+uintptr_t hs_wrapper_for(const struct hs_module *asker, const char *name, const char *version,
+                         uintptr_t address);
 
 /* Points the module's reference to `name` at `code`, and returns what it pointed at. */
 hs_code hs_swap_import(struct hs_module *module, const char *name, hs_code code);

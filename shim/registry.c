@@ -78,6 +78,14 @@ const struct hs_function *hs_function_named(const struct hs_api *api, const char
     return NULL;
 }
 
+struct slice hs_public_name(const struct hs_function *function) {
+    size_t end = function->name_length;
+    while (end && function->name[end - 1] >= '0' && function->name[end - 1] <= '9')
+        end--;
+    bool has_suffix = end > 2 && function->name[end - 1] == '_' && function->name[end - 2] == '_';
+    return (struct slice){function->name, has_suffix ? end - 2 : function->name_length};
+}
+
 void hs_fill_row(struct hs_row *row, const char *texts, unsigned used,
                  struct hs_binding *bindings) {
     row->result = texts;

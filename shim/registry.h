@@ -2,6 +2,7 @@
 #ifndef HANDLESAN_REGISTRY_H
 #define HANDLESAN_REGISTRY_H
 
+#include "common/option_text.h"
 #include "shim/api.h"
 
 /* The API whose prefix this name has, or NULL. Quick, and safe at any time. */
@@ -13,5 +14,8 @@ const struct hs_api *hs_api_of_library(const char *path);
 
 /* The API's row for this name, or NULL. Thread-safe. */
 const struct hs_function *hs_function_named(const struct hs_api *api, const char *name);
+
+/* The row's name, less the __N that tells two versions of one function apart. */
+struct slice hs_public_name(const struct hs_function *function);
 
 #endif

@@ -1,10 +1,13 @@
 #include "shim/site.h"
 
+#include "common/file_pattern.h"
 #include "shim/binding.h"
 #include "shim/phase.h"
 #include "shim/publish.h"
+#include "shim/registry.h"
 #include "shim/settings.h"
 #include "shim/stack.h"
+#include "shim/thread.h"
 
 /* An address in terms that stay true after its module is unloaded. */
 struct place {
@@ -14,6 +17,7 @@ struct place {
 
 /* Compared as bytes, so it has no padding. */
 struct hs_site_key {
+    const struct hs_api *api;
     const struct hs_function *function;
     struct hs_module *library;
     uint32_t phase, depth;
@@ -42,12 +46,49 @@ static ledger_id publish(struct hs_tracker *tracker, const struct hs_site_key *k
         return 0;
     record->phase = (uint8_t)key->phase;
     record->depth = (uint16_t)key->depth;
-    record->call = hs_text_id_locked(tracker, slice_of(key->function->name));
+    record->call = hs_text_id_locked(tracker, hs_public_name(key->function));
     record->library = hs_module_id_locked(tracker, key->library);
     for (size_t i = 0; i < key->depth; i++)
         record->frames[i] = frame_of(tracker, key->frames[i]);
     hs_publish_record(&record->record, LEDGER_SITE);
     return id;
+}
+
+static struct hs_module *manager_of(const struct hs_site_key *key) {
+    for (size_t i = 0; i < key->depth; i++) {
+        struct hs_module *module = key->frames[i].module;
+        const struct hs_api *api = module ? module->api : NULL;
+        if (api != key->api)
+            return api && api->layer > key->api->layer ? module : NULL;
+    }
+    return NULL;
+}
+
+/* Whoever called exit or dlclose did not ask for what the destructors do. */
+static bool runs_destructors(struct place frame) {
+    static const char *const names[] = {"exit", "dlclose"};
+    for (size_t i = 0; i < HS_COUNT(names); i++) {
+        const Elf64_Sym *symbol = hs_elf_find(&frame.module->elf, names[i], NULL);
+        if (symbol && frame.offset - symbol->st_value < symbol->st_size)
+            return true;
+    }
+    return false;
+}
+
+static bool is_runtimes_own(const struct hs_site_key *key) {
+    static const char system_libraries[] =
+        "libc.so* libc-*.so libdl* libpthread* ld-* libstdc++.so* libc++*.so* libgcc_s.so*";
+    bool has_runtime = false;
+    for (size_t i = 0; i < key->depth; i++) {
+        const struct hs_module *module = key->frames[i].module;
+        if (module && module->api)
+            has_runtime = true;
+        else if (!module || !file_name_matches(module->path, system_libraries))
+            return false;
+        else if (module->is_loaded && runs_destructors(key->frames[i]))
+            return has_runtime;
+    }
+    return has_runtime && key->depth < hs_settings.depth;
 }
 
 static struct hs_site *intern_locked(struct hs_tracker *tracker, const struct hs_site_key *key) {
@@ -60,9 +101,22 @@ static struct hs_site *intern_locked(struct hs_tracker *tracker, const struct hs
     site = hs_tracker_keep(tracker, arena, sizeof *site + size);
     if (!site || !(site->id = publish(tracker, key)))
         return NULL;
+    site->generation = tracker->generation;
+    site->manager = manager_of(key);
+    site->phase = key->phase;
+    site->is_runtimes_own = is_runtimes_own(key);
     memcpy(site + 1, key, size);
     HASH_ADD_KEYPTR(hh, tracker->sites, site + 1, size, site);
     return site;
+}
+
+ledger_id hs_site_id_in(struct hs_tracker *tracker, const struct hs_site *site) {
+    if (!site || site->generation == tracker->generation)
+        return hs_site_id(site);
+    hs_lock(&tracker->lock);
+    ledger_id id = hs_site_id(intern_locked(tracker, (const struct hs_site_key *)(site + 1)));
+    hs_unlock(&tracker->lock);
+    return id;
 }
 
 static struct hs_site *intern(const struct hs_call *call, struct hs_moment moment,
@@ -75,8 +129,9 @@ static struct hs_site *intern(const struct hs_call *call, struct hs_moment momen
             hs_tracker_keep(tracker, &tracker->arena, key_size(LEDGER_MAX_DEPTH));
     struct hs_site_key *key = tracker->scratch_key;
     if (key) {
-        key->function = call->binding->function;
-        key->library = call->binding->runtime->module;
+        key->api = call->name->runtime->api;
+        key->function = call->name->function;
+        key->library = call->name->runtime->module;
         key->phase = moment.phase;
         key->depth = (uint32_t)depth;
         for (size_t i = 0; i < depth; i++)
@@ -95,7 +150,7 @@ struct hs_site *hs_site_of(struct hs_call *call) {
     struct hs_moment moment = hs_moment();
 
     /* A stack seen lately is known by a 64-bit hash of its raw addresses, with no lock. */
-    uint64_t hash = hs_mix(hs_mix((uintptr_t)call->binding, hs_unloads << 48), moment.phase);
+    uint64_t hash = hs_mix(hs_mix((uintptr_t)call->name, hs_unloads << 48), moment.phase);
     for (size_t i = 0; i < depth; i++)
         hash = hs_mix(hash, frames[i]);
     _Atomic(struct hs_site *) *recent = &call->tracker->recent_sites[hash % HS_RECENT_SITES];
@@ -107,5 +162,9 @@ struct hs_site *hs_site_of(struct hs_call *call) {
             *recent = site;
         }
     }
+    /* A callback that reached the hook by a tail call leaves no frame of the program's. */
+    call->is_internal |= site && site->is_runtimes_own && !call->outer.is_callback;
+    if (!hs_thread.inside.top_site)
+        hs_thread.inside.top_site = site;
     return call->site = site;
 }

@@ -10,11 +10,23 @@ struct hs_site {
     UT_hash_handle hh;
     _Atomic uint64_t raw_hash; /* of the addresses that last led here */
     ledger_id id;
+    uint32_t generation;       /* of the tracker that `id` is in */
+    struct hs_module *manager; /* the caller, if that is a library of a higher runtime */
+    enum ledger_phase phase;
+    bool is_runtimes_own; /* none of the program's code led here */
 };
 
 /* The call's site, found on first need. NULL if the ledger has stopped. Call it inside an update,
  * with no lock held. */
 struct hs_site *hs_site_of(struct hs_call *call);
+
+/* The id in this tracker of a site that may be an ancestor's, or NULL. */
+ledger_id hs_site_id_in(struct hs_tracker *tracker, const struct hs_site *site);
+
+/* Whether a runtime's own destructor made the call. */
+static inline bool hs_is_runtime_teardown(const struct hs_site *site) {
+    return site->is_runtimes_own && (site->phase == LEDGER_EXIT || site->phase == LEDGER_DLCLOSE);
+}
 
 static inline ledger_id hs_site_id(const struct hs_site *site) {
     return site ? site->id : 0;

@@ -1,5 +1,6 @@
 #include "shim/tally.h"
 
+#include "shim/site.h"
 #include "shim/thread.h"
 
 static struct ledger_tally *tally_at(struct hs_tracker *tracker, ledger_id id) {
@@ -23,7 +24,8 @@ static struct ledger_tally *find(struct hs_tracker *tracker, struct hs_life *lif
     return NULL;
 }
 
-static void add(struct hs_tracker *tracker, struct hs_life *life, ledger_id site, bool is_release) {
+static void add(const struct hs_call *call, struct hs_life *life, bool is_release) {
+    struct hs_tracker *tracker = call->tracker;
     ledger_id id = life->shard->vacant_tallies;
     struct ledger_tally *tally =
         id ? tally_at(tracker, id) : HS_NEW_RECORD(&tracker->ledger, *tally, 0, &id);
@@ -32,7 +34,8 @@ static void add(struct hs_tracker *tracker, struct hs_life *life, ledger_id site
     life->shard->vacant_tallies = tally->next;
     tally->is_release = is_release;
     tally->handle = hs_link(hs_ref(life));
-    tally->site = site;
+    tally->is_internal = call->is_internal;
+    tally->site = call->site->id;
     tally->thread = hs_thread.number;
     tally->first_step = tally->last_step = life->record->steps;
     tally->count = 1;
@@ -41,13 +44,15 @@ static void add(struct hs_tracker *tracker, struct hs_life *life, ledger_id site
     hs_publish_record(&tally->record, LEDGER_TALLY);
 }
 
-void hs_tally(struct hs_tracker *tracker, struct hs_life *life, ledger_id site, bool is_release) {
+void hs_tally(const struct hs_call *call, struct hs_life *life, bool is_release) {
+    if (!call->is_internal)
+        life->record->own_references += is_release ? -1 : 1;
     if (is_release && !life->tallies)
         return;
     life->record->steps += life->record->steps < UINT32_MAX;
-    struct ledger_tally *tally = find(tracker, life, site, is_release);
+    struct ledger_tally *tally = find(call->tracker, life, call->site->id, is_release);
     if (!tally) {
-        add(tracker, life, site, is_release);
+        add(call, life, is_release);
         return;
     }
     tally->count++;
@@ -56,8 +61,9 @@ void hs_tally(struct hs_tracker *tracker, struct hs_life *life, ledger_id site, 
         tally->thread = 0;
 }
 
-void hs_untally(struct hs_tracker *tracker, struct hs_life *life, ledger_id site) {
-    struct ledger_tally *tally = find(tracker, life, site, true);
+void hs_untally(const struct hs_call *call, struct hs_life *life) {
+    life->record->own_references += !call->is_internal;
+    struct ledger_tally *tally = find(call->tracker, life, call->site->id, true);
     if (tally && tally->count)
         tally->count--;
 }

@@ -5,9 +5,10 @@
 
 #include "shim/life.h"
 
-void hs_tally(struct hs_tracker *tracker, struct hs_life *life, ledger_id site, bool is_release);
+/* Also keeps the life's own_references. The call has its site. */
+void hs_tally(const struct hs_call *call, struct hs_life *life, bool is_release);
 /* Takes back a release that failed. */
-void hs_untally(struct hs_tracker *tracker, struct hs_life *life, ledger_id site);
+void hs_untally(const struct hs_call *call, struct hs_life *life);
 void hs_drop_tallies(struct hs_tracker *tracker, struct hs_life *life);
 
 #endif

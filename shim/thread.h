@@ -10,8 +10,9 @@ struct hs_thread {
     struct ledger_thread *record;
     struct hs_thread_slot *slot;
     uint32_t number;
-    unsigned disabled; /* depth of handlesan_disable */
-    bool is_updating;  /* it may hold one of the shim's locks */
+    uint32_t below_count; /* see layers.c */
+    unsigned disabled;    /* depth of handlesan_disable */
+    bool is_updating;     /* it may hold one of the shim's locks */
     bool has_ended;
     struct hs_inside inside;
     struct ledger_thread unfiled; /* `record` once the thread has ended */

@@ -1,5 +1,7 @@
 /* What happens to a handle in mid-life: hs_use, hs_retain and hs_parent_of. */
 #include "shim/dependents.h"
+#include "shim/inherited.h"
+#include "shim/layers.h"
 #include "shim/misuse.h"
 #include "shim/rule.h"
 #include "shim/site.h"
@@ -13,6 +15,8 @@ static void check(struct hs_call *call, struct hs_handle handle) {
         (call->site && life->record->ended == call->site->id &&
          life->ended_thread == hs_thread.number)) {
         hs_unlock(&shard->lock);
+        if (!life)
+            hs_check_inherited(call, handle);
         return;
     }
     struct hs_doubt doubt = hs_describe_misuse(life, LEDGER_USE_AFTER_DESTROY);
@@ -27,7 +31,7 @@ static void check(struct hs_call *call, struct hs_handle handle) {
 }
 
 void hs_use(struct hs_call *call, struct hs_handle handle) {
-    if (!handle.type || !handle.value ||
+    if (!hs_takes_up(call, handle) ||
         (handle.type == call->checked.type && handle.value == call->checked.value) ||
         !hs_begin_update())
         return;
@@ -35,20 +39,26 @@ void hs_use(struct hs_call *call, struct hs_handle handle) {
     hs_end_update();
 }
 
+void hs_add_reference(struct hs_call *call, struct hs_life *life) {
+    /* The retain of a dead handle was the mistake. What becomes of it is not a second one. */
+    if (hs_thread.inside.has_misused || (hs_thread.disabled && !life->record->references))
+        life->record->flags |= LEDGER_HANDLE_IGNORED;
+    life->record->references++;
+    hs_tally(call, life, false);
+    hs_set_state(life, LEDGER_OWNED);
+}
+
 static void retain(struct hs_call *call, struct hs_handle handle) {
     struct hs_shard *shard = hs_lock_shard(call->tracker, handle);
     struct hs_life *life = hs_find_life(shard, handle);
     if (!life || life->record->state == LEDGER_DEAD)
         life = hs_adopt(call, shard, life, handle);
-    if (life) {
-        /* The retain of a dead handle was the mistake. What becomes of it is not a second one. */
-        if (hs_thread.inside.has_misused || (hs_thread.disabled && !life->record->references))
-            life->record->flags |= LEDGER_HANDLE_IGNORED;
-        life->record->references++;
-        hs_tally(call->tracker, life, call->site->id, false);
-        hs_set_state(life, LEDGER_OWNED);
-    }
+    struct hs_life_ref ref = life ? hs_ref(life) : (struct hs_life_ref){0};
+    if (life)
+        hs_add_reference(call, life);
     hs_unlock(&shard->lock);
+    if (life)
+        hs_link_layers(call, ref);
 }
 
 void hs_retain(struct hs_call *call, struct hs_handle handle) {

@@ -1,0 +1,100 @@
+#include "shim/layers.h"
+
+#include "shim/rule.h"
+#include "shim/settings.h"
+
+enum { LOG_SIZE = 8 };
+
+/* What was lately created or retained inside another hooked call. */
+static __thread struct hs_life_ref below[LOG_SIZE];
+
+static uint32_t first_logged(const struct hs_call *call) {
+    uint32_t count = hs_thread.below_count - call->first_below;
+    return hs_thread.below_count - (count < LOG_SIZE ? count : LOG_SIZE);
+}
+
+/* Looks at the owner without its lock. A wrong answer only changes how a leak is folded. */
+static bool has_living_owner(const struct hs_life *life) {
+    const struct ledger_handle *owner = life->owner.life ? life->owner.life->record : NULL;
+    return owner &&
+           __atomic_load_n(&owner->generation, __ATOMIC_RELAXED) == life->owner.generation &&
+           __atomic_load_n(&owner->state, __ATOMIC_RELAXED) == LEDGER_OWNED;
+}
+
+static void set_owner(struct hs_life *life, struct hs_life_ref owner) {
+    life->owner = owner;
+    life->record->owner = hs_link(owner);
+}
+
+void hs_link_layers(struct hs_call *call, struct hs_life_ref ref) {
+    enum hs_layer layer = call->binding->runtime->api->layer;
+    for (uint32_t i = first_logged(call); i != hs_thread.below_count; i++) {
+        struct hs_life *lower = hs_lock_life(below[i % LOG_SIZE]);
+        if (!lower)
+            continue;
+        if (lower->record->state == LEDGER_OWNED && lower->type->api->layer < layer &&
+            !has_living_owner(lower))
+            set_owner(lower, ref);
+        hs_unlock_life(lower);
+    }
+    if (call->outer.binding)
+        below[hs_thread.below_count++ % LOG_SIZE] = ref;
+}
+
+void hs_rename_alias(struct hs_call *call, struct hs_handle handle) {
+    for (uint32_t i = first_logged(call); i != hs_thread.below_count; i++) {
+        struct hs_life *life = hs_lock_life(below[i % LOG_SIZE]);
+        if (!life)
+            continue;
+        /* One that was only retained was made by the program, and keeps its name. */
+        if (life->key.address == handle.value && life->is_live && !life->lower_type &&
+            !life->record->steps) {
+            life->lower_type = life->record->type;
+            life->record->type = hs_type_id(call->tracker, handle.type);
+            hs_count_birth(call->tracker, life);
+        }
+        hs_unlock_life(life);
+    }
+}
+
+bool hs_lift_misuse(struct hs_life *life, struct hs_doubt *misuse) {
+    uint64_t address = life->key.address;
+    bool is_internal = false;
+    for (int steps = 0; life; steps++) {
+        bool is_same = life->key.address == address && steps <= HS_LANGUAGE;
+        struct hs_life_ref owner = is_same ? life->owner : (struct hs_life_ref){0};
+        if (is_same) {
+            misuse->incident.type = life->record->type;
+            misuse->incident.created = life->record->created;
+            misuse->threads.created = life->record->thread;
+            is_internal = life->record->flags & LEDGER_HANDLE_INTERNAL;
+        }
+        hs_unlock_life(life);
+        life = hs_lock_life(owner);
+    }
+    return is_internal;
+}
+
+void hs_wrap_native(struct hs_call *call, struct hs_handle handle, uint64_t native, bool owns) {
+    if (!owns || !hs_begin_rule(call, handle))
+        return;
+    struct hs_life_ref ref = hs_ref_of(call->tracker, handle);
+    const struct hs_seen_type *cursor = call->tracker->types;
+    for (struct hs_life *life;
+         ref.life && (life = hs_lock_next_at(call->tracker, native, &cursor));) {
+        if (life->type->api->layer < handle.type->api->layer) {
+            life->record->own_references--;
+            set_owner(life, ref);
+        }
+        hs_unlock_life(life);
+    }
+    hs_end_update();
+}
+
+void hs_alias(struct hs_call *call, const char *lower) {
+    struct hs_runtime *runtime = call->binding->runtime;
+    if (runtime->sharing == HS_NOT_SHARED)
+        runtime->sharing = hs_api_is_enabled(lower) ? HS_COUNTED_BELOW : HS_SHARED_UNSEEN;
+    call->is_alias = runtime->sharing == HS_COUNTED_BELOW;
+    hs_thread.inside.alias = call->is_alias ? call->binding : NULL;
+}
