@@ -31,6 +31,7 @@ static enum { NOT_STARTED, ACTIVE, INERT } state;
 
 static __thread struct {
     bool is_updating;
+    bool is_loading; /* a module's start-up code is calling */
     int dlopen_flags;
     struct lookup *lookup;
 } here;
@@ -56,7 +57,7 @@ static void prepare_to_track(void) {
 }
 
 static void update_modules(void) {
-    if (!hs_modules_changed())
+    if (here.is_loading ? !hs_modules_changed() : !hs_module_list_differs())
         return;
     hs_survey_modules(here.dlopen_flags, forget);
     for (struct hs_module *module = hs_modules; module; module = module->next) {
@@ -144,23 +145,30 @@ static void catch_up(struct lookup *lookup) {
     if (state == NOT_STARTED)
         start();
     here.lookup = lookup;
-    if (state == ACTIVE && (lookup || hs_modules_changed()))
+    if (state == ACTIVE && (!here.is_loading || hs_modules_changed()))
         HS_LIBC(dlsym)(RTLD_DEFAULT, "handlesan_update");
     here.lookup = NULL;
     here.is_updating = false;
     errno = saved;
 }
 
+static void catch_up_with_load(void) {
+    bool was_loading = here.is_loading;
+    here.is_loading = true;
+    catch_up(NULL);
+    here.is_loading = was_loading;
+}
+
 /* The start-up code of every module calls this profiler hook, if anything defines it, after the
  * module is relocated and before its constructors run. */
 HS_EXPORT void __gmon_start__(void);
 void __gmon_start__(void) {
-    catch_up(NULL);
+    catch_up_with_load();
 }
 
 /* For a program that defines that hook itself. */
 __attribute__((constructor)) static void construct(void) {
-    catch_up(NULL);
+    catch_up_with_load();
 }
 
 static struct hs_route route_lookup(hs_code real, struct lookup lookup) {

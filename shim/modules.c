@@ -171,3 +171,14 @@ bool hs_modules_changed(void) {
     HS_LIBC(dl_iterate_phdr)(compare_counts, &changed);
     return changed;
 }
+
+bool hs_module_list_differs(void) {
+    const struct link_map *map = _r_debug.r_map;
+    const struct hs_module *module = hs_modules;
+    for (; map && module; map = map->l_next, module = module->next) {
+        if (map->l_addr != module->elf.base || map->l_ld != module->elf.dynamic ||
+            strcmp(map->l_name, module->loader_name) != 0)
+            return true;
+    }
+    return map || module;
+}

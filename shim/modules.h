@@ -35,8 +35,13 @@ extern struct hs_module *hs_modules;
 /* Changes whenever an address may have come to mean other code. */
 extern _Atomic uint64_t hs_unloads;
 
-/* Whether anything was loaded or unloaded since the last survey. Needs no lock. */
+/* Whether anything was loaded or unloaded since the last survey. This and a survey take the lock of
+ * dl_iterate_phdr, which stays held in a child that another thread forks meanwhile. */
 bool hs_modules_changed(void);
+
+/* Whether the loader's list differs from ours, which misses only a module that was reloaded in
+ * place. Needs the loader's lock, and takes no other. */
+bool hs_module_list_differs(void);
 
 /* Brings the list up to date. `dlopen_flags` are those of the call that loaded the new modules.
  * `unloaded` is called for each that has gone. */

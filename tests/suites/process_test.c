@@ -101,6 +101,7 @@ CHILD(only_child_disposes, LEAK(1, "parent"));
 CHILD(inherits, .status = 0);
 CHILD(both_dispose, .status = 0);
 SCENARIO(child, fork_among_threads, .launch.argv = {"host/children", "fork_among_threads"});
+SCENARIO(child, fork_among_lookups, .launch.argv = {"host/children", "fork_among_lookups"});
 
 Test(child, under_env_i) {
     check_scenario(&(struct scenario){

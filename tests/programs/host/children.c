@@ -2,6 +2,7 @@
  * prints the status that it saw. */
 #include "tests/support/cases.h"
 
+#include <dlfcn.h>
 #include <llvm-c/Core.h>
 #include <pthread.h>
 #include <spawn.h>
@@ -172,6 +173,30 @@ static void fork_among_threads(void) {
         pthread_join(threads[i], NULL);
 }
 
+static void *keep_looking_up(void *library) {
+    while (!stop_churning)
+        CHECK(dlsym(library, "puts"));
+    return NULL;
+}
+
+/* The C library frees dlsym's lock in a child, but not dl_iterate_phdr's. The alarm ends a hang. */
+static void fork_among_lookups(void) {
+    use_a_buffer();
+    void *library = dlopen(NULL, RTLD_LAZY);
+    pthread_t thread;
+    CHECK(library && pthread_create(&thread, NULL, keep_looking_up, library) == 0);
+    for (int i = 0; i < 100; i++) {
+        pid_t pid = fork();
+        if (pid == 0) {
+            alarm(30);
+            _exit(!dlsym(library, "LLVMContextCreate"));
+        }
+        CHECK(wait_for(pid) == 0);
+    }
+    stop_churning = true;
+    pthread_join(thread, NULL);
+}
+
 /* Leaves behind a child that holds a context until the file "stop" appears, or a minute is up. */
 static void daemonise(void) {
     int ready[2];
@@ -194,4 +219,4 @@ static void daemonise(void) {
 MAIN(CASE(child), CASE(by_fork), CASE(inherits), CASE(both_dispose), CASE(only_child_disposes),
      CASE(by_vfork), CASE(by_spawn), CASE(by_spawn_emptied), CASE(by_execve_emptied),
      CASE(by_execl_after_clearenv), CASE(by_system), CASE(by_system_after_clearenv), CASE(by_popen),
-     CASE(fork_among_threads), CASE(daemonise))
+     CASE(fork_among_threads), CASE(fork_among_lookups), CASE(daemonise))

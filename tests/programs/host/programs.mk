@@ -1,7 +1,7 @@
 # How processes start and end, and hosts that do awkward things.
 $(call library,libkeeper.so,keeper.c,$(call llvm,14))
 $(call program,endings,endings.c,$(BESIDE) -lkeeper $(call llvm,14),libkeeper.so)
-$(call program,children,children.c,$(call llvm,14))
+$(call program,children,children.c,$(call llvm,14) -ldl)
 $(call program,awkward,awkward.c,$(call llvm,14))
 $(call program,exceptions,exceptions.cpp,$(call llvm,14))
 
