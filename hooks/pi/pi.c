@@ -1,0 +1,59 @@
+/* The Plugin Interface, which lies between SYCL and the drivers up to DPC++ 2024. */
+#include "hooks/pi/plugin.h"
+
+#define COUNTED (HS_COUNTED | HS_LOST_IN_FORK)
+
+#define HS_API pi_api
+#define HS_TYPES(X)                                                                                \
+    X(pi_device, HS_COUNTED | HS_CACHED)                                                           \
+    X(pi_context, COUNTED)                                                                         \
+    X(pi_queue, COUNTED)                                                                           \
+    X(pi_event, COUNTED)                                                                           \
+    X(pi_mem, COUNTED)                                                                             \
+    X(pi_sampler, COUNTED)                                                                         \
+    X(pi_program, COUNTED | HS_CACHED)                                                             \
+    X(pi_kernel, COUNTED | HS_CACHED)                                                              \
+    X(pi_ext_command_buffer, COUNTED)
+#include "hooks/types.h"
+
+typedef pi_context adapter_context;
+typedef pi_device adapter_device;
+typedef pi_event adapter_event;
+typedef pi_program adapter_program;
+typedef pi_queue adapter_queue;
+typedef pi_int32 adapter_event_status;
+#include "hooks/adapter_words.h"
+
+NAMED_TYPE(imported_memory, "pi_interop_mem_handle", HS_LOST_IN_FORK);
+NAMED_TYPE(imported_semaphore, "pi_interop_semaphore_handle", HS_LOST_IN_FORK);
+
+#define IMPORTED_MEMORY(number) AS(imported_memory, number)
+#define IMPORTED_MEMORY_IN(pointer) AS_OUT(imported_memory, pointer)
+#define IMPORTED_SEMAPHORE(number) AS(imported_semaphore, number)
+#define IMPORTED_SEMAPHORE_IN(pointer) AS_OUT(imported_semaphore, pointer)
+
+HS_DEFINE_PLAIN_RELAYS(context_notice, (const char *, const void *, size_t, void *))
+HS_DEFINE_PLAIN_RELAYS(build_notice, (pi_program, void *))
+
+#define HOOKS_TABLE_OF(plugin) ON_SUCCESS(pi_hook_table(call, plugin))
+
+/* The OpenCL plugin returns the native handle itself. Whether it retains that depends on the
+ * version and the type, and shows as an OpenCL call. */
+#define TAKES_NATIVE(handle, native, owns, ...)                                                    \
+    AFTER(pi_is_opencl(call) ? BORROWS(handle)                                                     \
+                             : (CREATES(handle, __VA_ARGS__), WRAPS_NATIVE(handle, native, owns)))
+
+#define HS_EVERY_ROW BEFORE(pi_is_opencl(call) ? hs_alias(call, "opencl") : (void)0)
+#define HS_ROWS "hooks/pi/rows.def"
+#define HS_SUCCEEDED(r) (!(r))
+#include "hooks/table.h"
+
+const struct hs_api pi_api = {
+    .name = "pi",
+    /* Some plugins export the other functions too, but only a table says which version they are. */
+    .prefixes = "piPluginInit",
+    .layer = HS_ADAPTER,
+    .traits = {.libraries = "libpi_*.so*"},
+    HS_FUNCTIONS,
+};
+HS_REGISTER_API(pi_api);

@@ -1,0 +1,70 @@
+/* Unified Runtime, which lies between SYCL and the drivers from DPC++ 2025 on. */
+#include "hooks/ur/abi.h"
+
+#define COUNTED (HS_COUNTED | HS_LOST_IN_FORK)
+
+#define HS_API ur_api
+#define HS_TYPES(X)                                                                                \
+    X(ur_loader_config_handle_t, HS_COUNTED)                                                       \
+    X(ur_adapter_handle_t, HS_COUNTED)                                                             \
+    X(ur_device_handle_t, HS_COUNTED | HS_CACHED)                                                  \
+    X(ur_context_handle_t, COUNTED)                                                                \
+    X(ur_queue_handle_t, COUNTED)                                                                  \
+    X(ur_event_handle_t, COUNTED)                                                                  \
+    X(ur_mem_handle_t, COUNTED)                                                                    \
+    X(ur_sampler_handle_t, COUNTED)                                                                \
+    X(ur_usm_pool_handle_t, COUNTED)                                                               \
+    X(ur_physical_mem_handle_t, COUNTED)                                                           \
+    X(ur_program_handle_t, COUNTED | HS_CACHED)                                                    \
+    X(ur_kernel_handle_t, COUNTED | HS_CACHED)                                                     \
+    X(ur_exp_command_buffer_handle_t, COUNTED)                                                     \
+    X(ur_exp_command_buffer_command_handle_t, HS_LOST_IN_FORK)                                     \
+    X(ur_exp_external_mem_handle_t, HS_LOST_IN_FORK)                                               \
+    X(ur_exp_external_semaphore_handle_t, HS_LOST_IN_FORK)
+#include "hooks/types.h"
+
+typedef ur_context_handle_t adapter_context;
+typedef ur_device_handle_t adapter_device;
+typedef ur_event_handle_t adapter_event;
+typedef ur_program_handle_t adapter_program;
+typedef ur_queue_handle_t adapter_queue;
+typedef ur_execution_info_t adapter_event_status;
+#include "hooks/adapter_words.h"
+
+NAMED_TYPE(runtime, "runtime", HS_COUNTED);
+NAMED_TYPE(address_range, "address range", HS_LOST_IN_FORK);
+
+#define ADDRESS_RANGE(start) AS(address_range, start)
+#define ADDRESS_RANGE_IN(pointer) AS_OUT(address_range, pointer)
+#define ADAPTER_IN(buffer, size) ANSWER(ur_adapter_handle_t, buffer, size)
+#define POOL_IN(buffer, size) ANSWER(ur_usm_pool_handle_t, buffer, size)
+#define IS_OWNED(properties) ((properties) && (properties)->isNativeHandleOwned)
+
+HS_DEFINE_PLAIN_RELAYS(logger, (ur_logger_level_t, const char *, void *))
+HS_DEFINE_PLAIN_RELAYS(native_command, (ur_queue_handle_t, void *))
+
+#define HS_ROWS "hooks/ur/rows.def"
+#define HS_SUCCEEDED(r) (!(r))
+#include "hooks/table.h"
+
+/* Signatures change from one minor version to the next, and the soname does not. */
+static bool fits(const char *soname, const char *version) {
+    (void)soname;
+    const char *known = "LIBUR_LOADER_0.12";
+    while (*known && *known == *version)
+        known++, version++;
+    return *known == *version;
+}
+
+const struct hs_api ur_api = {
+    .name = "ur",
+    .prefixes = "ur",
+    .layer = HS_ADAPTER,
+    /* The text is a variable that only the loader reads. */
+    .traits = {.libraries = "libur_loader.so* libur_adapter_*.so*",
+               .static_symbol = "urLoaderInit",
+               .static_text = "UR_ENABLE_LOADER_INTERCEPT"},
+    .fits = fits,
+    HS_FUNCTIONS,
+};
+HS_REGISTER_API(ur_api);
