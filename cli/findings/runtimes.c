@@ -6,6 +6,7 @@
 #include "cli/shim_catalog.h"
 #include "cli/symbols/inspect.h"
 #include "cli/symbols/symbols.h"
+#include "common/option_text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -39,6 +40,49 @@ json_t *runtimes_releasers(const char *api, const char *type) {
     }
     free(parameters);
     return names;
+}
+
+/* The length of the longest of `namespaces` that `name` lies in, or 0. */
+static size_t namespace_length(const char *name, const char *namespaces) {
+    struct slice list = slice_of(namespaces), space;
+    size_t longest = 0;
+    while (slice_next_word(&list, ' ', &space)) {
+        if (space.length > longest && strncmp(name, space.start, space.length) == 0 &&
+            strncmp(name + space.length, "::", 2) == 0)
+            longest = space.length;
+    }
+    return longest;
+}
+
+/* Each API's list of namespaces, then NULL. Every frame asks, and the catalog is long. */
+static const char *const *all_namespaces(void) {
+    static const char *lists[MAX_APIS + 1];
+    static catalog_reader *read_from;
+    if (read_from == read_catalog)
+        return lists;
+    size_t count = 0;
+    struct catalog_function function;
+    for (size_t i = 0; count < MAX_APIS && read_catalog(i, &function); i++) {
+        const char *namespaces = function.traits->namespaces;
+        if (namespaces && (count == 0 || lists[count - 1] != namespaces))
+            lists[count++] = namespaces;
+    }
+    lists[count] = NULL;
+    read_from = read_catalog;
+    return lists;
+}
+
+char *runtimes_brief_name(const char *function) {
+    if (!strstr(function, "::"))
+        return NULL;
+    char *bare = symbols_bare_name(function), *brief = NULL;
+    for (const char *const *list = all_namespaces(); *list && !brief; list++) {
+        size_t length = namespace_length(bare, *list);
+        if (length)
+            brief = xasprintf("%.*s%s", (int)strcspn(*list, " "), *list, bare + length);
+    }
+    free(bare);
+    return brief;
 }
 
 json_t *runtimes_linked_into(const char *path, const struct options *options) {

@@ -16,4 +16,7 @@ json_t *runtimes_releasers(const char *api, const char *type);
 /* The APIs, of those that `apis` leaves on, that are linked into this file statically: */
 json_t *runtimes_linked_into(const char *path, const struct options *options);
 
+/* The short name of a function that lies in a runtime's C++ namespace, else NULL. Caller frees. */
+char *runtimes_brief_name(const char *function);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "cli/fail.h"
 #include "cli/findings/fields.h"
+#include "cli/findings/runtimes.h"
 #include "cli/symbols/symbols.h"
 #include "common/file_pattern.h"
 
@@ -58,10 +59,14 @@ static json_t *frame_new(const struct subject *subject, const struct symbols_fra
         return frame;
 
     const struct ledger_module *module = ledger_module_at(subject->ledger, module_id);
-    if (module && module->api)
+    char *brief = found->function ? runtimes_brief_name(found->function) : NULL;
+    if (brief)
+        set_text(frame, "brief", brief);
+    if (brief || (module && module->api))
         set_text(frame, "layer", "runtime");
     else if (file_name_matches(found->module, system_libraries))
         set_text(frame, "layer", "system");
+    free(brief);
     if (!found->function) {
         enum symbols_state state =
             symbols_module_state(subject->symbols, found->module, found->build_id);
@@ -73,6 +78,24 @@ static json_t *frame_new(const struct subject *subject, const struct symbols_fra
 
 static bool is_system(const json_t *frames, size_t index) {
     return field_is(json_array_get(frames, index), "layer", "system");
+}
+
+static bool is_standard_library(const json_t *frame) {
+    char *bare = symbols_bare_name(field_text(frame, "function"));
+    bool is_standard = strstr(bare, "std::") == bare || strstr(bare, "__gnu_cxx::") == bare;
+    free(bare);
+    return is_standard;
+}
+
+/* The smart pointers and containers through which a runtime was reached are not the place to look.
+ */
+static void extend_runtime_frames(json_t *frames) {
+    for (size_t i = 1; i < json_array_size(frames); i++) {
+        json_t *frame = json_array_get(frames, i);
+        if (field_is(json_array_get(frames, i - 1), "layer", "runtime") &&
+            !*field_text(frame, "layer") && is_standard_library(frame))
+            set_text(frame, "layer", "runtime");
+    }
 }
 
 /* Where the frames that only start the program or thread begin. */
@@ -127,6 +150,7 @@ static json_t *frames_new(const struct subject *subject, const struct ledger_sit
     }
     free(stack.frames);
     restore_destructor(subject, site, frames);
+    extend_runtime_frames(frames);
 
     const struct ledger_module *last =
         ledger_module_at(ledger, site->frames[site->depth - 1].module);
@@ -151,6 +175,11 @@ json_t *stack_new(const struct subject *subject, struct stack_request request) {
         site = &nowhere;
     const char *symbol = ledger_string(ledger, site->call);
     char *call = symbol ? symbols_demangle(symbol) : xstrdup("an unknown call");
+    char *brief = runtimes_brief_name(call);
+    if (brief) {
+        free(call);
+        call = brief;
+    }
 
     json_t *stack = json_object();
     set_text(stack, "role", request.role);
@@ -180,5 +209,5 @@ bool stack_has_cxx(const json_t *stack) {
              file_name_matches(field_text(frame, "file"), cxx_sources)))
             return true;
     }
-    return strchr(field_text(stack, "call"), '(') != NULL;
+    return strpbrk(field_text(stack, "call"), "(:") != NULL;
 }

@@ -14,12 +14,38 @@ enum {
 };
 
 static const char *frame_name(const json_t *frame) {
-    const char *function = field_text(frame, "function");
-    return *function ? function : "??";
+    const char *brief = field_text(frame, "brief"), *function = field_text(frame, "function");
+    return *brief ? brief : *function ? function : "??";
 }
 
-static bool is_shown(const json_t *frame) {
-    return !field_is(frame, "layer", "startup");
+static bool is_runtime(const json_t *frames, size_t index) {
+    return field_is(json_array_get(frames, index), "layer", "runtime");
+}
+
+/* A run of a runtime's frames is shown as one: the outermost function of the runtime's interface,
+ * which is what the program called, or else the outermost frame. */
+struct run {
+    size_t length, shown;
+};
+
+static struct run run_around(const json_t *frames, size_t index) {
+    if (!is_runtime(frames, index))
+        return (struct run){1, index};
+    size_t start = index, end = index;
+    while (start > 0 && is_runtime(frames, start - 1))
+        start--;
+    while (is_runtime(frames, end))
+        end++;
+    for (size_t i = end; i-- > start;)
+        if (*field_text(json_array_get(frames, i), "brief"))
+            return (struct run){end - start, i};
+    return (struct run){end - start, end - 1};
+}
+
+static bool is_shown(const json_t *stack, size_t index) {
+    const json_t *frames = json_object_get(stack, "frames");
+    return !field_is(json_array_get(frames, index), "layer", "startup") &&
+           run_around(frames, index).shown == index;
 }
 
 static size_t widest_name(const json_t *stack, size_t widest) {
@@ -27,7 +53,7 @@ static size_t widest_name(const json_t *stack, size_t widest) {
     const json_t *frame;
     json_array_foreach (json_object_get(stack, "frames"), i, frame) {
         size_t width = page_width(frame_name(frame));
-        if (is_shown(frame) && width > widest && width <= MAX_ALIGNED)
+        if (is_shown(stack, i) && width > widest && width <= MAX_ALIGNED)
             widest = width;
     }
     return widest;
@@ -52,7 +78,7 @@ static void put_frames(struct page *page, const json_t *stack, size_t column) {
     size_t i, shown = 0;
     const json_t *frame;
     json_array_foreach (json_object_get(stack, "frames"), i, frame) {
-        if (!is_shown(frame))
+        if (!is_shown(stack, i))
             continue;
         enum ink ink = *field_text(frame, "layer") ? INK_FAINT : INK_PLAIN;
         page_pad(page, 0, 4);
@@ -60,6 +86,10 @@ static void put_frames(struct page *page, const json_t *stack, size_t column) {
         page_pad(page, page_width(frame_name(frame)), column);
         page_pad(page, 0, COLUMN_GAP);
         put_place(page, frame, ink);
+        size_t hidden = run_around(json_object_get(stack, "frames"), i).length - 1;
+        if (hidden)
+            page_put(page, INK_FAINT, " (and %zu more frame%s of the runtime)", hidden,
+                     plural(hidden));
         page_end_line(page);
         shown++;
     }
