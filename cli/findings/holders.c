@@ -4,32 +4,147 @@
 
 #include <stdlib.h>
 
-/* Values of `roots` that are not ids: these lie in the header, where no record can. */
-enum { UNVISITED, VISITING, NO_ROOT };
-
-bool handle_is_leaked(const struct ledger_handle *handle) {
-    return handle->state == LEDGER_OWNED &&
-           !(handle->flags & (LEDGER_HANDLE_IGNORED | LEDGER_HANDLE_INHERITED));
-}
-
-bool handle_is_proven_leak(const struct ledger_handle *handle) {
-    return handle_is_leaked(handle) &&
-           !(handle->flags & (LEDGER_HANDLE_UNPROVEN | LEDGER_HANDLE_INTERNAL));
-}
-
-static bool can_fold(const struct ledger_handle *handle) {
-    return handle_is_leaked(handle) || handle->state == LEDGER_BORROWED ||
-           handle->state == LEDGER_ADOPTED;
-}
+/* Values of `roots` that are not ids: these lie in the header, where no record can. IN_CYCLE is
+ * no root either, but excuses nothing: a leak cannot be accepted for holding itself. */
+enum { UNVISITED, VISITING, IN_CYCLE, NO_ROOT };
 
 /* Handle records do not overlap, so each has a slot of its own. */
 static size_t slot_of(size_t id) {
     return id / (sizeof(struct ledger_handle) / sizeof(uint64_t));
 }
 
-static ledger_id follow(const struct ledger *ledger, struct ledger_link link) {
-    const struct ledger_handle *target = ledger_handle_at(ledger, link.handle);
-    return target && target->generation == link.generation && can_fold(target) ? link.handle : 0;
+static bool is_alive(const struct ledger_handle *handle) {
+    return handle && (handle->state == LEDGER_OWNED || handle->state == LEDGER_BORROWED ||
+                      handle->state == LEDGER_ADOPTED);
+}
+
+static bool is_cached(const struct ledger *ledger, const struct ledger_handle *handle) {
+    const struct ledger_type *type = ledger_type_at(ledger, handle->type);
+    return type && (type->flags & LEDGER_TYPE_CACHED);
+}
+
+enum standing handle_standing(const struct ledger *ledger, const struct ledger_handle *handle) {
+    if (!handle || handle->state != LEDGER_OWNED || (handle->flags & LEDGER_HANDLE_IGNORED))
+        return STANDING_NO_LEAK;
+    if (handle->flags & LEDGER_HANDLE_MANAGED)
+        return STANDING_MANAGED;
+    if (handle->own_references > 0)
+        return STANDING_OWN;
+    if (!handle->owner.handle)
+        return STANDING_KEPT;
+    if (is_alive(ledger_follow(ledger, handle->owner)))
+        return STANDING_HELD;
+    return is_cached(ledger, handle) ? STANDING_CACHED : STANDING_ORPHAN;
+}
+
+bool handle_is_proven_leak(const struct ledger *ledger, const struct ledger_handle *handle) {
+    return handle_standing(ledger, handle) == STANDING_OWN &&
+           !(handle->flags & LEDGER_HANDLE_UNPROVEN);
+}
+
+/* --- Parents that are there only for a child */
+
+/* A managed handle that the program's own object stands behind, and no cache. */
+static bool leads(const struct ledger *ledger, const struct ledger_handle *handle) {
+    return (handle->flags & LEDGER_HANDLE_MANAGED) && !is_cached(ledger, handle);
+}
+
+/* A context is there for its queue, but a queue is not there for its event: the event is the
+ * queue's. What tells the two apart is that a queue has a parent itself. */
+static bool takes_in_children(const struct ledger *ledger, const struct ledger_handle *parent) {
+    return handle_standing(ledger, parent) == STANDING_MANAGED && parent->parent.handle;
+}
+
+static bool is_there_for(const struct ledger *ledger, const struct ledger_handle *parent,
+                         const struct ledger_handle *child, bool below_leader) {
+    if (parent->state == LEDGER_RELEASED)
+        return child->relation == LEDGER_KEEPS_ALIVE;
+    enum standing standing = handle_standing(ledger, parent);
+    if (standing == STANDING_MANAGED)
+        return below_leader && !takes_in_children(ledger, parent);
+    return standing == STANDING_ORPHAN;
+}
+
+/* Stops at a parent that has an heir, so each is passed once, even in a cycle. */
+static void claim_parents(struct holders *holders, ledger_id id) {
+    const struct ledger *ledger = holders->ledger;
+    const struct ledger_handle *child = ledger_handle_at(ledger, id), *parent;
+    bool below_leader = leads(ledger, child);
+    while ((parent = ledger_follow(ledger, child->parent)) != NULL &&
+           !holders->heirs[slot_of(child->parent.handle)] &&
+           is_there_for(ledger, parent, child, below_leader)) {
+        holders->heirs[slot_of(child->parent.handle)] = id;
+        id = child->parent.handle;
+        child = parent;
+    }
+}
+
+/* Of several children, a parent goes to the one that is most surely the mistake. */
+enum turn { LEADERS, OWN_LEAKS, OTHER_LEAKS, ACCEPTED, NO_TURN };
+
+static enum turn turn_of(const struct ledger *ledger, const struct ledger_handle *handle) {
+    enum standing standing = handle_standing(ledger, handle);
+    if (standing == STANDING_NO_LEAK)
+        return handle->state == LEDGER_OWNED ? ACCEPTED : NO_TURN;
+    if (leads(ledger, handle))
+        return LEADERS;
+    return standing == STANDING_OWN ? OWN_LEAKS : OTHER_LEAKS;
+}
+
+static void find_heirs(struct holders *holders) {
+    const struct ledger_ids *handles = &holders->ledger->records[LEDGER_HANDLE];
+    for (enum turn turn = LEADERS; turn < NO_TURN; turn++) {
+        for (size_t i = 0; i < handles->count; i++) {
+            const struct ledger_handle *handle = ledger_handle_at(holders->ledger, handles->ids[i]);
+            if (handle->parent.handle && turn_of(holders->ledger, handle) == turn)
+                claim_parents(holders, handles->ids[i]);
+        }
+    }
+}
+
+/* --- Roots */
+
+/* What a handle may fold into. It shares the fate of `holder`, even if that is no leak. It goes
+ * with `parent` only if that is part of a finding. */
+struct ties {
+    ledger_id holder, parent;
+};
+
+/* The link's target, if that is alive or is held by a child. */
+static ledger_id still_there(const struct holders *holders, struct ledger_link link) {
+    const struct ledger_handle *target = ledger_follow(holders->ledger, link);
+    return target && (is_alive(target) || holders->heirs[slot_of(link.handle)]) ? link.handle : 0;
+}
+
+static struct ties ties_of(const struct holders *holders, ledger_id id) {
+    const struct ledger *ledger = holders->ledger;
+    const struct ledger_handle *handle = ledger_handle_at(ledger, id);
+    ledger_id heir = holders->heirs[slot_of(id)], owner = still_there(holders, handle->owner);
+    ledger_id parent = still_there(holders, handle->parent);
+    if (parent && holders->heirs[slot_of(parent)] == id)
+        parent = 0;
+    ledger_id ends_with = handle->relation == LEDGER_DIES_WITH ? parent : 0;
+
+    switch (handle_standing(ledger, handle)) {
+    case STANDING_NO_LEAK:
+        if (handle->state == LEDGER_BORROWED || handle->state == LEDGER_ADOPTED)
+            return (struct ties){owner, ends_with};
+        return (struct ties){heir, 0};
+    case STANDING_OWN:
+        return (struct ties){0, ends_with};
+    case STANDING_MANAGED:
+        if (handle_standing(ledger, ledger_handle_at(ledger, owner)) != STANDING_NO_LEAK)
+            return (struct ties){owner, ends_with};
+        if (!heir && (is_cached(ledger, handle) ||
+                      takes_in_children(ledger, ledger_handle_at(ledger, parent))))
+            return (struct ties){parent, 0};
+        return (struct ties){heir, ends_with};
+    case STANDING_HELD:
+    case STANDING_ORPHAN:
+        return (struct ties){owner ? owner : heir, ends_with};
+    default:
+        return (struct ties){owner, parent};
+    }
 }
 
 ledger_id holders_root(const struct holders *holders, ledger_id handle) {
@@ -37,44 +152,48 @@ ledger_id holders_root(const struct holders *holders, ledger_id handle) {
     return root > NO_ROOT ? root : 0;
 }
 
-static bool is_proven(const struct ledger *ledger, ledger_id handle) {
-    return handle && handle_is_proven_leak(ledger_handle_at(ledger, handle));
+static bool has_root_mark(const struct holders *holders, ledger_id handle, ledger_id mark) {
+    return handle && holders->roots[slot_of(handle)] == mark;
 }
 
-static ledger_id choose_root(const struct holders *holders, ledger_id id, ledger_id owner,
-                             ledger_id parent) {
+static bool is_proven(const struct ledger *ledger, ledger_id handle) {
+    return handle_is_proven_leak(ledger, ledger_handle_at(ledger, handle));
+}
+
+static ledger_id choose_root(const struct holders *holders, ledger_id id, struct ties ties) {
     const struct ledger *ledger = holders->ledger;
-    ledger_id itself = handle_is_leaked(ledger_handle_at(ledger, id)) ? id : 0;
-    const ledger_id choices[] = {holders_root(holders, owner), holders_root(holders, parent),
-                                 itself};
+    bool is_leak = handle_standing(ledger, ledger_handle_at(ledger, id)) != STANDING_NO_LEAK;
+    bool is_excused = has_root_mark(holders, ties.holder, NO_ROOT);
+    const ledger_id choices[] = {holders_root(holders, ties.holder),
+                                 holders_root(holders, ties.parent),
+                                 is_leak && !is_excused ? id : 0};
     for (size_t i = 0; i < sizeof choices / sizeof *choices; i++)
         if (is_proven(ledger, choices[i]))
             return choices[i];
     for (size_t i = 0; i < sizeof choices / sizeof *choices; i++)
         if (choices[i])
             return choices[i];
-    return NO_ROOT;
+    return has_root_mark(holders, ties.holder, VISITING) ||
+                   has_root_mark(holders, ties.holder, IN_CYCLE)
+               ? IN_CYCLE
+               : NO_ROOT;
 }
 
 /* Depth first with a stack of its own, since a chain may be a million long. A link back to a handle
  * that is still being visited counts as none, which breaks a cycle. */
 static void visit(struct holders *holders, ledger_id first, ledger_id *path) {
-    const struct ledger *ledger = holders->ledger;
     size_t depth = 0;
     path[depth++] = first;
     while (depth > 0) {
         ledger_id id = path[depth - 1];
-        const struct ledger_handle *handle = ledger_handle_at(ledger, id);
-        ledger_id owner = follow(ledger, handle->owner);
-        ledger_id parent =
-            handle->relation == LEDGER_DIES_WITH ? follow(ledger, handle->parent) : 0;
+        struct ties ties = ties_of(holders, id);
         holders->roots[slot_of(id)] = VISITING;
-        if (owner && holders->roots[slot_of(owner)] == UNVISITED) {
-            path[depth++] = owner;
-        } else if (parent && holders->roots[slot_of(parent)] == UNVISITED) {
-            path[depth++] = parent;
+        if (has_root_mark(holders, ties.holder, UNVISITED)) {
+            path[depth++] = ties.holder;
+        } else if (has_root_mark(holders, ties.parent, UNVISITED)) {
+            path[depth++] = ties.parent;
         } else {
-            holders->roots[slot_of(id)] = choose_root(holders, id, owner, parent);
+            holders->roots[slot_of(id)] = choose_root(holders, id, ties);
             depth--;
         }
     }
@@ -82,17 +201,19 @@ static void visit(struct holders *holders, ledger_id first, ledger_id *path) {
 
 struct holders holders_find(const struct ledger *ledger) {
     const struct ledger_ids *handles = &ledger->records[LEDGER_HANDLE];
-    struct holders holders = {ledger, xcalloc(slot_of(ledger->word_count) + 1, sizeof(ledger_id))};
+    size_t slots = slot_of(ledger->word_count) + 1;
+    struct holders holders = {ledger, xcalloc(slots, sizeof(ledger_id)),
+                              xcalloc(slots, sizeof(ledger_id))};
+    find_heirs(&holders);
     ledger_id *path = xcalloc(handles->count + 1, sizeof *path);
-    for (size_t i = 0; i < handles->count; i++) {
-        ledger_id id = handles->ids[i];
-        if (holders.roots[slot_of(id)] == UNVISITED && can_fold(ledger_handle_at(ledger, id)))
-            visit(&holders, id, path);
-    }
+    for (size_t i = 0; i < handles->count; i++)
+        if (holders.roots[slot_of(handles->ids[i])] == UNVISITED)
+            visit(&holders, handles->ids[i], path);
     free(path);
     return holders;
 }
 
 void holders_free(struct holders *holders) {
     free(holders->roots);
+    free(holders->heirs);
 }

@@ -1,16 +1,29 @@
-/* Which leaked handle keeps which other handles alive, so that one mistake is one finding. */
+/* Whose leak a handle is, and which leaked handle keeps which others alive, so that one mistake is
+ * one finding. docs/findings.md states the rules. The work is linear in the number of handles. */
 #ifndef HANDLESAN_HOLDERS_H
 #define HANDLESAN_HOLDERS_H
 
 #include "cli/ledger/ledger.h"
 
-bool handle_is_leaked(const struct ledger_handle *handle);
-/* Whether nothing about the handle itself puts its leak in doubt. */
-bool handle_is_proven_leak(const struct ledger_handle *handle);
+/* Why a handle is still there. */
+enum standing {
+    STANDING_NO_LEAK, /* it has ended, was only lent, or is kept on purpose */
+    STANDING_OWN,     /* the program has a reference to it */
+    STANDING_MANAGED, /* it stands for an object of the program's that has no hooks */
+    STANDING_HELD,    /* its owner is alive */
+    STANDING_ORPHAN,  /* its owner has ended, so the runtime has leaked it */
+    STANDING_CACHED,  /* the same, but of a type that runtimes cache */
+    STANDING_KEPT,    /* a runtime has it for itself */
+};
+
+enum standing handle_standing(const struct ledger *ledger, const struct ledger_handle *handle);
+/* Whether it is the program's own leak, and nothing about the handle itself puts that in doubt. */
+bool handle_is_proven_leak(const struct ledger *ledger, const struct ledger_handle *handle);
 
 struct holders {
     const struct ledger *ledger;
     ledger_id *roots;
+    ledger_id *heirs; /* for each handle, the child that it is still there for */
 };
 
 struct holders holders_find(const struct ledger *ledger);

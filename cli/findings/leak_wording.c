@@ -24,6 +24,8 @@ static const struct doubt {
      "Code that no hook sees could have released it, or taken it over."},
     {"internal", "kept by the runtime",
      "A runtime made it for itself, so it is not the program's to release."},
+    {"cached", "kept in a runtime's cache",
+     "What it was made for has ended, but runtimes are known to keep such handles for reuse."},
 };
 
 static const struct doubt *find_doubt(const char *name) {
@@ -69,6 +71,10 @@ static void hint_at_circumstances(json_t *hints, const json_t *evidence, const c
 static json_t *cure(const json_t *finding, const json_t *evidence) {
     const char *each = field_count(finding, "count") == 1 ? "it" : "each";
     const json_t *stack = json_array_get(json_object_get(finding, "stacks"), 0);
+    if (field_is(evidence, "holder", "object"))
+        return formatted_value("A higher-level object that the program got here owns %s, and was "
+                               "never destroyed. Destroy that object and every copy of it.",
+                               each);
     /* What a C++ constructor made is not for the C API to release. */
     if (strstr(field_text(stack, "call"), "::") && !field_count(finding, "bytes"))
         return formatted_value("Destroy %s once it is no longer needed.", each);
@@ -91,6 +97,8 @@ void leak_describe(json_t *finding, bool once_is_kept) {
                 !field_flag(evidence, "retained") && !field_flag(evidence, "holds_repeated");
     bool kept = once && field_flag(evidence, "once_is_kept");
     const char *them = field_count(finding, "count") == 1 ? "it" : "them";
+    bool by_runtime = field_is(evidence, "holder", "runtime");
+    const char *state = by_runtime ? "never released by the runtime" : "never released";
 
     json_t *hints = json_array();
     if (doubt) {
@@ -98,12 +106,20 @@ void leak_describe(json_t *finding, bool once_is_kept) {
     } else if (kept) {
         json_array_append_new(
             hints, text_value("It was made once per process, which --leaks=repeated accepts."));
+    } else if (by_runtime) {
+        json_array_append_new(
+            hints, formatted_value("The program released what the runtime made %s for, and the "
+                                   "runtime did not release %s. Report this to its authors.",
+                                   them, them));
     } else {
         hint_at_circumstances(hints, evidence, them);
         json_array_append_new(hints, cure(finding, evidence));
         json_array_append_new(
-            hints, text_value("If it is kept on purpose, call handlesan_ignore(handle) from "
-                              "include/handlesan.h."));
+            hints, text_value(field_is(evidence, "holder", "object")
+                                  ? "If it is kept on purpose, make it between handlesan_disable() "
+                                    "and handlesan_enable(), from include/handlesan.h."
+                                  : "If it is kept on purpose, call handlesan_ignore(handle) from "
+                                    "include/handlesan.h."));
         if (field_flag(evidence, "holds_repeated"))
             json_array_append_new(hints, text_value("What it holds is made repeatedly, and so "
                                                     "--leaks=repeated does not accept it."));
@@ -116,6 +132,6 @@ void leak_describe(json_t *finding, bool once_is_kept) {
     }
     set_text(finding, "severity", doubt || kept ? "note" : "error");
     json_object_set_new(finding, "message",
-                        message_of(finding, evidence, doubt ? doubt->state : "never released"));
+                        message_of(finding, evidence, doubt ? doubt->state : state));
     json_object_set_new(finding, "hints", hints);
 }

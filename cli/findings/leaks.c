@@ -19,7 +19,8 @@ struct batch {
     struct batch_key {
         const struct batch *holder; /* for handles that are folded */
         ledger_id site, type, scope;
-        uint32_t flags;
+        uint16_t flags;
+        uint16_t standing; /* enum standing */
     } key;
     uint64_t count, references, bytes;
     uint32_t thread; /* that made the last one counted */
@@ -29,7 +30,8 @@ struct batch {
 };
 
 static unsigned hash_of_key(const struct batch_key *key) {
-    const uint64_t parts[] = {(uintptr_t)key->holder, key->site, key->type, key->scope, key->flags};
+    const uint64_t parts[] = {(uintptr_t)key->holder, key->site, key->type, key->scope, key->flags,
+                              key->standing};
     uint64_t hash = 0;
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
         hash = (hash ^ parts[i]) * 0x9e3779b97f4a7c15;
@@ -51,10 +53,7 @@ struct search {
     size_t maker_count;
 };
 
-enum {
-    TELLING_FLAGS = LEDGER_HANDLE_BORN_HERE | LEDGER_HANDLE_UNPROVEN | LEDGER_HANDLE_INTERNAL,
-    NOT_OWNED = 1 << 16,
-};
+enum { TELLING_FLAGS = LEDGER_HANDLE_BORN_HERE | LEDGER_HANDLE_UNPROVEN | LEDGER_HANDLE_INTERNAL };
 
 /* Why nothing alive in the process is proven to leak, or NULL. */
 static const char *process_doubt(const struct subject *subject) {
@@ -68,17 +67,25 @@ static const char *process_doubt(const struct subject *subject) {
     return header->loss == LEDGER_WHOLE ? NULL : "loss";
 }
 
-static const char *doubt_of(const struct subject *subject, uint32_t flags) {
-    if (flags & LEDGER_HANDLE_INTERNAL)
+static const char *doubt_of(const struct subject *subject, const struct batch_key *key) {
+    if (key->standing == STANDING_KEPT || key->standing == STANDING_HELD)
         return "internal";
+    if (key->standing == STANDING_CACHED)
+        return "cached";
     const char *doubt = process_doubt(subject);
-    return !doubt && (flags & LEDGER_HANDLE_UNPROVEN) ? "unproven" : doubt;
+    return !doubt && (key->flags & LEDGER_HANDLE_UNPROVEN) ? "unproven" : doubt;
+}
+
+static const char *holder_of(const struct batch_key *key) {
+    if (key->standing == STANDING_OWN)
+        return "program";
+    return key->standing == STANDING_MANAGED ? "object" : "runtime";
 }
 
 static json_t *leak_new(const struct subject *subject, const struct batch_key *key) {
     const struct ledger *ledger = subject->ledger;
     bool born_here = key->flags & LEDGER_HANDLE_BORN_HERE;
-    const char *doubt = doubt_of(subject, key->flags);
+    const char *doubt = doubt_of(subject, key);
     json_t *finding = subject_finding(subject, "leak", key->type);
     set_text(finding, "scope", ledger_string(ledger, key->scope));
     json_t *stack = stack_new(subject, (struct stack_request){
@@ -87,11 +94,12 @@ static json_t *leak_new(const struct subject *subject, const struct batch_key *k
                                            .lead = born_here ? "created by" : "obtained from",
                                        });
     json_array_append_new(field_list(finding, "stacks"), stack);
-    identify_finding(finding, doubt ? doubt : "");
+    identify_finding(finding, doubt ? doubt : holder_of(key));
 
     const struct ledger_type *type = ledger_type_at(ledger, key->type);
     json_t *evidence = json_object();
     set_text(evidence, "doubt", doubt);
+    set_text(evidence, "holder", holder_of(key));
     set_flag(evidence, "counted", type && (type->flags & LEDGER_TYPE_COUNTED));
     set_flag(evidence, "skipped_locals",
              ledger->header.ending == LEDGER_EXITED && stack_has_cxx(stack));
@@ -113,10 +121,13 @@ static json_t *finding_for(struct search *search, const struct batch_key *key) {
 
 static struct batch *batch_for(struct search *search, const struct ledger_handle *handle,
                                const struct batch *holder) {
-    struct batch_key key = {holder, handle->created, handle->type, handle->scope,
-                            handle->flags & TELLING_FLAGS};
-    if (!handle_is_leaked(handle))
-        key.flags = NOT_OWNED;
+    const struct ledger *ledger = search->subject->ledger;
+    struct batch_key key = {holder,
+                            handle->created,
+                            handle->type,
+                            handle->scope,
+                            handle->flags & TELLING_FLAGS,
+                            handle_standing(ledger, handle)};
     unsigned hash = hash_of_key(&key);
     struct batch *batch = NULL;
     HASH_FIND_BYHASHVALUE(hh, search->batches, &key, sizeof key, hash, batch);
@@ -124,10 +135,17 @@ static struct batch *batch_for(struct search *search, const struct ledger_handle
         return batch;
     batch = xcalloc(1, sizeof *batch);
     batch->key = key;
-    batch->proven = handle_is_proven_leak(handle);
+    batch->proven = handle_is_proven_leak(ledger, handle);
     batch->finding = holder ? NULL : finding_for(search, &key);
     HASH_ADD_BYHASHVALUE(hh, search->batches, key, sizeof key, hash, batch);
     return batch;
+}
+
+/* A runtime's references to the program's own leak are not the program's to give up. */
+static uint32_t leaked_references(const struct ledger *ledger, const struct ledger_handle *handle) {
+    bool is_shared = handle_standing(ledger, handle) == STANDING_OWN &&
+                     (uint32_t)handle->own_references < handle->references;
+    return is_shared ? (uint32_t)handle->own_references : handle->references;
 }
 
 static void count_handle(struct search *search, ledger_id id) {
@@ -143,7 +161,7 @@ static void count_handle(struct search *search, ledger_id id) {
         search->makers[search->maker_count++] = (struct maker){batch->finding, handle->thread};
     batch->thread = handle->thread;
     batch->count++;
-    batch->references += handle->references;
+    batch->references += leaked_references(ledger, handle);
     batch->bytes = sum_of_counts(batch->bytes, handle->bytes);
 }
 
@@ -159,7 +177,9 @@ static void add_batch(const struct batch *batch) {
     add_count(first_stack(finding), "count", batch->count);
     add_count(evidence, "most_per_process", batch->count);
     bool borrowed = !(batch->key.flags & LEDGER_HANDLE_BORN_HERE);
-    if (batch->references > batch->count || (borrowed && field_flag(evidence, "counted")))
+    borrowed |= (batch->key.flags & LEDGER_HANDLE_INTERNAL) != 0;
+    if (batch->key.standing == STANDING_OWN &&
+        (batch->references > batch->count || (borrowed && field_flag(evidence, "counted"))))
         set_flag(evidence, "retained", true);
 }
 

@@ -88,6 +88,10 @@ static void review_gap(struct review *review, const struct journal_item *item) {
     if (item->entry.kind == JOURNAL_LOST)
         reason = xasprintf("it called a runtime, but could not make its ledger%s%s",
                            error ? ": " : "", error ? strerror(error) : "");
+    else if (item->entry.kind == JOURNAL_CHANGED_USER)
+        reason =
+            xasprintf("it became user %u, who cannot make a ledger for what it runs from then on",
+                      (unsigned)error);
     else if (is_new(review, "shell", item->text))
         reason = xasprintf("it ran a shell command with handlesan's variables removed from the "
                            "environment: %s",
@@ -118,7 +122,7 @@ void unchecked_find(struct document *document, size_t first_process, const struc
             command_started |= item->entry.pid == command;
         } else if (item->entry.kind == JOURNAL_LOADED) {
             review_file(&review, item->entry.pid, item->text);
-        } else if (item->entry.kind == JOURNAL_UNFOLLOWED || item->entry.kind == JOURNAL_LOST) {
+        } else if (item->entry.kind != JOURNAL_COMMAND && item->entry.kind != JOURNAL_ENDED) {
             review_gap(&review, item);
         }
     }

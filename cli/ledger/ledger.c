@@ -119,10 +119,17 @@ ACCESSOR(type, LEDGER_TYPE)
 ACCESSOR(module, LEDGER_MODULE)
 ACCESSOR(site, LEDGER_SITE)
 ACCESSOR(handle, LEDGER_HANDLE)
+ACCESSOR(tally, LEDGER_TALLY)
 ACCESSOR(misuse, LEDGER_MISUSE)
 ACCESSOR(thread, LEDGER_THREAD)
 ACCESSOR(event, LEDGER_EVENT)
 ACCESSOR(untracked, LEDGER_UNTRACKED)
+
+const struct ledger_handle *ledger_follow(const struct ledger *ledger, struct ledger_link link) {
+    const struct ledger_handle *handle = ledger_handle_at(ledger, link.handle);
+    bool holds = handle && handle->generation == link.generation && handle->state != LEDGER_VACANT;
+    return holds ? handle : NULL;
+}
 
 const char *ledger_string(const struct ledger *ledger, ledger_id id) {
     const struct ledger_text *text = ledger_text_at(ledger, id);

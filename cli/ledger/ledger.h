@@ -46,9 +46,13 @@ const struct ledger_type *ledger_type_at(const struct ledger *ledger, ledger_id 
 const struct ledger_module *ledger_module_at(const struct ledger *ledger, ledger_id id);
 const struct ledger_site *ledger_site_at(const struct ledger *ledger, ledger_id id);
 const struct ledger_handle *ledger_handle_at(const struct ledger *ledger, ledger_id id);
+const struct ledger_tally *ledger_tally_at(const struct ledger *ledger, ledger_id id);
 const struct ledger_misuse *ledger_misuse_at(const struct ledger *ledger, ledger_id id);
 const struct ledger_thread *ledger_thread_at(const struct ledger *ledger, ledger_id id);
 const struct ledger_event *ledger_event_at(const struct ledger *ledger, ledger_id id);
 const struct ledger_untracked *ledger_untracked_at(const struct ledger *ledger, ledger_id id);
+
+/* The handle, unless its record has since been given to another. */
+const struct ledger_handle *ledger_follow(const struct ledger *ledger, struct ledger_link link);
 
 #endif

@@ -165,7 +165,7 @@ static bool valid_record(const struct ledger *ledger, ledger_id id) {
     case LEDGER_HANDLE:
         return valid_handle(ledger, ledger_handle_at(ledger, id));
     case LEDGER_TALLY: {
-        const struct ledger_tally *tally = (const struct ledger_tally *)record;
+        const struct ledger_tally *tally = ledger_tally_at(ledger, id);
         return leads_to(ledger, tally->handle.handle, LEDGER_HANDLE) &&
                is_site(ledger, tally->site);
     }

@@ -92,6 +92,7 @@ struct ledger_handle *fake_handle(struct fake *fake, ledger_id type, ledger_id s
                                      .generation = 1,
                                      .type = type,
                                      .references = 1,
+                                     .own_references = 1,
                                      .thread = 1,
                                      .created = site};
     struct ledger_type *counters = (struct ledger_type *)((uint64_t *)fake->header + type);

@@ -29,7 +29,8 @@ Test(leaks, one_stack_is_one_finding_across_processes) {
     for (int i = 0; i < 2; i++) {
         struct fake *fake = fake_new(FAKE_PID + i, LEDGER_RETURNED);
         context(fake)->bytes = 4096;
-        context(fake)->references = 2;
+        struct ledger_handle *retained = context(fake);
+        retained->references = retained->own_references = 2;
         fake_save(fake, folder);
     }
     struct reported reported = report_on("", folder, NULL);
@@ -57,11 +58,10 @@ Test(leaks, only_what_the_program_owns_and_does_not_accept) {
         if (state != LEDGER_OWNED)
             context(fake)->state = state;
     context(fake)->flags |= LEDGER_HANDLE_IGNORED;
-    context(fake)->flags |= LEDGER_HANDLE_INHERITED;
     struct reported reported = report_on_fake("", fake);
     cr_assert_eq(reported.status, 0);
     cr_assert_str_eq(reported.text,
-                     "handlesan: no errors. Tracked 7 handles (llvm) in 1 process.\n");
+                     "handlesan: no errors. Tracked 6 handles (llvm) in 1 process.\n");
 }
 
 Test(leaks, without_proof_it_is_a_note_that_says_why) {
@@ -76,7 +76,6 @@ Test(leaks, without_proof_it_is_a_note_that_says_why) {
         {LEDGER_NOT_ENDED, LEDGER_WHOLE, 0, "is not known"},
         {LEDGER_RETURNED, LEDGER_NO_SPACE, 0, "Tracking stopped early"},
         {LEDGER_RETURNED, LEDGER_WHOLE, LEDGER_HANDLE_UNPROVEN, "no hook sees"},
-        {LEDGER_RETURNED, LEDGER_WHOLE, LEDGER_HANDLE_INTERNAL, "for itself"},
     };
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
         struct fake *fake = fake_new(FAKE_PID, rows[i].ending);
@@ -142,7 +141,7 @@ Test(leaks, repeated_accepts_one_in_each_process) {
     fake_save(b, folder);
     cr_assert_eq(report_on("", folder, NULL).status, 23);
     cr_assert_eq(report_on("leaks=repeated", folder, NULL).status, 0);
-    kept->references = 2;
+    kept->references = kept->own_references = 2;
     cr_assert_eq(report_on_fake("leaks=repeated", a).status, 23);
     context(b);
     fake_save(b, folder);
