@@ -2,6 +2,7 @@
 
 #include "cli/fail.h"
 #include "cli/findings/fields.h"
+#include "cli/findings/retains.h"
 
 #include <stdlib.h>
 
@@ -59,7 +60,13 @@ static void merge_evidence(json_t *into, const json_t *from) {
     raise_count(into, "most_per_process", field_count(from, "most_per_process"));
     add_count(into, "threads_ended", field_count(from, "threads_ended"));
     add_count(into, "threads_running", field_count(from, "threads_running"));
-    static const char *const either[] = {"skipped_locals", "holds_repeated", "retained"};
+    add_count(into, "paired", field_count(from, "paired"));
+    for (size_t i = 0; i < json_array_size(json_object_get(from, "paired_in")); i++)
+        if (json_array_size(field_list(into, "paired_in")) <= MAX_PAIR_PLACES)
+            list_add_once(field_list(into, "paired_in"),
+                          json_incref(json_array_get(json_object_get(from, "paired_in"), i)));
+    static const char *const either[] = {"skipped_locals", "holds_repeated", "retained",
+                                         "several_origins"};
     for (size_t i = 0; i < sizeof either / sizeof *either; i++)
         set_flag(into, either[i], field_flag(into, either[i]) || field_flag(from, either[i]));
     set_flag(into, "once_is_kept",

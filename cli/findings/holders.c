@@ -8,11 +8,6 @@
  * no root either, but excuses nothing: a leak cannot be accepted for holding itself. */
 enum { UNVISITED, VISITING, IN_CYCLE, NO_ROOT };
 
-/* Handle records do not overlap, so each has a slot of its own. */
-static size_t slot_of(size_t id) {
-    return id / (sizeof(struct ledger_handle) / sizeof(uint64_t));
-}
-
 static bool is_alive(const struct ledger_handle *handle) {
     return handle && (handle->state == LEDGER_OWNED || handle->state == LEDGER_BORROWED ||
                       handle->state == LEDGER_ADOPTED);
@@ -71,9 +66,9 @@ static void claim_parents(struct holders *holders, ledger_id id) {
     const struct ledger_handle *child = ledger_handle_at(ledger, id), *parent;
     bool below_leader = leads(ledger, child);
     while ((parent = ledger_follow(ledger, child->parent)) != NULL &&
-           !holders->heirs[slot_of(child->parent.handle)] &&
+           !holders->heirs[ledger_handle_slot(child->parent.handle)] &&
            is_there_for(ledger, parent, child, below_leader)) {
-        holders->heirs[slot_of(child->parent.handle)] = id;
+        holders->heirs[ledger_handle_slot(child->parent.handle)] = id;
         id = child->parent.handle;
         child = parent;
     }
@@ -113,15 +108,18 @@ struct ties {
 /* The link's target, if that is alive or is held by a child. */
 static ledger_id still_there(const struct holders *holders, struct ledger_link link) {
     const struct ledger_handle *target = ledger_follow(holders->ledger, link);
-    return target && (is_alive(target) || holders->heirs[slot_of(link.handle)]) ? link.handle : 0;
+    return target && (is_alive(target) || holders->heirs[ledger_handle_slot(link.handle)])
+               ? link.handle
+               : 0;
 }
 
 static struct ties ties_of(const struct holders *holders, ledger_id id) {
     const struct ledger *ledger = holders->ledger;
     const struct ledger_handle *handle = ledger_handle_at(ledger, id);
-    ledger_id heir = holders->heirs[slot_of(id)], owner = still_there(holders, handle->owner);
+    ledger_id heir = holders->heirs[ledger_handle_slot(id)],
+              owner = still_there(holders, handle->owner);
     ledger_id parent = still_there(holders, handle->parent);
-    if (parent && holders->heirs[slot_of(parent)] == id)
+    if (parent && holders->heirs[ledger_handle_slot(parent)] == id)
         parent = 0;
     ledger_id ends_with = handle->relation == LEDGER_DIES_WITH ? parent : 0;
 
@@ -148,12 +146,12 @@ static struct ties ties_of(const struct holders *holders, ledger_id id) {
 }
 
 ledger_id holders_root(const struct holders *holders, ledger_id handle) {
-    ledger_id root = handle ? holders->roots[slot_of(handle)] : 0;
+    ledger_id root = handle ? holders->roots[ledger_handle_slot(handle)] : 0;
     return root > NO_ROOT ? root : 0;
 }
 
 static bool has_root_mark(const struct holders *holders, ledger_id handle, ledger_id mark) {
-    return handle && holders->roots[slot_of(handle)] == mark;
+    return handle && holders->roots[ledger_handle_slot(handle)] == mark;
 }
 
 static bool is_proven(const struct ledger *ledger, ledger_id handle) {
@@ -187,13 +185,13 @@ static void visit(struct holders *holders, ledger_id first, ledger_id *path) {
     while (depth > 0) {
         ledger_id id = path[depth - 1];
         struct ties ties = ties_of(holders, id);
-        holders->roots[slot_of(id)] = VISITING;
+        holders->roots[ledger_handle_slot(id)] = VISITING;
         if (has_root_mark(holders, ties.holder, UNVISITED)) {
             path[depth++] = ties.holder;
         } else if (has_root_mark(holders, ties.parent, UNVISITED)) {
             path[depth++] = ties.parent;
         } else {
-            holders->roots[slot_of(id)] = choose_root(holders, id, ties);
+            holders->roots[ledger_handle_slot(id)] = choose_root(holders, id, ties);
             depth--;
         }
     }
@@ -201,13 +199,13 @@ static void visit(struct holders *holders, ledger_id first, ledger_id *path) {
 
 struct holders holders_find(const struct ledger *ledger) {
     const struct ledger_ids *handles = &ledger->records[LEDGER_HANDLE];
-    size_t slots = slot_of(ledger->word_count) + 1;
+    size_t slots = ledger_handle_slot(ledger->word_count) + 1;
     struct holders holders = {ledger, xcalloc(slots, sizeof(ledger_id)),
                               xcalloc(slots, sizeof(ledger_id))};
     find_heirs(&holders);
     ledger_id *path = xcalloc(handles->count + 1, sizeof *path);
     for (size_t i = 0; i < handles->count; i++)
-        if (holders.roots[slot_of(handles->ids[i])] == UNVISITED)
+        if (holders.roots[ledger_handle_slot(handles->ids[i])] == UNVISITED)
             visit(&holders, handles->ids[i], path);
     free(path);
     return holders;

@@ -65,8 +65,15 @@ static void mix_places(uint64_t *hash, const json_t *frames) {
     }
 }
 
+bool stacks_are_one_place(const json_t *one, const json_t *other) {
+    uint64_t a = hash_start, b = hash_start;
+    mix_places(&a, json_object_get(one, "frames"));
+    mix_places(&b, json_object_get(other, "frames"));
+    return a == b;
+}
+
 void identify_finding(json_t *finding, const char *variant) {
-    const json_t *stack = json_array_get(json_object_get(finding, "stacks"), 0);
+    const json_t *stacks = json_object_get(finding, "stacks"), *stack = json_array_get(stacks, 0);
     const json_t *frames = json_object_get(stack, "frames");
     uint64_t common = hash_start;
     mix_text(&common, field_text(finding, "kind"));
@@ -84,5 +91,7 @@ void identify_finding(json_t *finding, const char *variant) {
     mix_text(&id, variant);
     mix_text(&id, field_text(finding, "scope"));
     mix_places(&id, frames);
+    for (size_t i = 1; field_is(json_array_get(stacks, i), "role", "retained"); i++)
+        mix_places(&id, json_object_get(json_array_get(stacks, i), "frames"));
     json_object_set_new(finding, "id", formatted_value("%016" PRIx64, id));
 }

@@ -4,9 +4,13 @@
 #define HANDLESAN_IDENTITY_H
 
 #include <jansson.h>
+#include <stdbool.h>
 
 /* Sets both, from the finding's kind, api, type and scope, and from its first stack. Findings that
- * differ in `variant` get different ids. */
+ * differ in `variant`, or in a further `retained` stack, get different ids. */
 void identify_finding(json_t *finding, const char *variant);
+
+/* Whether two stacks have the same functions, files and lines. Either may be NULL. */
+bool stacks_are_one_place(const json_t *one, const json_t *other);
 
 #endif

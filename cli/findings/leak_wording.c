@@ -1,7 +1,10 @@
 #include "cli/findings/leaks.h"
 
+#include "cli/fail.h"
 #include "cli/findings/fields.h"
+#include "cli/findings/retains.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const struct doubt {
@@ -71,6 +74,17 @@ static void hint_at_circumstances(json_t *hints, const json_t *evidence, const c
 static json_t *cure(const json_t *finding, const json_t *evidence) {
     const char *each = field_count(finding, "count") == 1 ? "it" : "each";
     const json_t *stack = json_array_get(json_object_get(finding, "stacks"), 0);
+    const json_t *releasers = json_object_get(evidence, "releasers");
+    const char *first = json_string_value(json_array_get(releasers, 0));
+    const char *second = json_string_value(json_array_get(releasers, 1));
+    if (field_is(stack, "role", "retained")) {
+        if (field_is(json_array_get(json_object_get(stack, "frames"), 0), "layer", "runtime"))
+            return text_value(
+                "A runtime took this reference. If the call gave the program a native handle, the "
+                "program must release that; if not, it is the runtime's bug.");
+        return formatted_value("Add the missing %s, or remove the retain.",
+                               first ? first : "release");
+    }
     if (field_is(evidence, "holder", "object"))
         return formatted_value("A higher-level object that the program got here owns %s, and was "
                                "never destroyed. Destroy that object and every copy of it.",
@@ -78,12 +92,92 @@ static json_t *cure(const json_t *finding, const json_t *evidence) {
     /* What a C++ constructor made is not for the C API to release. */
     if (strstr(field_text(stack, "call"), "::") && !field_count(finding, "bytes"))
         return formatted_value("Destroy %s once it is no longer needed.", each);
-    const json_t *releasers = json_object_get(evidence, "releasers");
-    const char *first = json_string_value(json_array_get(releasers, 0));
-    const char *second = json_string_value(json_array_get(releasers, 1));
     return formatted_value("Release %s%s%s%s%s once it is no longer needed.", each,
                            first ? " with " : "", first ? first : "", second ? " or " : "",
                            second ? second : "");
+}
+
+static uint64_t suspects_in(const json_t *evidence) {
+    return sum_of_counts(field_count(evidence, "unpaired"), field_count(evidence, "candidates"));
+}
+
+static void hint_at_pairs(json_t *hints, const json_t *evidence) {
+    uint64_t paired = field_count(evidence, "paired");
+    if (!paired)
+        return;
+    const json_t *places = json_object_get(evidence, "paired_in");
+    char *where = xstrdup("");
+    for (size_t i = 0; i < json_array_size(places) && i <= MAX_PAIR_PLACES; i++) {
+        const char *place = json_string_value(json_array_get(places, i));
+        bool last = i + 1 == json_array_size(places) || i == MAX_PAIR_PLACES;
+        char *longer = xasprintf("%s%s%s", where,
+                                 i == 0 ? " in "
+                                 : last ? " and "
+                                        : ", ",
+                                 i == MAX_PAIR_PLACES || !place ? "elsewhere" : place);
+        free(where);
+        where = longer;
+    }
+    json_array_append_new(hints, formatted_value("%s %s%s%s.", thousands(paired).text,
+                                                 suspects_in(evidence) ? "other " : "",
+                                                 paired == 1 ? "retain pairs up with a release"
+                                                             : "retains pair up with releases",
+                                                 where));
+    free(where);
+}
+
+static void hint_at_suspects(json_t *hints, const json_t *evidence) {
+    uint64_t candidates = field_count(evidence, "candidates"), suspects = suspects_in(evidence);
+    bool or_creation = field_is(evidence, "creation", "candidate");
+    if (candidates > 1)
+        json_array_append_new(hints,
+                              formatted_value("It cannot be told which retain lacks its release: "
+                                              "the releases fit %s candidates%s equally well.",
+                                              thousands(candidates).text,
+                                              or_creation ? " and the creation" : ""));
+    else if (or_creation)
+        json_array_append_new(hints,
+                              text_value("It cannot be told whether the retain or the creation "
+                                         "lacks its release: the releases fit both equally well."));
+    if (suspects > MAX_SUSPECTS)
+        json_array_append_new(hints,
+                              formatted_value("%s more such stack%s not shown.",
+                                              thousands(suspects - MAX_SUSPECTS).text,
+                                              suspects - MAX_SUSPECTS == 1 ? " is" : "s are"));
+    if (field_is(evidence, "creation", "unpaired"))
+        json_array_append_new(hints, text_value("The creation has no matching release either."));
+    if (field_flag(evidence, "several_origins"))
+        json_array_append_new(
+            hints, text_value("They were created in several places, of which one is shown."));
+}
+
+static const char *word_on_repeats(const json_t *evidence, bool once) {
+    if (field_flag(evidence, "retained"))
+        return "--leaks=repeated never accepts a retain that has no release.";
+    if (field_flag(evidence, "holds_repeated"))
+        return "What it holds is made repeatedly, and so --leaks=repeated does not accept it.";
+    return once ? "Or use --leaks=repeated, which makes a note of a handle made once per process."
+                : "--leaks=repeated accepts only a handle made once per process.";
+}
+
+static void advise(json_t *hints, const json_t *finding, const json_t *evidence, bool once) {
+    const char *them = field_count(finding, "count") == 1 ? "it" : "them";
+    if (field_is(evidence, "holder", "runtime")) {
+        json_array_append_new(
+            hints, formatted_value("The program released what the runtime made %s for, and the "
+                                   "runtime did not release %s. Report this to its authors.",
+                                   them, them));
+        return;
+    }
+    if (!suspects_in(evidence) || field_is(evidence, "creation", "unpaired"))
+        hint_at_circumstances(hints, evidence, them);
+    json_array_append_new(hints, cure(finding, evidence));
+    json_array_append_new(
+        hints, formatted_value("If it is kept on purpose, %s from include/handlesan.h.",
+                               field_is(evidence, "holder", "object")
+                                   ? "make it between handlesan_disable() and handlesan_enable(),"
+                                   : "call handlesan_ignore(handle)"));
+    json_array_append_new(hints, text_value(word_on_repeats(evidence, once)));
 }
 
 void leak_describe(json_t *finding, bool once_is_kept) {
@@ -96,40 +190,19 @@ void leak_describe(json_t *finding, bool once_is_kept) {
     bool once = field_count(evidence, "most_per_process") == 1 &&
                 !field_flag(evidence, "retained") && !field_flag(evidence, "holds_repeated");
     bool kept = once && field_flag(evidence, "once_is_kept");
-    const char *them = field_count(finding, "count") == 1 ? "it" : "them";
-    bool by_runtime = field_is(evidence, "holder", "runtime");
-    const char *state = by_runtime ? "never released by the runtime" : "never released";
+    const char *state = field_is(evidence, "holder", "runtime") ? "never released by the runtime"
+                                                                : "never released";
 
     json_t *hints = json_array();
-    if (doubt) {
+    hint_at_pairs(hints, evidence);
+    hint_at_suspects(hints, evidence);
+    if (doubt)
         json_array_append_new(hints, text_value(doubt->reason));
-    } else if (kept) {
+    else if (kept)
         json_array_append_new(
             hints, text_value("It was made once per process, which --leaks=repeated accepts."));
-    } else if (by_runtime) {
-        json_array_append_new(
-            hints, formatted_value("The program released what the runtime made %s for, and the "
-                                   "runtime did not release %s. Report this to its authors.",
-                                   them, them));
-    } else {
-        hint_at_circumstances(hints, evidence, them);
-        json_array_append_new(hints, cure(finding, evidence));
-        json_array_append_new(
-            hints, text_value(field_is(evidence, "holder", "object")
-                                  ? "If it is kept on purpose, make it between handlesan_disable() "
-                                    "and handlesan_enable(), from include/handlesan.h."
-                                  : "If it is kept on purpose, call handlesan_ignore(handle) from "
-                                    "include/handlesan.h."));
-        if (field_flag(evidence, "holds_repeated"))
-            json_array_append_new(hints, text_value("What it holds is made repeatedly, and so "
-                                                    "--leaks=repeated does not accept it."));
-        else
-            json_array_append_new(
-                hints, text_value(once ? "Or use --leaks=repeated, which makes a note of a handle "
-                                         "made once per process."
-                                       : "--leaks=repeated accepts only a handle made once per "
-                                         "process."));
-    }
+    else
+        advise(hints, finding, evidence, once);
     set_text(finding, "severity", doubt || kept ? "note" : "error");
     json_object_set_new(finding, "message",
                         message_of(finding, evidence, doubt ? doubt->state : state));

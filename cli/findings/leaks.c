@@ -5,6 +5,7 @@
 #include "cli/findings/fields.h"
 #include "cli/findings/holders.h"
 #include "cli/findings/identity.h"
+#include "cli/findings/retains.h"
 #include "cli/findings/runtimes.h"
 #include "cli/findings/stacks.h"
 
@@ -20,8 +21,10 @@ struct batch {
         const struct batch *holder; /* for handles that are folded */
         ledger_id site, type, scope;
         uint16_t flags;
-        uint16_t standing; /* enum standing */
+        uint16_t standing;        /* enum standing */
+        struct suspects suspects; /* for handles that are not folded */
     } key;
+    struct retain_counts retains;
     uint64_t count, references, bytes;
     uint32_t thread; /* that made the last one counted */
     bool proven;
@@ -30,8 +33,14 @@ struct batch {
 };
 
 static unsigned hash_of_key(const struct batch_key *key) {
-    const uint64_t parts[] = {(uintptr_t)key->holder, key->site, key->type, key->scope, key->flags,
-                              key->standing};
+    const uint64_t parts[] = {(uintptr_t)key->holder,
+                              key->site,
+                              key->type,
+                              key->scope,
+                              key->flags,
+                              key->standing,
+                              key->suspects.sites[0],
+                              key->suspects.sites[1]};
     uint64_t hash = 0;
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
         hash = (hash ^ parts[i]) * 0x9e3779b97f4a7c15;
@@ -47,8 +56,10 @@ struct maker {
 struct search {
     const struct subject *subject;
     struct holders holders;
+    struct retains *retains;
     struct batch *batches;
-    json_t *findings; /* by id */
+    struct batch **batch_of_root; /* by slot */
+    json_t *findings;             /* by id */
     struct maker *makers;
     size_t maker_count;
 };
@@ -82,6 +93,44 @@ static const char *holder_of(const struct batch_key *key) {
     return key->standing == STANDING_MANAGED ? "object" : "runtime";
 }
 
+static json_t *stack_at(const json_t *finding, size_t index) {
+    return json_array_get(json_object_get(finding, "stacks"), index);
+}
+
+/* NULL for a handle that was first met in the retain that leaks it. */
+static json_t *created_stack(const json_t *finding) {
+    json_t *last = stack_at(finding, json_array_size(json_object_get(finding, "stacks")) - 1);
+    return field_is(last, "role", "created") ? last : NULL;
+}
+
+static void add_suspects(const struct subject *subject, const struct suspects *suspects,
+                         json_t *finding) {
+    for (size_t i = 0; i < suspects_listed(suspects); i++) {
+        bool certain = i < suspects->unpaired;
+        json_t *stack = stack_new(
+            subject, (struct stack_request){
+                         .site = suspects->sites[i],
+                         .role = "retained",
+                         .lead = certain ? "retained with no matching release, by"
+                                         : "retained, perhaps with no matching release, by",
+                     });
+        set_flag(stack, "candidate", !certain);
+        json_array_append_new(field_list(finding, "stacks"), stack);
+    }
+}
+
+static void set_pairing(json_t *evidence, const struct suspects *suspects) {
+    static const char *const verdicts[] = {[VERDICT_PAIRED] = "paired",
+                                           [VERDICT_CANDIDATE] = "candidate",
+                                           [VERDICT_UNPAIRED] = "unpaired"};
+    if (!suspects_listed(suspects))
+        return;
+    set_flag(evidence, "retained", true);
+    set_count(evidence, "unpaired", suspects->unpaired);
+    set_count(evidence, "candidates", suspects->candidates);
+    set_text(evidence, "creation", verdicts[suspects->creation]);
+}
+
 static json_t *leak_new(const struct subject *subject, const struct batch_key *key) {
     const struct ledger *ledger = subject->ledger;
     bool born_here = key->flags & LEDGER_HANDLE_BORN_HERE;
@@ -93,8 +142,14 @@ static json_t *leak_new(const struct subject *subject, const struct batch_key *k
                                            .role = "created",
                                            .lead = born_here ? "created by" : "obtained from",
                                        });
-    json_array_append_new(field_list(finding, "stacks"), stack);
-    identify_finding(finding, doubt ? doubt : holder_of(key));
+    add_suspects(subject, &key->suspects, finding);
+    if (born_here || !suspects_listed(&key->suspects) ||
+        !stacks_are_one_place(stack, stack_at(finding, 0)))
+        json_array_append(field_list(finding, "stacks"), stack);
+    char *variant = xasprintf("%s %u %u", doubt ? doubt : holder_of(key), key->suspects.unpaired,
+                              key->suspects.creation);
+    identify_finding(finding, variant);
+    free(variant);
 
     const struct ledger_type *type = ledger_type_at(ledger, key->type);
     json_t *evidence = json_object();
@@ -103,7 +158,9 @@ static json_t *leak_new(const struct subject *subject, const struct batch_key *k
     set_flag(evidence, "counted", type && (type->flags & LEDGER_TYPE_COUNTED));
     set_flag(evidence, "skipped_locals",
              ledger->header.ending == LEDGER_EXITED && stack_has_cxx(stack));
+    set_pairing(evidence, &key->suspects);
     json_object_set_new(finding, "evidence", evidence);
+    json_decref(stack);
     return finding;
 }
 
@@ -112,6 +169,9 @@ static json_t *finding_for(struct search *search, const struct batch_key *key) {
     json_t *finding = leak_new(search->subject, key);
     json_t *same = json_object_get(search->findings, field_text(finding, "id"));
     if (same) {
+        if (suspects_listed(&key->suspects) &&
+            !stacks_are_one_place(created_stack(same), created_stack(finding)))
+            set_flag(json_object_get(same, "evidence"), "several_origins", true);
         json_decref(finding);
         return same;
     }
@@ -120,14 +180,15 @@ static json_t *finding_for(struct search *search, const struct batch_key *key) {
 }
 
 static struct batch *batch_for(struct search *search, const struct ledger_handle *handle,
-                               const struct batch *holder) {
+                               const struct batch *holder, struct suspects suspects) {
     const struct ledger *ledger = search->subject->ledger;
     struct batch_key key = {holder,
                             handle->created,
                             handle->type,
                             handle->scope,
                             handle->flags & TELLING_FLAGS,
-                            handle_standing(ledger, handle)};
+                            handle_standing(ledger, handle),
+                            suspects};
     unsigned hash = hash_of_key(&key);
     struct batch *batch = NULL;
     HASH_FIND_BYHASHVALUE(hh, search->batches, &key, sizeof key, hash, batch);
@@ -148,15 +209,26 @@ static uint32_t leaked_references(const struct ledger *ledger, const struct ledg
     return is_shared ? (uint32_t)handle->own_references : handle->references;
 }
 
+static struct batch *batch_of_root(struct search *search, ledger_id root) {
+    struct batch **batch = &search->batch_of_root[ledger_handle_slot(root)];
+    if (!*batch) {
+        struct blame blame = retains_blame(search->retains, root);
+        *batch = batch_for(search, ledger_handle_at(search->subject->ledger, root), NULL,
+                           blame.suspects);
+        retain_counts_add(&(*batch)->retains, &blame.counts);
+    }
+    return *batch;
+}
+
 static void count_handle(struct search *search, ledger_id id) {
     const struct ledger *ledger = search->subject->ledger;
     ledger_id root = holders_root(&search->holders, id);
     if (!root)
         return;
     const struct ledger_handle *handle = ledger_handle_at(ledger, id);
-    struct batch *batch = batch_for(search, ledger_handle_at(ledger, root), NULL);
+    struct batch *batch = batch_of_root(search, root);
     if (root != id)
-        batch = batch_for(search, handle, batch);
+        batch = batch_for(search, handle, batch, (struct suspects){0});
     else if (batch->count == 0 || batch->thread != handle->thread)
         search->makers[search->maker_count++] = (struct maker){batch->finding, handle->thread};
     batch->thread = handle->thread;
@@ -165,8 +237,21 @@ static void count_handle(struct search *search, ledger_id id) {
     batch->bytes = sum_of_counts(batch->bytes, handle->bytes);
 }
 
-static json_t *first_stack(const json_t *finding) {
-    return json_array_get(json_object_get(finding, "stacks"), 0);
+static void add_retains(const struct batch *batch) {
+    const struct retain_counts *counts = &batch->retains;
+    for (size_t i = 0; i < suspects_listed(&batch->key.suspects); i++) {
+        json_t *stack = stack_at(batch->finding, i);
+        bool agrees =
+            !field_count(stack, "count") || field_count(stack, "thread") == counts->threads[i];
+        json_object_set_new(stack, "thread",
+                            agrees && counts->threads[i] ? json_integer(counts->threads[i])
+                                                         : json_null());
+        add_count(stack, "count", counts->left_over[i]);
+    }
+    json_t *evidence = json_object_get(batch->finding, "evidence");
+    add_count(evidence, "paired", counts->paired);
+    for (size_t i = 0; i <= MAX_PAIR_PLACES && counts->places[i]; i++)
+        list_add_once(field_list(evidence, "paired_in"), text_value(counts->places[i]));
 }
 
 static void add_batch(const struct batch *batch) {
@@ -174,7 +259,9 @@ static void add_batch(const struct batch *batch) {
     add_count(finding, "count", batch->count);
     add_count(finding, "references", batch->references);
     add_count(finding, "bytes", batch->bytes);
-    add_count(first_stack(finding), "count", batch->count);
+    if (created_stack(finding))
+        add_count(created_stack(finding), "count", batch->count);
+    add_retains(batch);
     add_count(evidence, "most_per_process", batch->count);
     bool borrowed = !(batch->key.flags & LEDGER_HANDLE_BORN_HERE);
     borrowed |= (batch->key.flags & LEDGER_HANDLE_INTERNAL) != 0;
@@ -195,8 +282,8 @@ static void watch_for_pile(const struct subject *subject, const struct batch *ba
     add_count(seen, key, batch->count);
     if (field_count(seen, key) > 1) {
         set_flag(json_object_get(finding, "evidence"), "holds_repeated", true);
-        set_count(first_stack(inner), "count", field_count(seen, key));
-        json_object_set(entry, "stack", first_stack(inner));
+        set_count(created_stack(inner), "count", field_count(seen, key));
+        json_object_set(entry, "stack", created_stack(inner));
     }
     free(key);
     json_decref(inner);
@@ -239,8 +326,9 @@ static void count_threads(struct search *search) {
         bool first = i == 0 || maker[-1].finding != maker->finding;
         if (!first && maker[-1].thread == maker->thread)
             continue;
-        json_object_set_new(first_stack(maker->finding), "thread",
-                            first && maker->thread ? json_integer(maker->thread) : json_null());
+        if (created_stack(maker->finding))
+            json_object_set_new(created_stack(maker->finding), "thread",
+                                first && maker->thread ? json_integer(maker->thread) : json_null());
         const char *counter = thread_counter(search->subject->ledger, maker->thread);
         if (counter)
             add_count(json_object_get(maker->finding, "evidence"), counter, 1);
@@ -270,6 +358,9 @@ void leaks_find(const struct subject *subject) {
     struct search search = {
         .subject = subject,
         .holders = holders_find(subject->ledger),
+        .retains = retains_open(subject),
+        .batch_of_root =
+            xcalloc(ledger_handle_slot(subject->ledger->word_count) + 1, sizeof(struct batch *)),
         .findings = json_object(),
         .makers = xcalloc(handles->count + 1, sizeof *search.makers),
     };
@@ -295,6 +386,8 @@ void leaks_find(const struct subject *subject) {
         batch = next;
     }
     free(search.makers);
+    free(search.batch_of_root);
+    retains_close(search.retains);
     json_decref(search.findings);
     holders_free(&search.holders);
 }

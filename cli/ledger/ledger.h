@@ -55,4 +55,9 @@ const struct ledger_untracked *ledger_untracked_at(const struct ledger *ledger, 
 /* The handle, unless its record has since been given to another. */
 const struct ledger_handle *ledger_follow(const struct ledger *ledger, struct ledger_link link);
 
+/* An index for tables of handles. Their records do not overlap, so each has one of its own. */
+static inline size_t ledger_handle_slot(size_t id) {
+    return id / (sizeof(struct ledger_handle) / sizeof(uint64_t));
+}
+
 #endif

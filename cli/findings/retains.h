@@ -1,0 +1,41 @@
+/* Which retains a leaked handle's references come from, found from the ledger's tallies. Each site
+ * is symbolised once, and each long history is paired once. */
+#ifndef HANDLESAN_RETAINS_H
+#define HANDLESAN_RETAINS_H
+
+#include "cli/findings/pairing.h"
+#include "cli/findings/subject.h"
+
+enum { MAX_SUSPECTS = 8, MAX_PAIR_PLACES = 4 };
+
+/* Handles that differ here are different findings. It is compared as bytes. */
+struct suspects {
+    ledger_id sites[MAX_SUSPECTS]; /* the unpaired retains, then the candidates */
+    uint32_t unpaired, candidates; /* how many there are, which may be more than are listed */
+    uint32_t creation;             /* enum verdict; of interest only beside a suspect */
+    uint32_t unused;
+};
+
+/* What adds up over the handles of one finding. */
+struct retain_counts {
+    uint64_t left_over[MAX_SUSPECTS];
+    uint32_t threads[MAX_SUSPECTS];
+    uint64_t paired;                         /* retains that have a release */
+    const char *places[MAX_PAIR_PLACES + 1]; /* of those releases; they last until retains_close */
+};
+
+struct blame {
+    struct suspects suspects;
+    struct retain_counts counts;
+};
+
+struct retains *retains_open(const struct subject *subject);
+void retains_close(struct retains *retains);
+
+/* All zero for a handle that was never retained. */
+struct blame retains_blame(struct retains *retains, ledger_id handle);
+
+size_t suspects_listed(const struct suspects *suspects);
+void retain_counts_add(struct retain_counts *sum, const struct retain_counts *more);
+
+#endif
