@@ -39,7 +39,8 @@ class Release:
         )
         if not headers:
             raise Failure(f"{folder} has no header that matches {api['headers']}")
-        self.includes = "".join(f"#include <{header}>\n" for header in headers)
+        # Some headers are only ever compiled as C++, and use bool without declaring it.
+        self.includes = "".join(f"#include <{header}>\n" for header in ("stdbool.h", *headers))
         self.declared = read_prototypes(self.includes, folder, api["prefix"])
         self.common = [name for name in rows if name in self.declared]
         if not self.common:
@@ -89,6 +90,8 @@ class Release:
         types = {t for f in called for t in (f.result, *f.parameters)} - {"void"}
         members = [line.rsplit(".", 1) for line in self.listed("members")]
         expressions = [f"__builtin_offsetof({whole}, {part})" for whole, part in members]
+        if "constants" in self.api:
+            expressions += re.findall(rf"\b({self.api['constants']}) =", abi.read_text())
         for type_name in sorted(types | {whole for whole, _ in members}):
             expressions.append(f"sizeof({type_name})")
             expressions.append(f"__builtin_classify_type(*(__typeof__({type_name}) *)0)")
@@ -117,7 +120,7 @@ class Release:
                     yield f"no row: {name}, which is {function}"
                 continue
             effects = self.rows[name].effects
-            if yields and not re.search(r"\b(CREATES|BORROWS|TAKES_BACK)", effects):
+            if yields and not re.search(r"\b(CREATES|ACQUIRES|BORROWS|TAKES_BACK)", effects):
                 yield f"no effect: {name} yields a handle"
             if ends and not re.search(r"\b(DESTROYS|RELEASES|CONSUMES)", effects):
                 yield f"no effect: {name} ends a handle"
