@@ -10,7 +10,7 @@
 struct catalog_traits {
     const char *libraries;     /* patterns (`*` only) for the file names of its shared libraries */
     const char *static_symbol; /* a file that defines this and is none of those has it linked in */
-    const char *static_text;   /* the same for a stripped file: a string in its read-only data */
+    const char *static_text;   /* ... if it has this in its read-only data too, or is stripped */
     /* The C++ namespaces of its interface. A function in one is the runtime's, even if a header put
      * it into the program. Reports call them all by the first. */
     const char *namespaces;

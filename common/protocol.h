@@ -43,8 +43,9 @@ enum journal_kind {
     JOURNAL_ENDED,    /* pid ended with the wait status `value`. The shim notes signals only. */
     JOURNAL_EXECUTED, /* pid ran, or spawned, the program whose absolute path is the text */
     JOURNAL_LOADED,   /* pid loaded the library whose absolute path is the text */
-    JOURNAL_UNFOLLOWED, /* pid ran the shell command in the text with the shim's variables gone */
-    JOURNAL_LOST,       /* pid called a runtime but has no ledger; `value` is errno */
+    JOURNAL_UNFOLLOWED,   /* pid ran the shell command in the text with the shim's variables gone */
+    JOURNAL_CHANGED_USER, /* pid is becoming the user `value`, who cannot write to the folder */
+    JOURNAL_LOST,         /* pid called a runtime but has no ledger; `value` is errno */
 };
 
 struct journal_entry {

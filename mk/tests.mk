@@ -59,14 +59,14 @@ PROGRAM_CC = $(CC) -std=gnu11
 PROGRAM_CXX = $(CXX) -std=gnu++17
 TEST_PROGRAMS :=
 program_compiler = $(or $(patsubst compiler:%,% -std=gnu++17,$(filter compiler:%,$(2))), \
-    $(PROGRAM_$(if $(filter %.cpp,$(1)),CXX,CC)))
+    $$(PROGRAM_$(if $(filter %.cpp,$(1)),CXX,CC)))
 
 define program_rule
 $(foreach source,$(2),$(eval LINT_FLAGS_$(source) ?= $(filter -I% -isystem% -idirafter% -D% \
     -std=% wants:micromamba,$(3))))
 ifeq ($(filter wants:%,$(3)),)
 TEST_PROGRAMS += $(1)
-$(1): $(2) $(addprefix $(OUT)/,$(4)) $(HERE)/programs.mk $(wildcard $(HERE)/*.h include/*.h)
+$(1): $(2) $(addprefix $(OUT)/,$(4)) $(HERE)/programs.mk $(wildcard $(HERE)/*.h* include/*.h)
 	@mkdir -p $$(@D)
 	$(call program_compiler,$(2),$(3)) $$(PROGRAM_FLAGS) -MMD -MP -MF $$@.d -o $$@ $(2) \
 	    $(filter-out compiler:%,$(3))

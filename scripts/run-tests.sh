@@ -21,3 +21,5 @@ done
 awk '{ passed += $1; failed += $2; skipped += $3 }
      END { printf "%d passed, %d failed, %d skipped\n", passed, failed, skipped }' "$TEST_TALLY"
 [ -z "$failed" ]
+# In CI a skipped test is a failure.
+[ -z "${CI:-}" ] || [ -n "$filter" ] || awk '$3 > 0 { exit 1 }' "$TEST_TALLY"

@@ -1,5 +1,6 @@
 #include "shim/census.h"
 
+#include "shim/binding.h"
 #include "shim/ending.h"
 #include "shim/misuse.h"
 
@@ -16,7 +17,8 @@ static bool may_end_unseen(const struct hs_life *life) {
 }
 
 static bool is_proven(const struct hs_life *life) {
-    return !may_end_unseen(life) || (life->type->flags & HS_END_IS_HOOKED);
+    return !life->runtime->is_partial &&
+           (!may_end_unseen(life) || (life->type->flags & HS_END_IS_HOOKED));
 }
 
 /* Any other handle that has lost its head was swept up by the runtime's own destructors, and the

@@ -6,6 +6,7 @@
 #include "shim/settings.h"
 #include "shim/system.h"
 
+#include <elf.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -15,7 +16,7 @@
 #define PRELOAD "LD_PRELOAD"
 
 static const char *const passed_on[] = {ENV_RUN, ENV_OPTIONS, ENV_ROOT};
-enum { ADDED_SLOTS = HS_COUNT(passed_on) + 3, NAMES_ROOM = 64 };
+enum { ADDED_SLOTS = HS_COUNT(passed_on) + 4, NAMES_ROOM = 64 };
 
 static bool is_variable(char *entry, const char *name) {
     return hs_variable((char *[]){entry, NULL}, name) != NULL;
@@ -73,6 +74,9 @@ void hs_follow_environment(char *const *environment, char **memory, size_t size)
         if (ours && !hs_variable(environment, passed_on[i]))
             memory[count++] = (char *)ours - strlen(passed_on[i]) - 1;
     }
+    /* An even number, for fill_gap. */
+    if ((count - (slots - ADDED_SLOTS)) % 2)
+        memory[count++] = marker.bytes;
     memory[count] = NULL;
 }
 
@@ -84,18 +88,28 @@ static bool was_added(char *entry) {
     return is_variable(entry, ENV_ADDED) || is_variable(entry, PRELOAD);
 }
 
+/* Go's runtime, among others, looks for the auxiliary vector straight after the environment's
+ * terminator. So the slots that were given up become entries of the vector that mean nothing. */
+static void fill_gap(char **first, char **last) {
+    for (char **slot = first; slot < last; slot += 2) {
+        slot[0] = (char *)AT_IGNORE;
+        slot[1] = NULL;
+    }
+}
+
 void hs_hide_added_variables(void) {
     unsigned long prefix;
     if (!slice_to_number(slice_of(hs_variable(environ, ENV_ADDED)), UINT16_MAX, &prefix))
         return;
-    char **kept = environ;
+    char **kept = environ, **entry = environ;
     bool past_marker = false;
-    for (char **entry = environ; *entry; entry++) {
+    for (; *entry; entry++) {
         past_marker |= is_variable(*entry, ENV_ADDED);
         if (!past_marker || !was_added(*entry))
             *kept++ = *entry;
     }
     *kept = NULL;
+    fill_gap(kept + 1, entry);
     char *preload = (char *)hs_variable(environ, PRELOAD);
     if (preload && strlen(preload) >= prefix)
         memmove(preload, preload + prefix, strlen(preload) - prefix + 1);

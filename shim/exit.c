@@ -2,6 +2,7 @@
 
 #include "shim/census.h"
 #include "shim/libc.h"
+#include "shim/loader.h"
 #include "shim/phase.h"
 #include "shim/settings.h"
 #include "shim/thread.h"
@@ -52,6 +53,7 @@ static int finish(enum ledger_ending ending, int status) {
 
 static void after_last_destructor(int status, void *unused) {
     (void)unused;
+    hs_catch_up_at_exit();
     int wanted = finish(has_called_exit ? LEDGER_EXITED : LEDGER_RETURNED, status);
     if (wanted != status)
         HS_LIBC(exit)(wanted); /* unlike _exit, this still flushes the program's streams */

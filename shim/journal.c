@@ -2,6 +2,7 @@
 
 #include "common/ledger_format.h"
 #include "common/text.h"
+#include "shim/modules.h"
 #include "shim/settings.h"
 #include "shim/system.h"
 
@@ -12,26 +13,44 @@
 
 enum { NAME_ROOM = 32 };
 
-bool hs_journal(enum journal_kind kind, int pid, int value, const char *text) {
+static int open_journal(void) {
     if (!hs_settings.run_folder)
-        return false;
+        return -1;
     char path[strlen(hs_settings.run_folder) + NAME_ROOM];
     struct hs_text name = HS_TEXT(path);
     hs_add(&name, hs_settings.run_folder);
     hs_add(&name, "/" JOURNAL_FILE_NAME);
-    int fd = hs_open(path, O_WRONLY | O_APPEND | O_NOFOLLOW);
-    if (fd < 0)
-        return false;
+    return hs_open(path, O_WRONLY | O_APPEND | O_NOFOLLOW);
+}
 
+static bool append(int fd, struct journal_entry entry, const char *text) {
     size_t length = slice_of(text).length;
-    length = length < LEDGER_MAX_TEXT ? length : LEDGER_MAX_TEXT;
-    struct journal_entry entry = {kind, pid ? pid : (int)HS_SYS(getpid), value, (uint32_t)length};
-    struct iovec parts[] = {{&entry, sizeof entry}, {(char *)text, length}};
+    entry.length = length < LEDGER_MAX_TEXT ? (uint32_t)length : LEDGER_MAX_TEXT;
+    entry.pid = entry.pid ? entry.pid : (int32_t)HS_SYS(getpid);
+    struct iovec parts[] = {{&entry, sizeof entry}, {(char *)text, entry.length}};
     /* Others append too, so stay well short of a size limit. */
     uint64_t end = (uint64_t)HS_SYS(lseek, fd, 0, SEEK_END) + 4 * (uint64_t)LEDGER_MAX_TEXT;
-    bool written = hs_file_size_allowed(end) && HS_SYS(writev, fd, parts, HS_COUNT(parts)) > 0;
+    return hs_file_size_allowed(end) && HS_SYS(writev, fd, parts, HS_COUNT(parts)) > 0;
+}
+
+bool hs_journal(enum journal_kind kind, int pid, int value, const char *text) {
+    int fd = open_journal();
+    if (fd < 0)
+        return false;
+    bool written = append(fd, (struct journal_entry){kind, pid, value, 0}, text);
     HS_SYS(close, fd);
     return written;
+}
+
+void hs_journal_new_modules(void) {
+    int fd = -1;
+    for (const struct hs_module *module = hs_modules; module; module = module->next) {
+        if (module->is_new && module->path[0] && module->elf.dynamic != _DYNAMIC &&
+            !module->is_system && (fd >= 0 || (fd = open_journal()) >= 0))
+            append(fd, (struct journal_entry){.kind = JOURNAL_LOADED}, module->path);
+    }
+    if (fd >= 0)
+        HS_SYS(close, fd);
 }
 
 void hs_journal_lost(int error) {

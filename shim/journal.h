@@ -10,6 +10,9 @@
 /* `pid` 0 is this process, and `text` may be NULL. False if nothing was written. */
 bool hs_journal(enum journal_kind kind, int pid, int value, const char *text);
 
+/* Lists the libraries that the last survey found, any of which may have a runtime linked in. */
+void hs_journal_new_modules(void);
+
 /* Tells the run that this process could not make its ledger. */
 void hs_journal_lost(int error);
 

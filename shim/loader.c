@@ -14,24 +14,27 @@
 #include "shim/registry.h"
 #include "shim/scope.h"
 #include "shim/settings.h"
+#include "shim/system.h"
 #include "shim/thread.h"
 #include "shim/unwind_rules.h"
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <string.h>
 #include <unistd.h>
 
 struct lookup {
     void *handle;
     const char *name, *version;
     uintptr_t caller, result;
+    hs_code real; /* dlvsym if there is a version, else dlsym */
 };
 
 static enum { NOT_STARTED, ACTIVE, INERT } state;
 
 static __thread struct {
     bool is_updating;
-    bool is_loading; /* a module's start-up code is calling */
+    bool is_reloading; /* a module that we know is starting a second time */
     int dlopen_flags;
     struct lookup *lookup;
 } here;
@@ -56,18 +59,28 @@ static void prepare_to_track(void) {
     }
 }
 
-static void update_modules(void) {
-    if (here.is_loading ? !hs_modules_changed() : !hs_module_list_differs())
-        return;
+static void take_in_changes(void) {
     hs_survey_modules(here.dlopen_flags, forget);
     for (struct hs_module *module = hs_modules; module; module = module->next) {
         if (module->is_new) {
             hs_phase_module_loaded(module);
             hs_reset_runtimes(module);
         }
-        if (module->is_new && module->root)
-            hs_journal(JOURNAL_LOADED, 0, 0, module->path);
-        if (module->is_unbound)
+        /* Closed and opened again between two surveys, it looks the same but is unbound. */
+        module->is_unbound |= here.is_reloading && module->root;
+    }
+    hs_journal_new_modules();
+}
+
+/* A reference that nothing defined is tried again even if no module has come: dlopen makes a
+ * library global only after its start-up code has run, and may do so to one that is loaded. */
+static void update_modules(void) {
+    if (here.is_reloading || hs_module_list_differs())
+        take_in_changes();
+    for (struct hs_module *module = hs_modules; module; module = module->next) {
+        /* A child that was forked during another thread's dlclose lists a module that is gone. */
+        if ((module->is_unbound || module->is_waiting) &&
+            hs_readable((uintptr_t)module->elf.dynamic))
             hs_rebind(module);
     }
 }
@@ -98,9 +111,11 @@ static void look_up(struct lookup *lookup) {
             (!lookup->version || hs_elf_is_versioned(&symbol.module->elf, symbol.entry)))
             lookup->result = hs_symbol_address(symbol);
     } else if (lookup->version) {
-        lookup->result = (uintptr_t)HS_NEXT(dlvsym)(lookup->handle, lookup->name, lookup->version);
+        lookup->result = (uintptr_t)((__typeof__(dlvsym) *)lookup->real)(
+            lookup->handle, lookup->name, lookup->version);
     } else {
-        lookup->result = (uintptr_t)HS_NEXT(dlsym)(lookup->handle, lookup->name);
+        lookup->result =
+            (uintptr_t)((__typeof__(dlsym) *)lookup->real)(lookup->handle, lookup->name);
     }
     uintptr_t real = lookup->result;
     uintptr_t wrapper =
@@ -142,54 +157,74 @@ static void catch_up(struct lookup *lookup) {
         return;
     int saved = errno;
     here.is_updating = true;
-    if (state == NOT_STARTED)
+    bool was_active = state == ACTIVE;
+    if (!was_active)
         start();
     here.lookup = lookup;
-    if (state == ACTIVE && (!here.is_loading || hs_modules_changed()))
+    if (was_active || (state == ACTIVE && lookup))
         HS_LIBC(dlsym)(RTLD_DEFAULT, "handlesan_update");
     here.lookup = NULL;
     here.is_updating = false;
     errno = saved;
 }
 
-static void catch_up_with_load(void) {
-    bool was_loading = here.is_loading;
-    here.is_loading = true;
-    catch_up(NULL);
-    here.is_loading = was_loading;
+void hs_catch_up_at_exit(void) {
+    if (hs_any_reference_waits())
+        catch_up(NULL);
 }
 
 /* The start-up code of every module calls this profiler hook, if anything defines it, after the
  * module is relocated and before its constructors run. */
 HS_EXPORT void __gmon_start__(void);
 void __gmon_start__(void) {
-    catch_up_with_load();
+    uintptr_t caller = (uintptr_t)__builtin_return_address(0);
+    struct hs_module *module = hs_module_at(caller);
+    if (!module || module->has_started) { /* else it came with one that has called already */
+        here.is_reloading = module != NULL;
+        catch_up(NULL);
+        here.is_reloading = false;
+        module = hs_module_at(caller);
+    }
+    if (module)
+        module->has_started = true;
 }
 
 /* For a program that defines that hook itself. */
 __attribute__((constructor)) static void construct(void) {
-    catch_up_with_load();
+    if (state == NOT_STARTED)
+        catch_up(NULL);
 }
 
-static struct hs_route route_lookup(hs_code real, struct lookup lookup) {
+static struct hs_route route_lookup(struct lookup lookup) {
+    /* A foreign-function interface reaches dlsym itself through a handle on the C library. */
+    if (state == ACTIVE && lookup.handle != RTLD_NEXT && lookup.handle != RTLD_DEFAULT &&
+        !lookup.version && strcmp(lookup.name, "dlsym") == 0 &&
+        (hs_code)HS_LIBC(dlsym)(lookup.handle, "dlsym") == (hs_code)HS_LIBC(dlsym))
+        return (struct hs_route){NULL, (uintptr_t)hs_glibc_dlsym};
     /* Sanitizers call dlsym before anything has started, so other names get no work until then. */
     if (hs_api_of_name(lookup.name))
         catch_up(&lookup);
     else if (state == ACTIVE && lookup.handle != RTLD_NEXT && lookup.handle != RTLD_DEFAULT)
         catch_up(NULL); /* for a module that has no start-up code */
-    return (struct hs_route){lookup.result ? NULL : real, lookup.result};
+    return (struct hs_route){lookup.result ? NULL : lookup.real, lookup.result};
 }
 
 struct hs_route hs_route_dlsym(void *handle, const char *name, const char *unused,
                                uintptr_t caller) {
     (void)unused;
-    return route_lookup((hs_code)HS_NEXT(dlsym), (struct lookup){handle, name, NULL, caller, 0});
+    return route_lookup((struct lookup){handle, name, NULL, caller, 0, (hs_code)HS_NEXT(dlsym)});
+}
+
+struct hs_route hs_route_hs_glibc_dlsym(void *handle, const char *name, const char *unused,
+                                        uintptr_t caller) {
+    (void)unused;
+    return route_lookup((struct lookup){handle, name, NULL, caller, 0, (hs_code)HS_LIBC(dlsym)});
 }
 
 struct hs_route hs_route_dlvsym(void *handle, const char *name, const char *version,
                                 uintptr_t caller) {
-    return route_lookup((hs_code)HS_NEXT(dlvsym),
-                        (struct lookup){handle, name, version, caller, 0});
+    return route_lookup(
+        (struct lookup){handle, name, version, caller, 0, (hs_code)HS_NEXT(dlvsym)});
 }
 
 struct hs_route hs_route_dlopen(const char *file, int flags) {

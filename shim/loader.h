@@ -1,4 +1,4 @@
-/* The C half of the wrappers in loader_entries.S. */
+/* Keeps up with the dynamic loader. Most of this is the C half of loader_entries.S. */
 #ifndef HANDLESAN_LOADER_H
 #define HANDLESAN_LOADER_H
 
@@ -15,5 +15,13 @@ struct hs_route hs_route_dlsym(void *handle, const char *name, const char *unuse
 struct hs_route hs_route_dlvsym(void *handle, const char *name, const char *version,
                                 uintptr_t caller);
 struct hs_route hs_route_dlopen(const char *file, int flags);
+
+/* Wraps the C library's own dlsym, past any other preload's. */
+void *hs_glibc_dlsym(void *handle, const char *name) __attribute__((visibility("hidden")));
+struct hs_route hs_route_hs_glibc_dlsym(void *handle, const char *name, const char *unused,
+                                        uintptr_t caller);
+
+/* Finds out whether a reference that was waiting for its runtime got past the shim. */
+void hs_catch_up_at_exit(void);
 
 #endif

@@ -58,5 +58,7 @@
     wrap dlsym
     wrap dlvsym
     wrap dlopen
+    .hidden hs_glibc_dlsym
+    wrap hs_glibc_dlsym
 
     .section .note.GNU-stack, "", %progbits

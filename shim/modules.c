@@ -1,5 +1,6 @@
 #include "shim/modules.h"
 
+#include "common/file_pattern.h"
 #include "common/text.h"
 #include "shim/arena.h"
 #include "shim/libc.h"
@@ -9,19 +10,18 @@
 #include <dlfcn.h>
 #include <limits.h>
 #include <string.h>
+#include <sys/auxv.h>
 
 struct hs_module *hs_modules;
 _Atomic uint64_t hs_unloads;
 
 static _Atomic(struct hs_module *) known;
 static struct hs_arena arena;
-static _Atomic uint64_t seen_adds, seen_subs;
 static unsigned survey_count;
 
 struct survey {
     struct hs_module **tail, *root;
     int dlopen_flags;
-    bool may_have_reloaded;
 };
 
 const Elf64_Phdr *hs_module_segment(const struct hs_module *module, uint32_t type) {
@@ -113,21 +113,54 @@ static void place(struct hs_module *module, const struct dl_phdr_info *info) {
     module->start = start;
     module->end = end;
     module->api = hs_api_of_library(module->elf.soname[0] ? module->elf.soname : module->path);
+    module->is_system = file_name_matches(
+        module->elf.soname, "libc.so.* libdl.so.* libpthread.so.* ld-linux* linux-vdso* "
+                            "libstdc++.so.* libc++*.so.* libgcc_s.so.*");
     module->is_loaded = true;
 }
 
-static int visit(struct dl_phdr_info *info, size_t size, void *data) {
-    (void)size;
-    struct survey *survey = data;
-    if (survey->tail == &hs_modules) {
-        survey->may_have_reloaded = info->dlpi_adds != seen_adds && info->dlpi_subs != seen_subs;
-        seen_adds = info->dlpi_adds;
-        seen_subs = info->dlpi_subs;
+static bool use_header(const struct link_map *map, uintptr_t address, struct dl_phdr_info *info) {
+    const Elf64_Ehdr *header = (const Elf64_Ehdr *)address;
+    if (!hs_readable(address) || memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 ||
+        !hs_readable(address + header->e_phoff))
+        return false;
+    info->dlpi_phdr = (const Elf64_Phdr *)(address + header->e_phoff);
+    info->dlpi_phnum = header->e_phnum;
+    for (size_t i = 0; i < info->dlpi_phnum; i++) {
+        if (info->dlpi_phdr[i].p_type == PT_DYNAMIC)
+            return map->l_addr + info->dlpi_phdr[i].p_vaddr == (uintptr_t)map->l_ld;
     }
+    return false;
+}
+
+static int match_segments(struct dl_phdr_info *found, size_t size, void *data) {
+    (void)size;
+    struct dl_phdr_info *info = data;
+    if (found->dlpi_name != info->dlpi_name)
+        return 0;
+    info->dlpi_phdr = found->dlpi_phdr;
+    info->dlpi_phnum = found->dlpi_phnum;
+    return 1;
+}
+
+/* False for a module that is not mapped: a child inherits one from a fork during dlclose. */
+static bool find_segments(const struct link_map *map, struct dl_phdr_info *info) {
+    *info = (struct dl_phdr_info){.dlpi_addr = map->l_addr, .dlpi_name = map->l_name};
+    if (map == _r_debug.r_map) {
+        info->dlpi_phdr = (const Elf64_Phdr *)HS_LIBC(getauxval)(AT_PHDR);
+        info->dlpi_phnum = (Elf64_Half)HS_LIBC(getauxval)(AT_PHNUM);
+        return true;
+    }
+    /* The last resort is for a library that was linked for an address of its own. */
+    return use_header(map, map->l_addr, info) ||
+           (hs_readable((uintptr_t)map->l_ld) && HS_LIBC(dl_iterate_phdr)(match_segments, info));
+}
+
+static void visit(const struct dl_phdr_info *info, struct survey *survey) {
     struct slice build_id = build_id_of(info);
     struct hs_module *module = recognise(info, build_id);
     if (!module && !(module = describe(info, build_id)))
-        return 0;
+        return;
 
     module->is_new = !module->is_loaded;
     if (module->is_new) {
@@ -136,20 +169,23 @@ static int visit(struct dl_phdr_info *info, size_t size, void *data) {
         if (survey_count > 1 && !survey->root)
             survey->root = module;
         module->root = survey->root;
+        module->has_started = module->is_waiting = false;
+        module->is_unbound = true;
         module->is_deep_bound = survey->root && (survey->dlopen_flags & RTLD_DEEPBIND);
     }
-    /* One that was closed and opened again between two surveys looks the same, but is unbound. */
-    module->is_unbound |= module->is_new || (survey->may_have_reloaded && module->root);
     module->survey = survey_count;
     *survey->tail = module;
     survey->tail = &module->next;
-    return 0;
 }
 
 void hs_survey_modules(int dlopen_flags, void (*unloaded)(struct hs_module *module)) {
     struct survey survey = {.tail = &hs_modules, .dlopen_flags = dlopen_flags};
     survey_count++;
-    HS_LIBC(dl_iterate_phdr)(visit, &survey);
+    for (const struct link_map *map = _r_debug.r_map; map; map = map->l_next) {
+        struct dl_phdr_info info;
+        if (find_segments(map, &info))
+            visit(&info, &survey);
+    }
     *survey.tail = NULL;
     for (struct hs_module *module = known; module; module = module->next_known) {
         if (module->is_loaded && module->survey != survey_count) {
@@ -158,18 +194,6 @@ void hs_survey_modules(int dlopen_flags, void (*unloaded)(struct hs_module *modu
             unloaded(module);
         }
     }
-}
-
-static int compare_counts(struct dl_phdr_info *info, size_t size, void *data) {
-    (void)size;
-    *(bool *)data = info->dlpi_adds != seen_adds || info->dlpi_subs != seen_subs;
-    return 1;
-}
-
-bool hs_modules_changed(void) {
-    bool changed = false;
-    HS_LIBC(dl_iterate_phdr)(compare_counts, &changed);
-    return changed;
 }
 
 bool hs_module_list_differs(void) {

@@ -21,11 +21,14 @@ struct hs_module {
     uint8_t build_id[HS_MAX_BUILD_ID], build_id_size;
     const struct hs_api *api; /* the runtime that it is part of, going by its name */
     struct hs_module *root;   /* what dlopen was asked for when it was loaded; NULL at start-up */
+    bool is_system;           /* the C or C++ library, or the loader */
     bool is_deep_bound;
-    bool is_new;     /* since the last survey */
-    bool is_unbound; /* has references that have yet to be rebound */
-    unsigned survey; /* the last that saw it */
-    unsigned visit;  /* scratch, for scope.c */
+    bool is_new;             /* since the last survey */
+    atomic_bool has_started; /* its start-up code has called */
+    bool is_waiting;         /* has a reference that nothing defined when it was last rebound */
+    bool is_unbound;         /* has references that have yet to be rebound */
+    unsigned survey;         /* the last that saw it */
+    unsigned visit;          /* scratch, for scope.c */
     struct hs_module *next_visited;
     _Atomic uint64_t published;
 };
@@ -35,16 +38,13 @@ extern struct hs_module *hs_modules;
 /* Changes whenever an address may have come to mean other code. */
 extern _Atomic uint64_t hs_unloads;
 
-/* Whether anything was loaded or unloaded since the last survey. This and a survey take the lock of
- * dl_iterate_phdr, which stays held in a child that another thread forks meanwhile. */
-bool hs_modules_changed(void);
-
 /* Whether the loader's list differs from ours, which misses only a module that was reloaded in
- * place. Needs the loader's lock, and takes no other. */
+ * place. */
 bool hs_module_list_differs(void);
 
 /* Brings the list up to date. `dlopen_flags` are those of the call that loaded the new modules.
- * `unloaded` is called for each that has gone. */
+ * `unloaded` is called for each that has gone. It does not use dl_iterate_phdr, whose lock would
+ * stay held for ever in a child that another thread forks meanwhile. */
 void hs_survey_modules(int dlopen_flags, void (*unloaded)(struct hs_module *module));
 
 struct hs_module *hs_module_at(uintptr_t address);

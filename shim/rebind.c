@@ -87,6 +87,12 @@ static bool store(const struct import *import, uintptr_t value) {
     return true;
 }
 
+static atomic_bool any_waits;
+
+bool hs_any_reference_waits(void) {
+    return any_waits;
+}
+
 /* Where the reference leads, or 0 if nothing defines it. */
 static uintptr_t target_of(const struct import *import) {
     struct hs_module *module = import->module;
@@ -97,7 +103,7 @@ static uintptr_t target_of(const struct import *import) {
     struct hs_symbol symbol =
         hs_resolve(module, import->name, hs_elf_needed_version(&module->elf, import->symbol));
     if (!symbol.module) {
-        module->is_unbound = true;
+        module->is_waiting = any_waits = true;
         return 0;
     }
     return hs_symbol_address(symbol);
@@ -116,7 +122,8 @@ uintptr_t hs_wrapper_for(const struct hs_module *asker, const char *name, const 
         return address;
     struct hs_module *module = hs_module_at(address);
     if (!module) {
-        hs_note_untracked(api, "", "loaded into another namespace by dlmopen");
+        if (hs_readable(address))
+            hs_note_untracked(api, "", "loaded into another namespace by dlmopen");
         return address;
     }
     /* The name may be a variable's, as in loaders of the GLEW kind; or the address may be a PLT
@@ -133,12 +140,21 @@ uintptr_t hs_wrapper_for(const struct hs_module *asker, const char *name, const 
     return address;
 }
 
-static void rebind_hook(const struct import *import, const struct hs_api *api) {
+static void rebind_hook(const struct import *import, const struct hs_api *api, bool is_retry) {
+    uintptr_t before = *import->slot;
     uintptr_t target = target_of(import);
     const char *version = hs_elf_needed_version(&import->module->elf, import->symbol);
     uintptr_t wrapper = target ? hs_wrapper_for(import->module, import->name, version, target) : 0;
     if (wrapper != target && !store(import, wrapper))
         hs_note_untracked(api, import->module->path, "its references to the runtime are read-only");
+    /* The loader has resolved it since, which it does at the first call. */
+    if (is_retry && import->is_call && wrapper != target && before == target) {
+        struct hs_runtime *runtime = hs_runtime_in(api, hs_module_at(target));
+        if (runtime)
+            runtime->is_partial = true;
+        hs_note_untracked(api, import->module->path,
+                          "it called the runtime before it could be bound");
+    }
 }
 
 /* RTLD_DEEPBIND takes a module past the preloads, straight to the C library. */
@@ -164,7 +180,8 @@ static bool open_runtimes(const struct import *import, const struct hs_api *api)
 }
 
 void hs_rebind(struct hs_module *module) {
-    module->is_unbound = false;
+    bool is_retry = !module->is_unbound;
+    module->is_unbound = module->is_waiting = false;
     if (module->elf.dynamic == _DYNAMIC)
         return;
     const struct hs_api *opened = NULL;
@@ -172,7 +189,7 @@ void hs_rebind(struct hs_module *module) {
     for (struct import_cursor at = {0}; next_import(module, &at, &import);) {
         const struct hs_api *api;
         if (row_for(import.name, &api))
-            rebind_hook(&import, api);
+            rebind_hook(&import, api, is_retry);
         else if (module->is_deep_bound)
             rebind_libc(&import);
         api = hs_api_of_unhooked(import.name);

@@ -1,6 +1,5 @@
 #include "shim/site.h"
 
-#include "common/file_pattern.h"
 #include "shim/binding.h"
 #include "shim/phase.h"
 #include "shim/publish.h"
@@ -76,14 +75,12 @@ static bool runs_destructors(struct place frame) {
 }
 
 static bool is_runtimes_own(const struct hs_site_key *key) {
-    static const char system_libraries[] =
-        "libc.so* libc-*.so libdl* libpthread* ld-* libstdc++.so* libc++*.so* libgcc_s.so*";
     bool has_runtime = false;
     for (size_t i = 0; i < key->depth; i++) {
         const struct hs_module *module = key->frames[i].module;
         if (module && module->api)
             has_runtime = true;
-        else if (!module || !file_name_matches(module->path, system_libraries))
+        else if (!module || !module->is_system)
             return false;
         else if (module->is_loaded && runs_destructors(key->frames[i]))
             return has_runtime;

@@ -136,7 +136,7 @@ static void word_failure(struct request *request, const struct hs_ledger *ledger
     struct hs_text text = HS_TEXT(request->message);
     if (hs_ledger_has_file(ledger)) {
         hs_add(&text, "handlesan: cannot run the `" COMMAND_FILE_NAME "` that belongs beside the "
-                      "library; the ledger is kept in ");
+                      "library, or it cannot read the ledger; the ledger is kept in ");
         hs_add(&text, ledger->path);
     } else {
         hs_add(&text, "handlesan: nothing was tracked: cannot make the ledger ");
@@ -156,7 +156,8 @@ static int ask(const struct hs_ledger *ledger, const char *form, const char *id)
     if (!request)
         return NO_VERDICT;
     const char *arguments[] = {COMMAND_FILE_NAME, VERDICT_COMMAND, form, ledger->path, id};
-    if (hs_ledger_has_file(ledger))
+    /* A process that has become another user can no longer read its ledger. */
+    if (hs_ledger_has_file(ledger) && HS_SYS(faccessat, AT_FDCWD, ledger->path, R_OK) == 0)
         memcpy(request->arguments, arguments, sizeof arguments);
     request->parent = (pid_t)HS_SYS(getppid);
     request->status = NO_VERDICT;

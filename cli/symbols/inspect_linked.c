@@ -60,8 +60,10 @@ static bool is_linked(const struct elf_file *file, const char *path,
     read_symbols(file->elf, SHT_DYNSYM, traits->static_symbol, &evidence);
     if (!evidence.defines && !evidence.imports)
         read_symbols(file->elf, SHT_SYMTAB, traits->static_symbol, &evidence);
+    /* A tracer defines the function too, but has none of the runtime's text. */
     if (evidence.defines || evidence.imports)
-        return evidence.defines;
+        return evidence.defines &&
+               (!traits->static_text || has_text(file->elf, traits->static_text));
     return traits->static_text && !(traits->static_symbol && evidence.has_local_functions) &&
            has_text(file->elf, traits->static_text);
 }

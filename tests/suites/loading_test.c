@@ -49,6 +49,10 @@ Test(linked, static_llvm_is_named_as_untracked) {
                   STATUS_FINDINGS);
 }
 
+Test(linked, static_llvm_in_a_library_is_named_as_untracked) {
+    expect_untracked(RUN(.argv = {"loading/needs_static_llvm", "direct"}), "libstatic_llvm.so");
+}
+
 #define LOOKUP(how)                                                                                \
     SCENARIO(lookup, how, .launch.argv = {"loading/lookup", #how}, CONTEXTS(1, .at = "created"))
 
@@ -84,6 +88,9 @@ PLUGIN(global, BUFFER("created"), .out = FROM_14);
 PLUGIN(deep_bound, BUFFER("created"), .out = FROM_14);
 PLUGIN(no_start_code, BUFFER("created"), .out = FROM_14);
 PLUGIN(runpath, BUFFER("created"), .out = FROM_14);
+PLUGIN(runtime_comes_later, BUFFER("created"), .out = FROM_14);
+PLUGIN(runtime_is_promoted, BUFFER("created"), .out = FROM_14);
+PLUGIN(dlsym_by_dlsym, CONTEXTS(1, .at = "created"));
 PLUGIN(two_lazy, BUFFER("created"), ALTERNATING);
 PLUGIN(two_now, BUFFER("created"), ALTERNATING);
 PLUGIN(two_deep_bound, BUFFER("created"), ALTERNATING);
@@ -103,4 +110,10 @@ Test(plugin, another_namespace_is_named_as_untracked) {
     const struct outcome *run = RUN(.argv = {"loading/plugins", "own_namespace"});
     expect_status(run, 0);
     expect_err_has(run, "dlmopen");
+}
+
+Test(plugin, a_call_that_got_past_is_named_and_is_no_false_alarm) {
+    const struct outcome *run = RUN(.argv = {"loading/plugins", "called_before_bound"});
+    expect_status(run, 0);
+    expect_untracked(run, "unlinked.so");
 }

@@ -113,6 +113,13 @@ Test(child, an_emptied_environment_stays_empty) {
     expect_out(EXPECT_UNDISTURBED(0, .argv = {"env", "-i", "A=1", "env"}), "A=1\n");
 }
 
+/* An option adds one more variable. */
+Test(child, an_emptied_environment_still_ends_at_the_auxiliary_vector) {
+    const char *program = test_program("host/awkward"), *name = "walks_to_the_auxiliary_vector";
+    expect_clean(RUN(.argv = {"env", "-i", program, name}));
+    expect_clean(RUN(.argv = {"env", "-i", program, name}, .options = {"depth=8"}));
+}
+
 Test(child, system_after_clearenv_is_followed_or_named) {
     const struct outcome *run = RUN(.argv = {"host/children", "by_system_after_clearenv"});
     expect_out(run, "child ended with 0\n");
@@ -182,4 +189,11 @@ Test(unchecked, a_setuid_program_is_named) {
     expect_status(run, 0);
     expect_out(run, RUN(BARE, {program, "--version"})->out);
     expect_untracked(run, basename(program));
+}
+
+Test(child, a_change_of_user_is_named) {
+    need_file("/usr/bin/setpriv", "util-linux");
+    const struct outcome *run = RUN(.argv = {"setpriv", "--reuid=65534", "true"});
+    /* Only root can change user, and an attempt that fails hides nothing. */
+    (getuid() == 0 ? expect_err_has : expect_err_lacks)(run, "became user 65534");
 }

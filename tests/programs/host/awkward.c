@@ -2,6 +2,7 @@
 #include "tests/support/cases.h"
 
 #include <dirent.h>
+#include <elf.h>
 #include <fcntl.h>
 #include <llvm-c/Core.h>
 #include <pthread.h>
@@ -92,5 +93,16 @@ static void looks_around(void) {
     }
 }
 
+/* As Go's runtime does. */
+static void walks_to_the_auxiliary_vector(void) {
+    char **word = arguments;
+    for (int terminators = 0; terminators < 2; word++)
+        terminators += !*word;
+    const Elf64_auxv_t *entry = (const Elf64_auxv_t *)word;
+    while (entry->a_type != AT_NULL && entry->a_type != AT_PAGESZ)
+        entry++;
+    CHECK(entry->a_type == AT_PAGESZ && (long)entry->a_un.a_val == sysconf(_SC_PAGESIZE));
+}
+
 MAIN(CASE(closes_first), CASE(closes_midway), CASE(changes_folder), CASE(clears_environment),
-     CASE(ignores_children), CASE(looks_around))
+     CASE(ignores_children), CASE(looks_around), CASE(walks_to_the_auxiliary_vector))

@@ -40,6 +40,36 @@ static void no_start_code(void) {
     use(load("no_start_code.so", RTLD_LAZY), fixed);
 }
 
+/* The plugin does not link LLVM, and finds it only once the host has made it global. */
+static void runtime_comes_later(void) {
+    void *plugin = load("unlinked.so", RTLD_LAZY);
+    load("libLLVM-14.so.1", RTLD_LAZY | RTLD_GLOBAL);
+    use(plugin, fixed);
+}
+
+static void runtime_is_promoted(void) {
+    load("libLLVM-14.so.1", RTLD_LAZY | RTLD_LOCAL);
+    runtime_comes_later();
+}
+
+/* No loader call comes between the runtime's arrival and the plugin's first call. */
+static void called_before_bound(void) {
+    __auto_type dispose = LOOK_UP(load("unlinked.so", RTLD_LAZY), plugin_dispose);
+    LLVMMemoryBufferRef buffer = LOOK_UP(load("plugin14.so", RTLD_LAZY), plugin_create)();
+    load("libLLVM-14.so.1", RTLD_LAZY | RTLD_GLOBAL);
+    dispose(buffer);
+}
+
+/* As a foreign-function interface does it. */
+static void dlsym_by_dlsym(void) {
+    __auto_type find = LOOK_UP(load("libdl.so.2", RTLD_LAZY), dlsym);
+    void *llvm = load("libLLVM-14.so.1", RTLD_LAZY);
+    __typeof__(LLVMContextCreate) *create = find(llvm, "LLVMContextCreate");
+    LLVMContextRef context = create(); /* @created */
+    if (fixed)
+        LOOK_UP(llvm, LLVMContextDispose)(context);
+}
+
 static void own_namespace(void) {
     void *library = dlmopen(LM_ID_NEWLM, "libLLVM-14.so.1", RTLD_LAZY);
     CHECK(library);
@@ -100,4 +130,5 @@ static void runpath(void) {
 
 MAIN(CASE(local), CASE(global), CASE(deep_bound), CASE(no_start_code), CASE(own_namespace),
      CASE(two_lazy), CASE(two_now), CASE(two_deep_bound), CASE(reload), CASE(constructor),
-     CASE(unloaded), CASE(runpath))
+     CASE(unloaded), CASE(runpath), CASE(runtime_comes_later), CASE(runtime_is_promoted),
+     CASE(called_before_bound), CASE(dlsym_by_dlsym))

@@ -5,9 +5,11 @@ $(call program,no_plt,linked.c,$(call llvm,14) -fno-plt)
 $(call program,no_pie,linked.c,$(call llvm,14) -fno-pie -no-pie)
 $(call program,profiled,linked.c,$(call llvm,14) -pg)
 $(call program,llvm16,linked.c,$(call llvm,16))
-$(call program,static_llvm,linked.c,$(call llvm_headers,14) -L/usr/lib/llvm-14/lib \
-    -lLLVMCore -lLLVMRemarks -lLLVMBitstreamReader -lLLVMBinaryFormat -lLLVMSupport \
-    -lLLVMDemangle -lstdc++ -lm -lz -ltinfo)
+STATIC_LLVM := $(call llvm_headers,14) -L/usr/lib/llvm-14/lib -lLLVMCore -lLLVMRemarks \
+    -lLLVMBitstreamReader -lLLVMBinaryFormat -lLLVMSupport -lLLVMDemangle -lstdc++ -lm -lz -ltinfo
+$(call program,static_llvm,linked.c,$(STATIC_LLVM))
+$(call library,libstatic_llvm.so,linked.c,$(STATIC_LLVM))
+$(call program,needs_static_llvm,,$(call llvm_headers,14) $(BESIDE) -lstatic_llvm,libstatic_llvm.so)
 
 $(call program,lookup,lookup.c,$(call llvm_headers,14) $(call llvm_headers,16) -ldl)
 $(call program,absent,absent.c,-ldl)
@@ -19,6 +21,7 @@ $(call program,wrapped,linked.c,$(BESIDE) -lwrapper -Xlinker --no-as-needed $(ca
 $(call library,plugin14.so,plugin.c,-O2 $(call llvm,14))
 $(call library,plugin16.so,plugin.c,-O2 $(call llvm,16))
 $(call library,no_start_code.so,plugin.c,-O2 $(call llvm,14) -nostartfiles)
+$(call library,unlinked.so,plugin.c,-O2 $(call llvm_headers,14) -z lazy)
 $(call library,libearly.so,early.c,$(call llvm,14))
 $(call library,private/hidden.so,plugin.c,$(call llvm,14))
 $(call library,opener.so,opener.c,-ldl -Xlinker --enable-new-dtags \
