@@ -35,8 +35,6 @@ static inline bool hs_begin_rule(struct hs_call *call, struct hs_handle handle) 
     return false;
 }
 
-/* hs_create, unless the program owns the handle already: then hs_retain. */
-void hs_create_or_retain(struct hs_call *call, struct hs_handle handle);
 /* Adds a reference to a locked life. */
 void hs_add_reference(struct hs_call *call, struct hs_life *life);
 
