@@ -1,0 +1,155 @@
+/* Level Zero's core API, as the loader exports it. */
+#include "hooks/ze/abi.h"
+
+#define PLAIN HS_LOST_IN_FORK
+/* SYCL's adapters keep these for reuse, after the object that they were made for has gone. */
+#define POOLED (HS_LOST_IN_FORK | HS_CACHED)
+
+#define HS_API ze_api
+#define HS_TYPES(X)                                                                                \
+    X(ze_context_handle_t, PLAIN)                                                                  \
+    X(ze_command_queue_handle_t, POOLED)                                                           \
+    X(ze_command_list_handle_t, POOLED)                                                            \
+    X(ze_fence_handle_t, POOLED)                                                                   \
+    X(ze_event_pool_handle_t, POOLED)                                                              \
+    X(ze_event_handle_t, POOLED)                                                                   \
+    X(ze_module_handle_t, POOLED)                                                                  \
+    X(ze_module_build_log_handle_t, PLAIN)                                                         \
+    X(ze_kernel_handle_t, POOLED)                                                                  \
+    X(ze_image_handle_t, PLAIN)                                                                    \
+    X(ze_sampler_handle_t, PLAIN)                                                                  \
+    X(ze_physical_mem_handle_t, PLAIN)                                                             \
+    X(ze_external_semaphore_ext_handle_t, PLAIN)                                                   \
+    X(ze_graph_handle_t, PLAIN)                                                                    \
+    X(ze_executable_graph_handle_t, PLAIN)                                                         \
+    X(ze_rtas_builder_exp_handle_t, PLAIN)                                                         \
+    X(ze_rtas_builder_ext_handle_t, PLAIN)                                                         \
+    X(ze_rtas_parallel_operation_exp_handle_t, PLAIN)                                              \
+    X(ze_rtas_parallel_operation_ext_handle_t, PLAIN)
+#include "hooks/types.h"
+
+/* --- Memory. zeMemFree is not told which kind it has. */
+
+#define MEMORY_TYPE(variable, type_name, type_flags)                                               \
+    static struct hs_type variable = {                                                             \
+        .name = (type_name), .flags = (type_flags), .api = &ze_api, .family = &device_memory}
+MEMORY_TYPE(device_memory, "device memory", POOLED);
+MEMORY_TYPE(host_memory, "host memory", POOLED);
+MEMORY_TYPE(shared_memory, "shared memory", POOLED);
+MEMORY_TYPE(ipc_memory, "IPC memory", PLAIN | HS_COUNTED);
+static struct hs_type virtual_memory = {.name = "virtual memory", .flags = PLAIN, .api = &ze_api};
+
+#define MEMORY(pointer) AS(device_memory, pointer)
+#define IPC_MEMORY(pointer) AS(ipc_memory, pointer)
+#define VIRTUAL_MEMORY(pointer) AS(virtual_memory, pointer)
+#define OUT_AS(type, out) ((out) ? AS(type, *(out)) : NO_HANDLE)
+#define DEVICE_MEMORY_IN(out) OUT_AS(device_memory, out)
+#define HOST_MEMORY_IN(out) OUT_AS(host_memory, out)
+#define SHARED_MEMORY_IN(out) OUT_AS(shared_memory, out)
+#define IPC_MEMORY_IN(out) OUT_AS(ipc_memory, out)
+#define VIRTUAL_MEMORY_IN(out) OUT_AS(virtual_memory, out)
+#define CREATES_OR_RETAINS(handle) ON_SUCCESS(hs_create_or_retain(call, handle))
+
+static size_t size_in(const ze_physical_mem_desc_t *description) {
+    return description ? description->size : 0;
+}
+
+/* --- Event pools. Closing one that was opened from an IPC handle destroys its events, while any
+ * other pool must be emptied first. An opened pool is marked by a handle that ends with it. */
+
+static struct hs_type opened_pool = {.name = "ze_ipc_event_pool_handle_t", .api = &ze_api};
+static atomic_bool has_opened_pools;
+
+static void mark_as_opened(struct hs_call *call, struct hs_handle pool) {
+    has_opened_pools = true;
+    hs_borrow(call, (struct hs_handle){&opened_pool, pool.value},
+              &(struct hs_birth){.parent = pool, .relation = LEDGER_DIES_WITH});
+}
+#define MARKS_AS_OPENED(pool) ON_SUCCESS(mark_as_opened(call, pool))
+
+static enum ledger_relation relation_to(struct hs_call *call, ze_event_pool_handle_t pool) {
+    bool is_opened = has_opened_pools && hs_parent_of(call, AS(opened_pool, pool)).value;
+    return is_opened ? LEDGER_DIES_WITH : LEDGER_MUST_PRECEDE;
+}
+#define PRECEDES_OR_CLOSES_WITH(pool) HS_PARENT(pool, relation_to(call, pool))
+
+/* --- Build logs. Whether a failed build leaves one depends on how far it got, and the variable may
+ * hold anything beforehand, even the address that the new log will get. So it is cleared for the
+ * call, and put back if the driver wrote nothing. */
+
+static _Thread_local struct { ze_module_build_log_handle_t *variable, before, written; } build_log;
+
+static void await_log(ze_module_build_log_handle_t *variable) {
+    build_log.variable = variable;
+    if (variable) {
+        build_log.before = *variable;
+        *variable = NULL;
+    }
+}
+
+static void collect_log(void) {
+    ze_module_build_log_handle_t *variable = build_log.variable;
+    build_log.variable = NULL;
+    build_log.written = variable ? *variable : NULL;
+    if (variable && !*variable)
+        *variable = build_log.before;
+}
+#define CREATES_EVEN_IF_IT_FAILS(log)                                                              \
+    (BEFORE(await_log(&(log))), HS_AT(HS_JUDGING, collect_log()),                                  \
+     AFTER(hs_create(call, HANDLE(build_log.written), HS_BIRTH())))
+
+/* --- A capture ends with a new graph, or with the one that it was begun into. */
+
+static void create_if_new(struct hs_call *call, struct hs_handle handle,
+                          const struct hs_birth *birth) {
+    if (!hs_parent_of(call, handle).value)
+        hs_create(call, handle, birth);
+}
+#define CREATES_IF_NEW(handle, ...) ON_SUCCESS(create_if_new(call, handle, HS_BIRTH(__VA_ARGS__)))
+
+/* --- With several drivers the loader wraps their handles, and a program unwraps them for a
+ * driver's own functions. The driver's handle may lie where a destroyed wrapper did. */
+
+static struct hs_type *translated_type(zel_handle_type_t type) {
+    switch (type) {
+    case ZEL_HANDLE_CONTEXT:
+        return &type_ze_context_handle_t;
+    case ZEL_HANDLE_EVENT:
+        return &type_ze_event_handle_t;
+    default: /* no hooked function of a driver takes one */
+        return NULL;
+    }
+}
+#define LOADER_HANDLE(pointer, type)                                                               \
+    ((struct hs_handle){translated_type(type), (uintptr_t)(pointer)})
+#define DRIVER_HANDLE_IN(out, type) ((out) ? LOADER_HANDLE(*(out), type) : NO_HANDLE)
+
+static void borrow_alias(struct hs_call *call, struct hs_handle handle, struct hs_handle alias) {
+    if (alias.value != handle.value)
+        hs_borrow(call, alias, &(struct hs_birth){.parent = handle, .relation = LEDGER_DIES_WITH});
+}
+#define BORROWS_FROM_WRAPPER(alias, handle) ON_SUCCESS(borrow_alias(call, handle, alias))
+
+static void wrap_extension(struct hs_call *call, void **function, const char *name) {
+    if (function && *function && name)
+        *function = (void *)hs_wrap_function(call, name, (hs_code)*function);
+}
+#define WRAPS_EXTENSION_FUNCTION() ON_SUCCESS(wrap_extension(call, a3, a2))
+
+#define HS_ROWS "hooks/ze/rows.def"
+#define HS_SUCCEEDED(r) _Generic((r), ze_result_t : (r) == ZE_RESULT_SUCCESS, default : true)
+#include "hooks/table.h"
+
+const struct hs_api ze_api = {
+    .name = "ze",
+    .prefixes = "ze",
+    .layer = HS_DRIVER,
+    /* The vendor's own static library is a stub with neither mark. It opens the shared loader and
+     * calls it by name, so it is tracked. */
+    .traits = {.libraries = "libze_loader.so* libze_validation_layer.so* libze_tracing_layer.so* "
+                            "libze_intel_*.so* libze_null.so*",
+               .static_symbol = "zeLoaderInit",
+               .static_text = "ZE_ENABLE_LOADER_INTERCEPT"},
+    HS_FUNCTIONS,
+};
+HS_REGISTER_API(ze_api);

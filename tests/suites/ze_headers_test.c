@@ -1,0 +1,43 @@
+/* The rows agree with Level Zero's own headers. */
+#include "tests/support/harness.h"
+
+#include <stdlib.h>
+
+#define CONFORM(...)                                                                               \
+    RUN(.way = BARE, .argv = {"/usr/bin/python3", "-B", source_path("tests/headers/conform.py"),   \
+                              source_path("tests/headers/ze.ini"), __VA_ARGS__})
+
+static const char *system_headers(void) {
+    need_file("/usr/include/level_zero/ze_api.h", "libze-dev");
+    return "/usr/include";
+}
+
+/* LEVEL_ZERO_HEADERS may name the include folder of another version, to be checked as well. */
+Test(ze_headers, rows_match) {
+    const struct outcome *outcome = CONFORM(system_headers(), getenv("LEVEL_ZERO_HEADERS"));
+    expect_out(outcome, "");
+    expect_status(outcome, 0);
+}
+
+Test(ze_headers, catches_a_missing_row) {
+    const char *rows = textf("%s/rows.def", scratch_folder());
+    spill_file(rows, "#define zeEventHostReset renamed\n#include \"hooks/ze/rows.def\"\n");
+    const struct outcome *outcome = CONFORM(system_headers(), "--rows", rows);
+    expect_out(outcome, "no row: zeEventHostReset, which is ze_result_t (ze_event_handle_t)\n");
+    expect_status(outcome, 1);
+}
+
+/* conform.py takes ze.ini's word that these only read their arrays. */
+Test(ze_headers, every_array_is_checked) {
+    const struct outcome *outcome = RUN(.way = COMMAND, .argv = {"apis"});
+    char *rest = strstr(slurp_file(source_path("tests/headers/ze.ini")), "take_arrays =\n");
+    strsep(&rest, "\n");
+    size_t count = 0;
+    for (const char *line; *(line = strsep(&rest, "\n")); count++) {
+        const char *name = line + strspn(line, " ");
+        const char *row = strstr(outcome->out, textf("%s ", name));
+        EXPECT(outcome, row && memmem(row, strcspn(row, "\n"), "uses each", strlen("uses each")),
+               "%s checks no array", name);
+    }
+    cr_assert_gt(count, 0);
+}
