@@ -46,6 +46,12 @@ static struct hs_shard *make_way(struct hs_tracker *tracker, struct hs_handle ha
     }
 }
 
+/* What an adapter makes inside a hooked call is accounted for by the adapter's own handle. */
+static bool is_managed(const struct hs_call *call) {
+    return call->site->manager && !(call->is_internal && call->outer.binding &&
+                                    call->outer.binding->runtime->api->layer < HS_LANGUAGE);
+}
+
 /* Unlocks the shard. */
 static void create(struct hs_call *call, struct hs_shard *shard, struct hs_life *old,
                    struct hs_handle handle, const struct hs_birth *birth) {
@@ -65,7 +71,7 @@ static void create(struct hs_call *call, struct hs_shard *shard, struct hs_life 
         life->record->references = 1;
         life->record->own_references = !call->is_internal;
         life->record->flags |= LEDGER_HANDLE_BORN_HERE |
-                               (call->site->manager ? LEDGER_HANDLE_MANAGED : 0) |
+                               (is_managed(call) ? LEDGER_HANDLE_MANAGED : 0) |
                                (hs_thread.disabled ? LEDGER_HANDLE_IGNORED : 0);
         hs_count_birth(call->tracker, life);
         hs_set_state(life, LEDGER_OWNED);

@@ -1,0 +1,67 @@
+/* The lifetime rules of Unified Runtime, on the real loader and OpenCL adapter. */
+#include "tests/support/harness.h"
+
+#define ADAPTER(name, ...) SCENARIO(ur, name, .launch.argv = {"ur/adapter", #name}, __VA_ARGS__)
+#define EVENT .api = "ur", .type = "ur_event_handle_t"
+
+ADAPTER(leaked_event,
+        .findings = {{"leak", EVENT, .count = 1, .folded = "cl_event",
+                      .stacks = {{"created", "urEnqueueEventsWait", .at = "enqueued"}}}});
+ADAPTER(extra_retain, .says = "balanced_user",
+        .findings = {{"leak", EVENT, .references = 1,
+                      .stacks = {{"retained", "urEventRetain", .at = "extra"}}}});
+ADAPTER(stale_wait_list, .launch.options = {"on-error=abort"}, .may_crash = true,
+        .findings = {{"use-after-destroy", EVENT,
+                      .stacks = {{"used", .at = "waited"}, {.at = "released_early"}}}});
+ADAPTER(released_twice, .launch.options = {"on-error=abort"}, .may_crash = true,
+        .findings = {{"double-release", EVENT,
+                      .stacks = {{.at = "first_release"}, {.at = "second_release"}}}});
+
+ADAPTER(native_given, .launch.options = {"on-error=abort"}, .may_crash = true,
+        .findings = {
+            {"double-release", .type = "cl_event", .stacks = {{.at = "native_released"}}}});
+ADAPTER(native_lent,
+        .findings = {{"leak", .type = "cl_event", .stacks = {{"created", .at = "native"}}}});
+ADAPTER(leaked_wrapper, .findings = {{"leak", .type = "ur_mem_handle_t", .folded = "cl_mem",
+                                      .stacks = {{"created", .at = "wrapped"}}}});
+
+ADAPTER(wrong_context, .findings = {{"wrong-context", .api = "ur", .type = "host memory",
+                                     .stacks = {{.at = "freed"}}}});
+ADAPTER(context_first, .findings = {{"teardown-order", .api = "ur",
+                                     .stacks = {{.at = "allocated"}, {.at = "context_released"}}}});
+
+Test(ur, leaked_memory) {
+    const struct outcome *outcome = RUN(.argv = {"ur/adapter", "leaked_memory"});
+    EXPECT_FINDING(outcome, "leak", "error", "ur", "host memory", .bytes = 100);
+    EXPECT_FINDING(outcome, "leak", "error", "ur", "device memory", .bytes = 200);
+    EXPECT_FINDING(outcome, "leak", "error", "ur", "shared memory", .bytes = 300);
+    expect_clean(RUN(.argv = {"ur/adapter", "leaked_memory", "fixed"}));
+}
+
+ADAPTER(adapter_kept, .findings = {{"leak", .type = "ur_adapter_handle_t", .references = 1}});
+ADAPTER(started_twice, .findings = {{"leak", .api = "ur", .type = "runtime", .references = 1}});
+ADAPTER(after_teardown, .launch.options = {"on-error=abort"}, .may_crash = true,
+        .findings = {{"use-after-teardown", .api = "ur",
+                      .stacks = {{"used", .at = "late"}, {"teardown", .at = "torn_down"}}}});
+ADAPTER(in_child, .findings = {{"use-after-fork", EVENT, .stacks = {{"used", .at = "in_child"}}}});
+
+ADAPTER(subdevice_kept, .findings = {{"leak", .type = "ur_device_handle_t", .references = 1}});
+ADAPTER(root_device);
+ADAPTER(lent_by_queries);
+ADAPTER(callbacks, .out = "21\n");
+
+static void expect_left_alone(const char *program, const char *module) {
+    const struct outcome *outcome = RUN(.argv = {program});
+    expect_out(outcome, "127\n");
+    expect_status(outcome, 0);
+    expect_untracked(outcome, module);
+}
+
+Test(ur, an_unknown_version_is_left_alone) {
+    expect_left_alone("ur/later", "libur_loader.so");
+}
+
+Test(ur, a_static_loader_is_named) {
+    expect_left_alone("ur/linked_in", "linked_in");
+    expect_left_alone("ur/linked_in_stripped", "linked_in_stripped");
+}
