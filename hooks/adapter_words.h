@@ -51,7 +51,8 @@ static __thread uint32_t spare_count;
     BEFORE((count) || !(room) ? 0 : (spare_count = (room), (count) = &spare_count))
 #define FILLED(room, count) (ok && (count) ? (*(count) < (room) ? *(count) : (room)) : 0)
 
-#define ACQUIRES(handle, ...) CREATES(handle, __VA_ARGS__)
+/* A new handle, or one more reference to one that the program has. */
+#define ACQUIRES(handle, ...) ON_SUCCESS(hs_acquire(call, HANDLE(handle), HS_BIRTH(__VA_ARGS__)))
 
 /* Root devices are not counted, and only a device that was made by partition has a parent. */
 static void retain_subdevice(struct hs_call *call, struct hs_handle device) {

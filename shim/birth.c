@@ -101,7 +101,11 @@ void hs_create(struct hs_call *call, struct hs_handle handle, const struct hs_bi
     }
 }
 
-void hs_create_or_retain(struct hs_call *call, struct hs_handle handle) {
+void hs_acquire(struct hs_call *call, struct hs_handle handle, const struct hs_birth *birth) {
+    if (handle.type && hs_is_counted_below(call, handle)) {
+        hs_create(call, handle, birth);
+        return;
+    }
     if (!hs_begin_rule(call, handle))
         return;
     if (hs_site_of(call)) {
@@ -111,10 +115,14 @@ void hs_create_or_retain(struct hs_call *call, struct hs_handle handle) {
             hs_add_reference(call, life);
             hs_unlock(&shard->lock);
         } else {
-            create(call, shard, life, handle, &(struct hs_birth){0});
+            create(call, shard, life, handle, birth);
         }
     }
     hs_end_update();
+}
+
+void hs_create_or_retain(struct hs_call *call, struct hs_handle handle) {
+    hs_acquire(call, handle, &(struct hs_birth){0});
 }
 
 static bool is_known_alive(struct hs_tracker *tracker, struct hs_handle handle) {

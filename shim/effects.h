@@ -84,7 +84,8 @@ void hs_offer(struct hs_call *call, struct hs_handle handle);
 void hs_create(struct hs_call *call, struct hs_handle handle, const struct hs_birth *birth);
 void hs_retain(struct hs_call *call, struct hs_handle handle);
 /* hs_create, unless the program owns the handle already: then hs_retain. */
-void hs_create_or_retain(struct hs_call *call, struct hs_handle handle);
+void hs_acquire(struct hs_call *call, struct hs_handle handle, const struct hs_birth *birth);
+void hs_create_or_retain(struct hs_call *call, struct hs_handle handle); /* with no parent */
 /* The program has met a handle that is not its own. One that it knew already stays as it is. */
 void hs_borrow(struct hs_call *call, struct hs_handle handle, const struct hs_birth *birth);
 /* The handle is now `owner`'s and ends with it. With no owner it is the runtime's, and may end
