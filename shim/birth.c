@@ -68,6 +68,9 @@ static void create(struct hs_call *call, struct hs_shard *shard, struct hs_life 
             __builtin_memcpy(&life->head, (const char *)handle.value, sizeof life->head);
         life->record->created = call->site->id;
         life->record->bytes = birth->bytes;
+        /* The lower layer links the two, but this one's rule on their order still holds. */
+        if (birth->parent.type && hs_is_counted_below(call, birth->parent))
+            life->record->relation = (uint8_t)birth->relation;
         life->record->references = 1;
         life->record->own_references = !call->is_internal;
         life->record->flags |= LEDGER_HANDLE_BORN_HERE |

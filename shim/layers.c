@@ -68,6 +68,10 @@ bool hs_lift_misuse(struct hs_life *life, struct hs_doubt *misuse) {
             misuse->incident.created = life->record->created;
             misuse->threads.created = life->record->thread;
             is_internal = life->record->flags & LEDGER_HANDLE_INTERNAL;
+            /* A higher layer may forbid an order that the lower one only discourages. */
+            if (misuse->incident.kind == LEDGER_TEARDOWN_ORDER && misuse->incident.other_type &&
+                life->record->relation == LEDGER_MUST_PRECEDE)
+                misuse->incident.severity = LEDGER_ERROR;
         }
         hs_unlock_life(life);
         life = hs_lock_life(owner);

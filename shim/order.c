@@ -10,11 +10,13 @@ void hs_report_orphan(struct hs_call *call, struct hs_life *life, enum ledger_se
                       ledger_id parent_type) {
     uint64_t address = life->key.address, bytes = life->record->bytes;
     bool is_accepted = life->record->flags & LEDGER_HANDLE_IGNORED;
-    struct hs_doubt misuse = {
-        .incident = {.kind = LEDGER_TEARDOWN_ORDER, .other_type = parent_type},
-        .threads.site = hs_thread.number};
+    struct hs_doubt misuse = {.incident = {.kind = LEDGER_TEARDOWN_ORDER,
+                                           .severity = (uint8_t)severity,
+                                           .other_type = parent_type},
+                              .threads.site = hs_thread.number};
     life->is_orphaned = true;
-    misuse.incident.severity = (uint8_t)(hs_lift_misuse(life, &misuse) ? LEDGER_NOTE : severity);
+    if (hs_lift_misuse(life, &misuse))
+        misuse.incident.severity = LEDGER_NOTE;
     if (is_accepted)
         return;
     hs_ignore_address(call->tracker, address);
