@@ -142,7 +142,7 @@ static void wrap_extension(struct hs_call *call, void **function, const char *na
 
 const struct hs_api ze_api = {
     .name = "ze",
-    .prefixes = "ze",
+    .prefixes = "ze zel zer zex",
     .layer = HS_DRIVER,
     /* The vendor's own static library is a stub with neither mark. It opens the shared loader and
      * calls it by name, so it is tracked. */
