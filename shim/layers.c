@@ -3,7 +3,8 @@
 #include "shim/rule.h"
 #include "shim/settings.h"
 
-enum { LOG_SIZE = 8 };
+/* An adapter may make and free a dozen probe allocations after the context that it keeps. */
+enum { LOG_SIZE = 32 };
 
 /* What was lately created or retained inside another hooked call. */
 static __thread struct hs_life_ref below[LOG_SIZE];
