@@ -49,6 +49,8 @@ void finding_add_folded(json_t *finding, json_t *entry) {
             !field_is(other, "type", field_text(entry, "type")))
             continue;
         add_count(other, "count", field_count(entry, "count"));
+        if (field_count(entry, "bytes"))
+            add_count(other, "bytes", field_count(entry, "bytes"));
         json_object_update_missing(other, entry);
         json_decref(entry);
         return;

@@ -137,8 +137,13 @@ static struct ties ties_of(const struct holders *holders, ledger_id id) {
                       takes_in_children(ledger, ledger_handle_at(ledger, parent))))
             return (struct ties){parent, 0};
         return (struct ties){heir, ends_with};
-    case STANDING_HELD:
     case STANDING_ORPHAN:
+        /* What a cached handle keeps, as a queue does its last event, is in the cache with it. */
+        if (!owner && !heir &&
+            handle_standing(ledger, ledger_handle_at(ledger, parent)) == STANDING_CACHED)
+            return (struct ties){parent, 0};
+        return (struct ties){owner ? owner : heir, ends_with};
+    case STANDING_HELD:
         return (struct ties){owner ? owner : heir, ends_with};
     default:
         return (struct ties){owner, parent};

@@ -11,7 +11,7 @@
 
 /* In these sentences {call} is the call at fault, {ender} and {maker} the calls that ended and made
  * the handle, {handle} and {type} name it, {other} is its owner's type, {taker} gave it away, and
- * {cause} the clause from `causes`. */
+ * {api} its API, {ended} is the verb for its owner's end, and {cause} the clause from `causes`. */
 static const struct kind {
     const char *name;
     const char *role, *lead; /* of the call at fault */
@@ -41,19 +41,27 @@ static const struct kind {
          .cures = {"This is harmless, unless something is looked up by that address: it would now "
                    "belong to the wrong object."},
          .made_lead = "the old one was created by", .ended_lead = "the old one was destroyed by"},
-    [LEDGER_USE_AFTER_TEARDOWN] = {"use-after-teardown", "used", "called as",
-                                   "{call} after its runtime was shut down",
-                                   .cures = {"Shut the runtime down after its last use."},
+    [LEDGER_USE_AFTER_TEARDOWN] = {"use-after-teardown", "used", "called too late:",
+                                   "{call}{on_handle} after the {api} runtime was shut down",
+                                   .cures = {"Make this call before the runtime shuts down."},
                                    .ended_lead = "shut down earlier by"},
-    [LEDGER_TEARDOWN_ORDER] = {"teardown-order", "destroyed", "the owner was destroyed by",
-                               "{call} came before the end of {handle} that must go first",
-                               .cures = {"Release the {type} before its owner."}},
-    [LEDGER_WRONG_CONTEXT] = {"wrong-context", "released", "freed by",
-                              "{call} freed {type} through another context than its own",
-                              .cures = {"Free it through the context given to {maker}."}},
-    [LEDGER_USE_AFTER_FORK] = {"use-after-fork", "used", "used by",
-                               "{call} used {handle} from before a fork",
-                               .cures = {"Start the runtime in the child, after the fork."}},
+    [LEDGER_TEARDOWN_ORDER] =
+        {"teardown-order", "destroyed", "the {other} was {ended} by",
+         "{call} {ended} the {other} while its {type} ({api}) was still alive",
+         .cures = {"Release the {type} first, or keep the {other} until the last of it is gone."},
+         .made_lead = "still alive then, created by"},
+    [LEDGER_WRONG_CONTEXT] =
+        {"wrong-context", "released", "freed through the wrong context by",
+         "{call} freed {type} ({api}) through another context than the one that allocated it",
+         .cures = {"Keep the context that was given to {maker} with the pointer, and free it "
+                   "through that."},
+         .made_lead = "allocated by"},
+    [LEDGER_USE_AFTER_FORK] =
+        {"use-after-fork", "used", "used in the child by",
+         "{call} used {handle} in a child process that inherited it",
+         .cures = {"A runtime's threads and device state do not survive a fork. Fork before the "
+                   "runtime starts, or have the child exec and make its own handles."},
+         .made_lead = "created before the fork by"},
 };
 _Static_assert(sizeof kinds / sizeof *kinds == LEDGER_USE_AFTER_FORK + 1, "a row for each kind");
 
@@ -74,6 +82,32 @@ static const struct cause {
                                   "that it got from {taker}, after {ender} had ended that",
                                   "ended earlier with its {other}, by"},
     [LEDGER_WAS_BORROWED] = {"borrowed", "that was only borrowed from {maker}", "ended earlier by"},
+};
+
+/* What the moment of the call at fault, or the severity, adds to a kind's advice. */
+enum { ANY = -1 };
+static const struct remark {
+    enum ledger_misuse_kind kind;
+    int phase, severity;
+    const char *text;
+} remarks[] = {
+    {LEDGER_TEARDOWN_ORDER, LEDGER_UNWINDING, ANY,
+     "An exception skipped the usual clean-up, and locals are destroyed in reverse order. Give the "
+     "{type} an owner that is declared after that of the {other}."},
+    {LEDGER_TEARDOWN_ORDER, LEDGER_THREAD_EXIT, ANY,
+     "The {other} was kept by a thread, and ended with it. The {type} must not outlive that "
+     "thread."},
+    {LEDGER_TEARDOWN_ORDER, ANY, LEDGER_WARNING,
+     "The API allows this order, but the {type} cannot be used or released afterwards."},
+    {LEDGER_TEARDOWN_ORDER, ANY, LEDGER_NOTE,
+     "A runtime made the {type} for itself, so it is not the program's to release."},
+    {LEDGER_USE_AFTER_TEARDOWN, LEDGER_EXIT, LEDGER_ERROR,
+     "At exit, a runtime may shut down before other code's destructors run. Move this work out of "
+     "the destructor, into a call that is made before main returns."},
+    {LEDGER_USE_AFTER_TEARDOWN, ANY, LEDGER_NOTE, "A runtime made this call, not the program."},
+    {LEDGER_USE_AFTER_FORK, LEDGER_EXIT, LEDGER_ERROR,
+     "The child ran destructors that are the parent's. End it with _exit instead."},
+    {LEDGER_USE_AFTER_FORK, ANY, LEDGER_NOTE, "A runtime made this call, not the program."},
 };
 
 static const char *const severities[] = {
@@ -150,12 +184,86 @@ static json_t *words_for(const struct subject *subject, const struct ledger_inci
     set_text(words, "type", type);
     json_object_set_new(words, "handle",
                         formatted_value("the %s (%s)", type, subject_api(subject, incident->type)));
+    set_text(words, "api", subject_api(subject, incident->type));
+    json_object_set_new(
+        words, "on_handle",
+        formatted_value(strcmp(type, "runtime") != 0 ? " was given the %s" : " was called", type));
+    bool stops_runtime = incident->kind == LEDGER_TEARDOWN_ORDER && !incident->other_type;
+    set_text(words, "ended", stops_runtime ? "shut down" : "destroyed");
     set_text(words, "other",
-             incident->other_type ? subject_type(subject, incident->other_type) : "owner");
+             incident->other_type ? subject_type(subject, incident->other_type)
+             : stops_runtime      ? "runtime"
+                                  : "owner");
     set_text(words, "ender", "an earlier call");
     set_text(words, "taker", "an earlier call");
     set_text(words, "maker", "its owner");
     return words;
+}
+
+static void add_hints(const struct subject *subject, const struct ledger_incident *incident,
+                      json_t *finding, const json_t *words) {
+    const struct ledger_site *site = ledger_site_at(subject->ledger, incident->site);
+    json_t *hints = field_list(finding, "hints");
+    bool is_excused = false;
+    for (const struct remark *remark = remarks; remark < remarks + sizeof remarks / sizeof *remarks;
+         remark++) {
+        if (remark->kind != incident->kind ||
+            (remark->phase != ANY && (!site || remark->phase != site->phase)) ||
+            (remark->severity != ANY && remark->severity != incident->severity))
+            continue;
+        json_array_append_new(hints, filled_value(remark->text, words));
+        is_excused |= remark->severity == LEDGER_NOTE;
+    }
+    const char *const *cures = kinds[incident->kind].cures;
+    if (!is_excused)
+        json_array_append_new(
+            hints, filled_value(cures[incident->cause] ? cures[incident->cause] : cures[0], words));
+}
+
+/* Whether `later` met a handle that `order` left behind. An order never hides in a milder finding.
+ */
+static bool follows_from(const struct ledger_incident *later, const struct ledger_incident *order) {
+    return order->kind == LEDGER_TEARDOWN_ORDER && later->severity >= order->severity &&
+           (later->kind == LEDGER_USE_AFTER_DESTROY || later->kind == LEDGER_DOUBLE_RELEASE ||
+            later->kind == LEDGER_USE_AFTER_TEARDOWN) &&
+           later->type == order->type && later->created == order->created &&
+           later->ended == order->site;
+}
+
+const struct ledger_misuse *misuse_folds_into(const struct ledger *ledger,
+                                              const struct ledger_misuse *misuse) {
+    const struct ledger_ids *misuses = &ledger->records[LEDGER_MISUSE];
+    for (size_t i = 0; misuse->incident.kind == LEDGER_TEARDOWN_ORDER && i < misuses->count; i++) {
+        const struct ledger_misuse *later = ledger_misuse_at(ledger, misuses->ids[i]);
+        if (follows_from(&later->incident, &misuse->incident))
+            return later;
+    }
+    return NULL;
+}
+
+static void fold_orders(const struct subject *subject, const struct ledger_misuse *misuse,
+                        json_t *finding) {
+    const struct ledger_ids *misuses = &subject->ledger->records[LEDGER_MISUSE];
+    for (size_t i = 0; misuse->incident.ended && i < misuses->count; i++) {
+        const struct ledger_misuse *order = ledger_misuse_at(subject->ledger, misuses->ids[i]);
+        if (!follows_from(&misuse->incident, &order->incident) ||
+            misuse_folds_into(subject->ledger, order) != misuse)
+            continue;
+        json_t *words = words_for(subject, &order->incident), *entry = json_object();
+        set_text(entry, "kind", kinds[LEDGER_TEARDOWN_ORDER].name);
+        set_text(entry, "api", field_text(words, "api"));
+        set_text(entry, "type", field_text(words, "type"));
+        set_count(entry, "count", order->count ? order->count : 1);
+        set_count(entry, "bytes", order->bytes);
+        finding_add_folded(finding, entry);
+        json_array_clear(field_list(finding, "hints"));
+        add_hints(subject,
+                  &(struct ledger_incident){.kind = LEDGER_TEARDOWN_ORDER,
+                                            .severity = LEDGER_ERROR,
+                                            .site = order->incident.site},
+                  finding, words);
+        json_decref(words);
+    }
 }
 
 json_t *misuse_finding(const struct subject *subject, const struct ledger_misuse *misuse) {
@@ -172,11 +280,13 @@ json_t *misuse_finding(const struct subject *subject, const struct ledger_misuse
     add_stacks(subject, misuse, finding, words);
     json_object_set_new(words, "cause", filled_value(cause->clause, words));
     json_object_set_new(finding, "message", filled_value(kind->message, words));
-    const char *cure = kind->cures[incident->cause] ? kind->cures[incident->cause] : kind->cures[0];
-    json_array_append_new(field_list(finding, "hints"), filled_value(cure, words));
+    add_hints(subject, incident, finding, words);
     json_decref(words);
+    fold_orders(subject, misuse, finding);
 
-    char *variant = xasprintf("%s %s", severities[incident->severity], cause->clause);
+    char *variant =
+        xasprintf("%s %s %s", severities[incident->severity], cause->clause,
+                  field_text(json_array_get(field_list(finding, "stacks"), 0), "phase"));
     identify_finding(finding, variant);
     free(variant);
     return finding;
@@ -186,7 +296,8 @@ void misuses_find(const struct subject *subject) {
     const struct ledger_ids *misuses = &subject->ledger->records[LEDGER_MISUSE];
     for (size_t i = 0; i < misuses->count; i++) {
         const struct ledger_misuse *misuse = ledger_misuse_at(subject->ledger, misuses->ids[i]);
-        document_add_finding(subject->document, misuse_finding(subject, misuse));
+        if (!misuse_folds_into(subject->ledger, misuse))
+            document_add_finding(subject->document, misuse_finding(subject, misuse));
     }
 }
 

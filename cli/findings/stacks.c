@@ -87,15 +87,20 @@ static bool is_standard_library(const json_t *frame) {
     return is_standard;
 }
 
-/* The smart pointers and containers through which a runtime was reached are not the place to look.
- */
+static void extend_runtime_frame(const json_t *from, json_t *next) {
+    if (field_is(from, "layer", "runtime") && !*field_text(next, "layer") &&
+        is_standard_library(next))
+        set_text(next, "layer", "runtime");
+}
+
+/* The smart pointers and function objects between a runtime and the program are not the place to
+ * look, whichever of the two calls the other. */
 static void extend_runtime_frames(json_t *frames) {
-    for (size_t i = 1; i < json_array_size(frames); i++) {
-        json_t *frame = json_array_get(frames, i);
-        if (field_is(json_array_get(frames, i - 1), "layer", "runtime") &&
-            !*field_text(frame, "layer") && is_standard_library(frame))
-            set_text(frame, "layer", "runtime");
-    }
+    size_t count = json_array_size(frames);
+    for (size_t i = 1; i < count; i++)
+        extend_runtime_frame(json_array_get(frames, i - 1), json_array_get(frames, i));
+    for (size_t i = count; i-- > 1;)
+        extend_runtime_frame(json_array_get(frames, i), json_array_get(frames, i - 1));
 }
 
 /* Where the frames that only start the program or thread begin. */

@@ -156,6 +156,8 @@ static void print_misuse(struct verdict *verdict, ledger_id id, const char *find
     const struct ledger_ids *misuses = &verdict->ledger.records[LEDGER_MISUSE];
     for (size_t i = 0; i < misuses->count; i++) {
         const struct ledger_misuse *misuse = ledger_misuse_at(&verdict->ledger, misuses->ids[i]);
+        if (misuse_folds_into(&verdict->ledger, misuse))
+            continue;
         json_t *finding = misuse_finding(&verdict->subject, misuse);
         if (misuses->ids[i] < id || !field_is(finding, "id", finding_id))
             set_flag(verdict->printed, field_text(finding, "id"), true);

@@ -117,6 +117,16 @@ static void put_heading(struct page *page, const json_t *stack, bool name_thread
     page_end_line(page);
 }
 
+/* " (3 times, 4,096 bytes)", without what goes without saying. */
+static void put_amount(struct page *page, const json_t *object, const char *unit) {
+    uint64_t count = field_count(object, "count"), bytes = field_count(object, "bytes");
+    if (count > 1)
+        page_put(page, INK_PLAIN, " (%s %s%s", thousands(count).text, unit, bytes ? ", " : ")");
+    if (bytes)
+        page_put(page, INK_PLAIN, "%s%s byte%s)", count > 1 ? "" : " (", thousands(bytes).text,
+                 plural(bytes));
+}
+
 static void put_headline(struct page *page, const json_t *finding) {
     enum ink ink = field_is(finding, "severity", "error")     ? INK_ERROR
                    : field_is(finding, "severity", "warning") ? INK_WARNING
@@ -125,9 +135,9 @@ static void put_headline(struct page *page, const json_t *finding) {
     page_put(page, ink, "%s: ", field_text(finding, "severity"));
     page_put(page, INK_STRONG, "%s: %s", field_text(finding, "kind"),
              field_text(finding, "message"));
-    uint64_t count = field_count(finding, "count");
-    if (count > 1 && !field_is(finding, "kind", "leak"))
-        page_put(page, INK_PLAIN, " (%s times)", thousands(count).text);
+    if (!field_is(finding, "kind", "leak"))
+        put_amount(page, finding,
+                   field_is(finding, "kind", "teardown-order") ? "handles" : "times");
     page_end_line(page);
     if (*field_text(finding, "scope")) {
         page_put(page, INK_PLAIN, "  in the scope %s", field_text(finding, "scope"));
@@ -153,6 +163,18 @@ static void put_processes(struct page *page, const json_t *finding) {
         page_put_short(page, INK_PLAIN, json_string_value(command), MAX_COMMAND);
     }
     page_end_line(page);
+}
+
+static void put_folded_orders(struct page *page, const json_t *finding) {
+    size_t i;
+    const json_t *entry;
+    json_array_foreach (json_object_get(finding, "folded"), i, entry) {
+        page_put(page, INK_PLAIN,
+                 "  it follows from a %s mistake: the %s was still alive when its owner ended",
+                 field_text(entry, "kind"), field_text(entry, "type"));
+        put_amount(page, entry, "handles");
+        page_end_line(page);
+    }
 }
 
 static void put_folded(struct page *page, const json_t *finding, size_t column) {
@@ -196,7 +218,10 @@ void text_put_finding(struct page *page, const json_t *finding, bool name_proces
         put_heading(page, item, name_threads);
         put_frames(page, item, column);
     }
-    put_folded(page, finding, column);
+    if (field_is(finding, "kind", "leak"))
+        put_folded(page, finding, column);
+    else
+        put_folded_orders(page, finding);
     json_array_foreach (json_object_get(finding, "hints"), i, item) {
         page_put(page, INK_PLAIN, "  %s", json_is_string(item) ? json_string_value(item) : "");
         page_end_line(page);

@@ -126,6 +126,15 @@ Test(folding, the_parent_of_a_cached_handle_is_no_error) {
     assert_findings("note:Pool(Context List)");
 }
 
+Test(folding, the_child_of_a_cached_handle_is_no_error) {
+    struct ledger_handle *top = released(make("Top", OWN, NULL));
+    struct ledger_handle *queue = cached(made_for("Queue", top, made_for("Context", top, NULL)));
+    made_for("Event", top, queue);
+    assert_findings("note:Queue(Context Event)");
+    released(queue);
+    assert_findings("error:Event(Context Queue)");
+}
+
 Test(folding, a_managed_event_or_queue_is_one_finding) {
     struct ledger_handle *context = make("Context", MANAGED, NULL);
     cached(make("Kernel", MANAGED, cached(make("Program", MANAGED, context))));

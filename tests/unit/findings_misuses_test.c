@@ -76,3 +76,64 @@ Test(misuses, a_suspicion_needs_a_crash) {
                          rows[i].severity);
     }
 }
+
+static struct ledger_misuse *order_in(struct fake *fake, enum ledger_phase phase) {
+    struct ledger_misuse *order = fake_misuse(fake, LEDGER_TEARDOWN_ORDER, LEDGER_NO_CAUSE, 3);
+    order->incident.ended = 0;
+    order->count = 3;
+    order->bytes = 12288;
+    ((struct ledger_site *)((uint64_t *)fake->header + order->incident.site))->phase = phase;
+    return order;
+}
+
+Test(misuses, teardown_order_shows_both_places_and_the_moment) {
+    struct fake *fake = fake_new(FAKE_PID, LEDGER_RETURNED);
+    struct ledger_misuse *order = order_in(fake, LEDGER_UNWINDING);
+    struct reported reported = report_on_fake("", fake);
+    assert_has(reported.text, "teardown-order: Faulty destroyed the Context while its Module "
+                              "(llvm) was still alive (3 handles, 12,288 bytes)\n");
+    assert_has(reported.text, "destroyed by Faulty while an exception unwound the stack\n");
+    assert_has(reported.text, "An exception skipped");
+    cr_assert_str_eq(roles(reported.first), "destroyed=Faulty created=Maker ");
+    order->incident.other_type = 0;
+    assert_has(report_on_fake("", fake).text, "Faulty shut down the runtime while");
+    order_in(fake, LEDGER_THREAD_EXIT);
+    assert_has(report_on_fake("", fake).text, "must not outlive that thread");
+}
+
+Test(misuses, an_order_folds_into_the_use_that_follows_from_it) {
+    struct fake *fake = fake_new(FAKE_PID, LEDGER_RETURNED);
+    const struct ledger_misuse *order = order_in(fake, LEDGER_MAIN);
+    struct ledger_incident *use =
+        &fake_misuse(fake, LEDGER_USE_AFTER_DESTROY, LEDGER_ENDED_WITH_OTHER, 4)->incident;
+    use->ended = order->incident.site;
+    cr_assert_eq(json_array_size(report_on_fake("", fake).findings), 2);
+    use->created = order->incident.created;
+    struct reported reported = report_on_fake("", fake);
+    cr_assert_eq(json_array_size(reported.findings), 1);
+    cr_assert(field_is(reported.first, "kind", "use-after-destroy"));
+    assert_has(reported.text, "from a teardown-order mistake: the Module was still alive when its "
+                              "owner ended (3 handles, 12,288 bytes)\n");
+    assert_has(reported.text, "Release the Module first");
+    use->severity = LEDGER_NOTE;
+    cr_assert(field_is(report_on_fake("", fake).first, "kind", "teardown-order"));
+}
+
+Test(misuses, contexts_forks_and_stopped_runtimes) {
+    struct fake *fake = fake_new(FAKE_PID, LEDGER_RETURNED);
+    struct ledger_misuse *wrong = fake_misuse(fake, LEDGER_WRONG_CONTEXT, LEDGER_NO_CAUSE, 3);
+    wrong->bytes = 64;
+    wrong->incident.ended = 0;
+    fake_misuse(fake, LEDGER_USE_AFTER_FORK, LEDGER_NO_CAUSE, 3)->incident.ended = 0;
+    fake_misuse(fake, LEDGER_USE_AFTER_TEARDOWN, LEDGER_NO_CAUSE, 3);
+    fake_misuse(fake, LEDGER_USE_AFTER_TEARDOWN, LEDGER_NO_CAUSE, 3)->incident.type =
+        fake_type(fake, "runtime");
+    struct reported reported = report_on_fake("", fake);
+    assert_has(reported.text, "than the one that allocated it (64 bytes)\n");
+    assert_has(reported.text, "  allocated by Maker\n");
+    assert_has(reported.text, "  created before the fork by Maker\n");
+    assert_has(reported.text, "Faulty was given the Module after the llvm runtime was shut down\n");
+    assert_has(reported.text, "Faulty was called after the llvm runtime was shut down\n");
+    cr_assert_str_eq(roles(json_array_get(reported.findings, 2)),
+                     "used=Faulty teardown=Ender created=Maker ");
+}
