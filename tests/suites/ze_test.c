@@ -135,6 +135,7 @@ ROW(queue_after_context, MISUSE("use-after-destroy", "ze_command_queue_handle_t"
 /* --- Correct programs */
 
 ON_BOTH(EVERY_MODE, work, work, "alone", .out = "copied\n");
+/* A wrapping loader drops its wrapper after the driver has freed the address, which is a race. */
 ON_BOTH(PLAIN | VALIDATED, work_on_threads, work, "threads", .out = "copied\n");
 ROW(failed_calls, .status = 0);
 ON_BOTH(PLAIN | VALIDATED, logs_in_one_variable, logs_in_one_variable, NULL, .status = 0);
