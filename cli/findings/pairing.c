@@ -63,16 +63,17 @@ static int32_t cost_of(const struct work *work, const struct calls *retain,
 /* Of a stack's calls, only the first and the last have a known step. So each stack is two nodes:
  * the call that order constrains most, and the rest, which get the benefit of the doubt. */
 struct side {
+    size_t count;
     struct calls *calls[MATCHING_MAX];
     uint32_t steps[MATCHING_MAX];
 };
 
-static void add_nodes(struct side *side, uint64_t *amounts, size_t *count, struct calls *calls) {
+static void add_nodes(struct side *side, uint64_t *amounts, struct calls *calls) {
     const uint32_t steps[] = {calls->first_step, calls->last_step};
     for (size_t rest = 0; rest <= (calls->count > 1); rest++) {
-        side->calls[*count] = calls;
-        side->steps[*count] = steps[rest == calls->is_release];
-        amounts[(*count)++] = rest ? calls->count - 1 : 1;
+        side->calls[side->count] = calls;
+        side->steps[side->count] = steps[rest == calls->is_release];
+        amounts[side->count++] = rest ? calls->count - 1 : 1;
     }
 }
 
@@ -80,7 +81,7 @@ static void judge_retain(const struct matching *matching, const struct side *ret
                          struct calls *retain) {
     bool rivals[MATCHING_MAX] = {false};
     uint64_t spare = 0, movable = 0;
-    for (size_t i = 0; i < matching->sources; i++) {
+    for (size_t i = 0; i < retains->count; i++) {
         if (retains->calls[i] == retain && matching->supply[i]) {
             spare += matching->supply[i];
             matching_rivals(matching, i, rivals);
@@ -88,7 +89,7 @@ static void judge_retain(const struct matching *matching, const struct side *ret
     }
     if (!spare)
         return;
-    for (size_t i = 0; i < matching->sources; i++) {
+    for (size_t i = 0; i < retains->count; i++) {
         struct calls *rival = retains->calls[i];
         uint64_t taken = 0;
         for (size_t j = 0; rivals[i] && rival != retain && j < matching->sinks; j++)
@@ -106,16 +107,18 @@ static void judge_retain(const struct matching *matching, const struct side *ret
 static bool weigh(const struct work *work) {
     struct matching matching;
     struct side retains, releases;
-    matching.sources = matching.sinks = 0;
+    retains.count = releases.count = 0;
     for (size_t i = 0; i < work->count; i++) {
         if (work->open[i]->is_release)
-            add_nodes(&releases, matching.demand, &matching.sinks, work->open[i]);
+            add_nodes(&releases, matching.demand, work->open[i]);
         else
-            add_nodes(&retains, matching.supply, &matching.sources, work->open[i]);
+            add_nodes(&retains, matching.supply, work->open[i]);
     }
+    matching.sources = retains.count;
+    matching.sinks = releases.count;
     matching.routes = xcalloc(matching.sources * matching.sinks + 1, sizeof *matching.routes);
-    for (size_t i = 0; i < matching.sources; i++)
-        for (size_t j = 0; j < matching.sinks; j++)
+    for (size_t i = 0; i < retains.count; i++)
+        for (size_t j = 0; j < releases.count; j++)
             matching_route(&matching, i, j)->cost =
                 retains.steps[i] > releases.steps[j]
                     ? MATCHING_BARRED
@@ -125,10 +128,10 @@ static bool weigh(const struct work *work) {
     for (size_t i = 0; solved && i < work->count; i++)
         if (!work->open[i]->is_release)
             judge_retain(&matching, &retains, work->open[i]);
-    for (size_t i = 0; solved && i < matching.sources; i++) {
+    for (size_t i = 0; solved && i < retains.count; i++) {
         if (retains.calls[i]->is_creation || retains.calls[i]->verdict == VERDICT_CANDIDATE)
             continue;
-        for (size_t j = 0; j < matching.sinks; j++)
+        for (size_t j = 0; j < releases.count; j++)
             releases.calls[j]->ends_pair |= matching_route(&matching, i, j)->flow > 0;
     }
     free(matching.routes);

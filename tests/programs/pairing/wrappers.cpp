@@ -23,9 +23,7 @@ static void look_at(const Event &event) {
 }
 
 static void wait_for_all(const Event &event) {
-    std::vector<Event> list;
-    for (int i = 0; i < 5; i++)
-        list.push_back(event);
+    std::vector<Event> list(5, event);
 }
 
 static Event *kept;
