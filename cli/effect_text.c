@@ -200,7 +200,8 @@ static void put_action(struct wording *wording, struct macro action) {
 
     begin_clause(wording);
     put_words(wording, action.word);
-    if (subject.length) {
+    /* The type that counts a runtime's starts, or its absence, is no subject. */
+    if (subject.length && subject.start[0] != '&' && !equals(subject, "NULL")) {
         fputc(' ', wording->out);
         put_handle(wording, subject);
     }
@@ -208,8 +209,12 @@ static void put_action(struct wording *wording, struct macro action) {
         fputs(" to ", wording->out);
         put_handle(wording, next_argument(&action.arguments));
     }
-    while (action.arguments.length)
-        put_remark(wording, next_argument(&action.arguments));
+    while (action.arguments.length) {
+        struct slice remark = next_argument(&action.arguments);
+        /* A bare parameter only feeds the effect. If it is a handle, its use is listed later. */
+        if (parameter_named(wording, remark) < 0)
+            put_remark(wording, remark);
+    }
     if (on_failure)
         fputs(" on failure", wording->out);
 }

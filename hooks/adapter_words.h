@@ -47,7 +47,7 @@ static void borrow_devices(struct hs_call *call, const char *buffer, size_t size
 
 /* An array may have room to spare, so the count is asked for even if the caller did not ask. */
 static __thread uint32_t spare_count;
-#define ASKS_HOW_MANY(count, room)                                                                 \
+#define ASKS_FOR_COUNT_IN(count, room)                                                             \
     BEFORE((count) || !(room) ? 0 : (spare_count = (room), (count) = &spare_count))
 #define FILLED(room, count) (ok && (count) ? (*(count) < (room) ? *(count) : (room)) : 0)
 

@@ -65,3 +65,10 @@ Test(ur, a_static_loader_is_named) {
     expect_left_alone("ur/linked_in", "linked_in");
     expect_left_alone("ur/linked_in_stripped", "linked_in_stripped");
 }
+
+Test(ur, effects_read_as_sentences) {
+    const struct outcome *outcome = RUN(.way = COMMAND, .argv = {"apis"}, .no_json = true);
+    const char *lines[] = {" stops runtime\n", " frees memory; uses ur_context_handle_t\n"};
+    for (size_t i = 0; i < sizeof lines / sizeof *lines; i++)
+        EXPECT(outcome, strstr(outcome->out, lines[i]), "expected \"%s\"", lines[i]);
+}
