@@ -33,8 +33,9 @@ Claim = tuple[str, str]  # the fault, and a C++ condition that is false if it is
 def measure(abi: Path, expressions: list[str]) -> list[str]:
     lines = "".join(f'__builtin_printf("%ld\\n", (long)({e}));\n' for e in expressions)
     with tempfile.TemporaryDirectory() as scratch:
-        must_compile(f'#include "{abi}"\nint main(void) {{\n{lines}}}\n', "-o", f"{scratch}/measure")
-        return subprocess.check_output([f"{scratch}/measure"], text=True).split()
+        program = f"{scratch}/measure"
+        must_compile(f'#include "{abi}"\nint main(void) {{\n{lines}}}\n', "-o", program)
+        return subprocess.check_output([program], text=True).split()
 
 
 def slot_claims(slots: list[str], rows: dict[str, Function]) -> Iterator[Claim]:

@@ -54,8 +54,8 @@ Test(pi_ur_headers, catches_swapped_slots) {
 }
 
 Test(pi_ur_headers, catches_the_row_of_another_version) {
-    const char *slots = changed("hooks/pi/slots_15.def", "piextMemGetNativeHandle",
-                                "piextMemGetNativeHandle__9");
+    const char *slots =
+        changed("hooks/pi/slots_15.def", "piextMemGetNativeHandle", "piextMemGetNativeHandle__9");
     expect_faults(
         PI_15("--slots", slots),
         "signature: piextMemGetNativeHandle__9 is not pi_result (pi_mem, pi_native_handle *)\n");
@@ -79,10 +79,11 @@ Test(pi_ur_headers, catches_a_narrow_type) {
 }
 
 Test(pi_ur_headers, catches_a_missing_effect) {
-    expect_faults(PI_15("--rows", with_row("FUNC(pi_result, piEventRetain, (pi_event))\n"
-                                           "FUNC(pi_result, piEventCreate, (pi_context, pi_event *))")),
-                  "no effect: piEventCreate says nothing of argument 2\n"
-                  "no effect: piEventRetain lacks RETAINS\n");
+    expect_faults(
+        PI_15("--rows", with_row("FUNC(pi_result, piEventRetain, (pi_event))\n"
+                                 "FUNC(pi_result, piEventCreate, (pi_context, pi_event *))")),
+        "no effect: piEventCreate says nothing of argument 2\n"
+        "no effect: piEventRetain lacks RETAINS\n");
 }
 
 Test(pi_ur_headers, catches_a_wrong_constant) {
