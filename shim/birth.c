@@ -95,6 +95,9 @@ void hs_create(struct hs_call *call, struct hs_handle handle, const struct hs_bi
         if (hs_site_of(call)) {
             struct hs_shard *shard = make_way(call->tracker, handle, &old);
             create(call, shard, old, handle, birth);
+            /* Memory is the same pointer at every layer, and a higher one may free it. */
+            if (handle.type->family && !call->is_internal)
+                hs_forget_above(call->tracker, handle);
         }
         hs_end_update();
     } else if (handle.type && hs_is_counted_below(call, handle) && hs_begin_update()) {

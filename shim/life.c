@@ -145,17 +145,33 @@ static bool is_needed(struct hs_life *life) {
     return life->is_ending || life->is_live || life->holds || hs_may_have_dependents(life);
 }
 
+static void forget(struct hs_tracker *tracker, struct hs_life *life) {
+    clear(tracker, life);
+    unindex(life);
+    LL_PREPEND(life->shard->vacant, life);
+}
+
+void hs_forget_above(struct hs_tracker *tracker, struct hs_handle handle) {
+    for (const struct hs_seen_type *seen = tracker->types; seen; seen = seen->next) {
+        if (!seen->type->family || seen->type->api->layer <= handle.type->api->layer)
+            continue;
+        struct hs_handle above = {seen->type, handle.value};
+        struct hs_shard *shard = hs_lock_shard(tracker, above);
+        struct hs_life *life = hs_find_life(shard, above);
+        if (life && life->record->state == LEDGER_DEAD && !is_needed(life))
+            forget(tracker, life);
+        hs_unlock(&shard->lock);
+    }
+}
+
 /* Each new life pays for looking at two of the oldest. */
 static void forget_oldest(struct hs_tracker *tracker, struct hs_shard *shard) {
     for (int i = 0; i < 2 && shard->idle_count > IDLE_PER_SHARD; i++) {
         struct hs_life *life = shard->idle;
-        if (is_needed(life)) {
+        if (is_needed(life))
             hs_set_state(life, life->record->state);
-        } else {
-            clear(tracker, life);
-            unindex(life);
-            LL_PREPEND(shard->vacant, life);
-        }
+        else
+            forget(tracker, life);
     }
 }
 

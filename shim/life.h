@@ -63,6 +63,10 @@ struct hs_life *hs_lock_next_at(struct hs_tracker *tracker, uint64_t address,
 /* What is alive at this address, at whatever layer, is no leak. No lock may be held. */
 void hs_ignore_address(struct hs_tracker *tracker, uint64_t address);
 
+/* The handle's address has been handed out again, so what higher layers remember of a dead handle
+ * there no longer holds. No lock may be held. */
+void hs_forget_above(struct hs_tracker *tracker, struct hs_handle handle);
+
 /* Locks the life's shard, unless the life has been recycled: then it returns NULL. */
 struct hs_life *hs_lock_life(struct hs_life_ref ref);
 
