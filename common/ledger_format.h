@@ -20,7 +20,7 @@ enum {
     LEDGER_MAX_SEGMENTS = 16384,
     LEDGER_MAX_TEXT = 8192, /* longer text is cut */
     LEDGER_MAX_DEPTH = 256,
-    LEDGER_MIN_DEPTH = 16, /* kept whatever `depth` says, so that fingerprints do not vary */
+    LEDGER_MIN_DEPTH = 32, /* kept whatever `depth` says, so that fingerprints do not vary */
 };
 
 typedef uint32_t ledger_id;
