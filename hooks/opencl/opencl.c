@@ -8,7 +8,7 @@
 #define HS_TYPES(X)                                                                                \
     X(cl_device_id, OBJECT)                                                                        \
     X(cl_context, OBJECT)                                                                          \
-    X(cl_command_queue, OBJECT)                                                                    \
+    X(cl_command_queue, OBJECT | HS_CACHED)                                                        \
     X(cl_mem, OBJECT)                                                                              \
     X(cl_sampler, OBJECT)                                                                          \
     X(cl_program, OBJECT | HS_CACHED)                                                              \
