@@ -52,6 +52,9 @@ typedef uint64_t cl_bitfield, cl_command_buffer_properties_khr, cl_command_prope
     cl_sampler_properties, cl_semaphore_payload_khr, cl_semaphore_properties_khr,
     cl_semaphore_reimport_properties_khr, cl_svm_mem_flags, cl_svm_mem_flags_arm, cl_ulong;
 
+/* See command_buffers.def. */
+typedef uintptr_t cl_wide;
+
 typedef struct {
     cl_mem_object_type image_type;
     size_t image_width, image_height, image_depth, image_array_size;

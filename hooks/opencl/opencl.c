@@ -115,15 +115,9 @@ static bool asks_for_default_queue(const cl_queue_properties *properties) {
 }
 
 /* A device has one default queue in a context, and to ask for it again retains it. */
-static void create_queue(struct hs_call *call, cl_command_queue queue, cl_context context,
-                         const cl_queue_properties *properties) {
-    if (asks_for_default_queue(properties) && PARENT_OF(queue).value == (uintptr_t)context)
-        hs_retain(call, HANDLE(queue));
-    else
-        hs_create(call, HANDLE(queue), HS_BIRTH(KEEPS_ALIVE(context)));
-}
-#define DEFAULT_QUEUE(context, properties) context, properties
-#define CREATES_OR_RETAINS(queue, how) ON_SUCCESS(create_queue(call, queue, how))
+#define DEFAULT_QUEUE(properties) asks_for_default_queue(properties)
+#define CREATES_OR_RETAINS(queue, may_exist, ...)                                                  \
+    ON_SUCCESS(((may_exist) ? hs_acquire : hs_create)(call, HANDLE(queue), HS_BIRTH(__VA_ARGS__)))
 
 /* --- Calls that fill an array, and say how much of it only if they are given a place to. */
 
