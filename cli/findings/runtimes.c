@@ -6,6 +6,7 @@
 #include "cli/shim_catalog.h"
 #include "cli/symbols/inspect.h"
 #include "cli/symbols/symbols.h"
+#include "common/file_pattern.h"
 #include "common/option_text.h"
 
 #include <stdlib.h>
@@ -85,6 +86,17 @@ char *runtimes_brief_name(const char *function) {
     return brief;
 }
 
+static bool is_part_of_a_runtime(const char *path) {
+    const struct catalog_traits *previous = NULL;
+    struct catalog_function function;
+    for (size_t i = 0; read_catalog(i, &function); i++) {
+        if (function.traits != previous && file_name_matches(path, function.traits->libraries))
+            return true;
+        previous = function.traits;
+    }
+    return false;
+}
+
 json_t *runtimes_linked_into(const char *path, const struct options *options) {
     const char *apis[MAX_APIS], *previous = "";
     const struct catalog_traits *traits[MAX_APIS];
@@ -103,7 +115,7 @@ json_t *runtimes_linked_into(const char *path, const struct options *options) {
     if (count > 0)
         inspect_linked_apis(path, traits, count, linked);
     for (size_t i = 0; i < count; i++)
-        if (linked[i])
+        if (linked[i] && !(traits[i]->is_private_to_runtimes && is_part_of_a_runtime(path)))
             json_array_append_new(found, text_value(apis[i]));
     return found;
 }

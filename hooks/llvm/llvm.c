@@ -102,7 +102,8 @@ const struct hs_api llvm_api = {
     /* The text names an operand bundle that every context registers as it is built. */
     .traits = {.libraries = "libLLVM*.so*",
                .static_symbol = "LLVMContextCreate",
-               .static_text = "cfguardtarget"},
+               .static_text = "cfguardtarget",
+               .is_private_to_runtimes = true},
     .unhooked_prefix = "_ZN4llvm",
     HS_FUNCTIONS,
 };
