@@ -46,10 +46,12 @@ static struct hs_shard *make_way(struct hs_tracker *tracker, struct hs_handle ha
     }
 }
 
-/* What an adapter makes inside a hooked call is accounted for by the adapter's own handle. */
+/* What an adapter makes inside a hooked call is accounted for by the adapter's own handle, unless
+ * the two are one object. */
 static bool is_managed(const struct hs_call *call) {
-    return call->site->manager && !(call->is_internal && call->outer.binding &&
-                                    call->outer.binding->runtime->api->layer < HS_LANGUAGE);
+    const struct hs_binding *outer = call->outer.alias ? NULL : call->outer.binding;
+    return call->site->manager &&
+           !(call->is_internal && outer && outer->runtime->api->layer < HS_LANGUAGE);
 }
 
 /* Unlocks the shard. */
