@@ -1,0 +1,203 @@
+/* The SYCL stack on each real toolchain, with every API tracked. */
+#include "tests/support/harness.h"
+
+/* The layer that libsycl calls, and its types. */
+#define ADAPTER_2022 "pi"
+#define ADAPTER_2024 "pi"
+#define ADAPTER_2025 "ur"
+#define HANDLE_2022(kind) "pi_" kind
+#define HANDLE_2024(kind) "pi_" kind
+#define HANDLE_2025(kind) "ur_" kind "_handle_t"
+
+#define ON_EACH_TOOLCHAIN(tests)                                                                   \
+    tests(2022);                                                                                   \
+    tests(2024);                                                                                   \
+    tests(2025)
+#define ON(year, program, name, ...)                                                               \
+    SCENARIO(sycl##year, name, .launch.argv = {"sycl/" #program #year, #name}, __VA_ARGS__)
+
+#define LEAKS(year)                                                                                \
+    ON(year, memory, three_pages, .says = "created by sycl::malloc_host\n",                        \
+       .findings = {{"leak", .api = "sycl", .type = "host memory", .count = 3, .bytes = 12288,     \
+                     .stacks = {{"created", "sycl::malloc_host", .at = "page"}}}});                \
+    ON(year, memory, each_kind,                                                                    \
+       .findings = {{"leak", .api = "sycl", .type = "device memory", .count = 1, .bytes = 400,     \
+                     .stacks = {{"created", .through_at = "device"}}},                             \
+                    {"leak", .api = "sycl", .type = "shared memory", .count = 1, .bytes = 640,     \
+                     .stacks = {{"created", "sycl::aligned_alloc", .at = "shared"}}}});            \
+    ON(year, work, leaked_event,                                                                   \
+       .findings = {{"leak", .api = ADAPTER_##year, .type = HANDLE_##year("event"), .count = 1,    \
+                     .stacks = {{"created", .through_at = "launched"}}}});                         \
+    ON(year, work, exit_with_a_queue, .says = "exit()",                                            \
+       .findings = {{"leak", .api = ADAPTER_##year, .type = HANDLE_##year("queue"), .count = 1,    \
+                     .stacks = {{"created", .through_at = "queue"}}}})
+ON_EACH_TOOLCHAIN(LEAKS);
+
+#define CONTEXT_GOES_FIRST(phase_name, marker)                                                     \
+    .findings = {{"teardown-order", .api = "sycl", .type = "host memory", .count = 1,              \
+                  .stacks = {{"created", "sycl::malloc_host", .at = "pinned"},                     \
+                             {.phase = (phase_name), .through_at = (marker)}}}}
+#define CONTEXTS(year)                                                                             \
+    ON(year, memory, cleared_in_main, CONTEXT_GOES_FIRST("main", "cleared"));                      \
+    ON(year, memory, cleared_at_thread_exit, CONTEXT_GOES_FIRST("thread-exit", NULL));             \
+    ON(year, memory, cleared_while_unwinding, .out = "caught: the step failed\n",                  \
+       CONTEXT_GOES_FIRST("unwinding", "cleared"))
+ON_EACH_TOOLCHAIN(CONTEXTS);
+
+#define MISUSES(year)                                                                              \
+    ON(year, memory, wrong_context,                                                                \
+       .findings = {{"wrong-context", .api = "sycl", .type = "host memory",                        \
+                     .stacks = {{.call = "sycl::free", .at = "other"},                             \
+                                {"created", "sycl::malloc_host", .at = "mine"}}}});                \
+    ON(year, memory, double_free,                                                                  \
+       .findings = {{"double-release", .api = "sycl", .type = "shared memory",                     \
+                     .stacks = {{"released", "sycl::free", .at = "second"},                        \
+                                {"destroyed", .at = "first"},                                      \
+                                {"created", .at = "once"}}}});                                     \
+    ON(year, memory, freed_by_a_library, .may_crash = true,                                        \
+       .findings = {{"use-after-teardown", .api = "sycl", .type = "host memory",                   \
+                     .stacks = {{.call = "sycl::free", .phase = "exit", .at = "late"},             \
+                                {"created", .at = "pool"}}}});                                     \
+    ON(year, memory, forked,                                                                       \
+       .findings = {{"use-after-fork", .api = "sycl", .type = "host memory",                       \
+                     .stacks = {{.call = "sycl::free", .at = "child"}}}})
+ON_EACH_TOOLCHAIN(MISUSES);
+
+#define INTEROP(year)                                                                              \
+    ON(year, work, retain_after_the_end, .may_crash = true,                                        \
+       .findings = {{"use-after-destroy", .stacks = {{"used", .through_at = "wrapped"},            \
+                                                     {"destroyed", .at = "gone"},                  \
+                                                     {"created", .at = "user"}}}});                \
+    ON(year, work, extra_retain,                                                                   \
+       .findings = {{"leak", .count = 1, .references = 1,                                          \
+                     .stacks = {{"retained", .through_at = "extra"},                               \
+                                {"created", .through_at = "launched"}}}})
+ON_EACH_TOOLCHAIN(INTEROP);
+
+#define CORRECT(year)                                                                              \
+    ON(year, memory, odd_but_legal, .out = "");                                                    \
+    ON(year, memory, across_layers, .out = "");                                                    \
+    ON(year, memory, freed_by_a_static, .out = "");                                                \
+    ON(year, work, usm, .out = "computed\n");                                                      \
+    ON(year, work, buffers, .out = "1536\n");                                                      \
+    ON(year, work, host_tasks, .out = "255\n");                                                    \
+    ON(year, work, threads, .out = "");                                                            \
+    ON(year, work, conveniences, .out = "256\n");                                                  \
+    ON(year, work, to_opencl, .out = "");                                                          \
+    ON(year, work, from_opencl, .out = "2\n")
+ON_EACH_TOOLCHAIN(CORRECT);
+
+/* A leak of the runtime's own. The output is the driver's count, which bears it out in 2024. In
+ * 2025 the surplus reference is to UR's handle, and never reaches the driver. */
+ON(2022, work, made_context, .out = "1\n");
+
+static void check_surplus_retain(const char *program, const char *call, const char *out) {
+    const struct outcome *outcome = RUN(.argv = {program, "made_context"});
+    expect_out(outcome, out);
+    expect_problems(outcome, 1);
+    EXPECT_FINDING(outcome, "leak", .references = 1,
+                   .stacks = {{"retained", call, .through_at = "made"}});
+}
+
+Test(sycl2024, made_context) {
+    check_surplus_retain("sycl/work2024", "piContextRetain", "2\n");
+}
+
+Test(sycl2025, made_context) {
+    check_surplus_retain("sycl/work2025", "urContextRetain", "1\n");
+}
+
+static json_int_t leaked(const struct outcome *outcome, const char *type, const char *field) {
+    json_int_t total = 0;
+    size_t i;
+    const json_t *finding;
+    json_array_foreach (report_list(outcome, "findings"), i, finding) {
+        if (strcmp(text_at(finding, "api"), "sycl") == 0 &&
+            strcmp(text_at(finding, "type"), type) == 0)
+            total += number_at(finding, field);
+    }
+    return total;
+}
+
+/* The Nth allocation has 64 N bytes, and these are the sums of N for each kind. */
+static void check_overloads(const char *program) {
+    const struct outcome *outcome = RUN(.argv = {program, "overloads"});
+    expect_problems(outcome, 32);
+    EXPECT(outcome, leaked(outcome, "host memory", "count") == 12, "expected 12 of host memory");
+    EXPECT(outcome, leaked(outcome, "host memory", "bytes") == 64 * 150, "wrong host bytes");
+    EXPECT(outcome, leaked(outcome, "device memory", "bytes") == 64 * 179, "wrong device bytes");
+    EXPECT(outcome, leaked(outcome, "shared memory", "bytes") == 64 * 199, "wrong shared bytes");
+    expect_clean(RUN(.argv = {program, "overloads", "fixed"}));
+}
+
+static void check_only_the_extra_retain_is_named(const char *program) {
+    const struct outcome *outcome = RUN(.argv = {program, "extra_retain"});
+    EXPECT_FINDING(outcome, "leak", .stacks = {{"retained", .through = "hand_to_interop"}});
+    struct finding_pattern balanced = {.stacks = {{"retained", .through = "balanced_user"}}};
+    EXPECT(outcome, !matching_finding(outcome, &balanced), "a paired retain is blamed");
+}
+
+/* The second program catches an exception that has passed through the hooks of every layer. */
+static void check_undisturbed(const char *memory, const char *work) {
+    EXPECT_UNDISTURBED(0, .argv = {work, "buffers"});
+    expect_out(RUN(BARE, .argv = {memory, "wrong_context"}), "caught\n");
+    expect_out(RUN(.argv = {memory, "wrong_context"}), "caught\n");
+}
+
+#define DETAILS(year)                                                                              \
+    Test(sycl##year, overloads) {                                                                  \
+        check_overloads("sycl/memory" #year);                                                      \
+    }                                                                                              \
+    Test(sycl##year, only_the_extra_retain_is_named) {                                             \
+        check_only_the_extra_retain_is_named("sycl/work" #year);                                   \
+    }                                                                                              \
+    Test(sycl##year, undisturbed) {                                                                \
+        check_undisturbed("sycl/memory" #year, "sycl/work" #year);                                 \
+    }                                                                                              \
+    struct scenario
+ON_EACH_TOOLCHAIN(DETAILS);
+
+/* Returns the fingerprint. */
+static const char *check_users_line(const char *program) {
+    const struct outcome *outcome = RUN(.argv = {program, "leaked_event"});
+    const char *heading = strstr(outcome->err, "  created by ");
+    EXPECT(outcome, heading, "expected a creation");
+    const char *first = strchr(heading, '\n'), *second = strchr(first + 1, '\n');
+    EXPECT(outcome, strstr(first, "\n    sycl::queue::parallel_for ") == first,
+           "expected the runtime's frames as one line");
+    EXPECT(outcome, strstr(second, "\n    number(") == second, "expected the user's line next");
+    return text_at(EXPECT_FINDING(outcome, "leak", "error"), "fingerprint");
+}
+
+Test(sycl, inlined_headers_change_neither_the_line_nor_the_fingerprint) {
+    cr_assert_str_eq(check_users_line("sycl/work2025"), check_users_line("sycl/optimised2025"));
+}
+
+static const char *fingerprint_of(const char *program, const char *name, const char *option) {
+    const struct outcome *outcome = RUN(.argv = {program, name}, .options = {option});
+    return text_at(EXPECT_FINDING(outcome, "leak", "error"), "fingerprint");
+}
+
+Test(sycl, depth_does_not_change_a_fingerprint) {
+    cr_assert_str_eq(fingerprint_of("sycl/work2025", "leaked_event", "depth=1"),
+                     fingerprint_of("sycl/work2025", "leaked_event", "depth=64"));
+}
+
+Test(sycl, a_command_group_is_shown_inside_its_submit) {
+    const struct outcome *outcome = RUN(.argv = {"sycl/work2024", "leaked_in_a_command_group"});
+    EXPECT_FINDING(outcome, "leak", .stacks = {{"created", .at = "scratch"}});
+    expect_err_has(outcome, "sycl::queue::submit");
+    expect_err_lacks(outcome, "std::");
+    expect_clean(RUN(.argv = {"sycl/work2024", "leaked_in_a_command_group", "fixed"}));
+}
+
+Test(sycl, a_leak_has_one_fingerprint_on_every_toolchain) {
+    const char *fingerprints[3];
+    static const char *const programs[] = {"sycl/memory2022", "sycl/memory2024", "sycl/memory2025"};
+    for (size_t i = 0; i < 3; i++) {
+        const struct outcome *outcome = RUN(.argv = {programs[i], "each_kind"});
+        fingerprints[i] =
+            text_at(EXPECT_FINDING(outcome, "leak", .type = "device memory"), "fingerprint");
+        cr_assert_str_eq(fingerprints[i], fingerprints[0], "%s", describe_outcome(outcome));
+    }
+}
