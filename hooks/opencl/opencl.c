@@ -70,7 +70,7 @@ static void use_refused(struct hs_call *call, cl_int error, size_t size, const v
         hs_use(call, hs_handle_from(type, value, size));
 }
 #define MEM_OR_SAMPLER(size, value) size, value
-#define USES_IF_REFUSED(argument) ON_FAILURE(use_refused(call, result, argument))
+#define USES_REFUSED(argument) ON_FAILURE(use_refused(call, result, argument))
 
 /* --- Devices. A root device has no count. A sub-device is told from one by having a parent. */
 
@@ -115,6 +115,7 @@ static bool asks_for_default_queue(const cl_queue_properties *properties) {
 }
 
 /* A device has one default queue in a context, and to ask for it again retains it. */
+#define RETAINS_A(condition) (condition)
 #define DEFAULT_QUEUE(properties) asks_for_default_queue(properties)
 #define CREATES_OR_RETAINS(queue, may_exist, ...)                                                  \
     ON_SUCCESS(((may_exist) ? hs_acquire : hs_create)(call, HANDLE(queue), HS_BIRTH(__VA_ARGS__)))
@@ -124,6 +125,8 @@ static bool asks_for_default_queue(const cl_queue_properties *properties) {
 static __thread cl_uint spare_count;
 static __thread size_t spare_size;
 
+#define RESULTS(array, count) array, count
+#define COUNTS(results) NEEDS_COUNT(results)
 #define NEEDS_COUNT(array, count) BEFORE((array) && !(count) ? (count) = &spare_count : NULL)
 #define FILLED(capacity, count)                                                                    \
     ((int)hs_stage != HS_AFTER || !ok ? 0 : *(count) < (capacity) ? *(count) : (capacity))
@@ -163,7 +166,7 @@ static void lend(struct hs_call *call, cl_uint query, size_t capacity, const cha
                   HS_BIRTH());
     }
 }
-#define ANSWER(query, capacity, answer, size) query, capacity, answer, &(size)
+#define ANY_HANDLES_ANSWERED(query, capacity, answer, size) query, capacity, answer, &(size)
 #define LENDS(answer) (BEFORE(ask_for_size(answer)), ON_SUCCESS(lend(call, answer)))
 
 /* --- Callbacks */
@@ -188,12 +191,14 @@ static void lend(struct hs_call *call, cl_uint query, size_t capacity, const cha
 #define DROP_CALLBACK(function, data)                                                              \
     ON_FAILURE((function) == STAND_IN_FOR(function) ? hs_drop_callback(data) : (void)0)
 
-#define HOLDS_UNTIL(handle, callback) (REPLACE_CALLBACK(handle, callback), DROP_CALLBACK(callback))
+#define UNTIL(...) __VA_ARGS__
+#define HOLDS(handle, callback) (REPLACE_CALLBACK(handle, callback), DROP_CALLBACK(callback))
 /* A build that fails may have called back already, or may yet. */
-#define HOLDS_UNTIL_BUILT(handle, callback) REPLACE_CALLBACK(handle, callback)
+#define HOLDS_BUILDING(handle, callback) REPLACE_CALLBACK(handle, callback)
 
 /* A link that fails returns a program too, for the sake of its log. */
-#define CREATES_BEFORE(program, callback) LINKS(program, callback)
+#define BEFORE_ITS(...) __VA_ARGS__
+#define CREATES_LINKED(program, callback) LINKS(program, callback)
 #define LINKS(program, context, function, data)                                                    \
     (BEFORE(opencl_begin_link(call, &type_cl_program, HANDLE(context), &(function), &(data))),     \
      AFTER(opencl_end_link(call, HANDLE(program), HANDLE(context), function, data)))
