@@ -49,8 +49,10 @@ ledger_id hs_publish_type(struct hs_tracker *tracker, struct hs_type *type) {
     ledger_id id = hs_remembered_id(tracker, &type->published);
     struct ledger_type *record = id ? NULL : HS_NEW_RECORD(&tracker->ledger, *record, 0, &id);
     if (record) {
+        /* A driver frees its compiler's state when it likes, which may be after the exit. */
+        bool is_cached = (type->flags & HS_CACHED) || type->api->layer == HS_COMPILER;
         record->flags = (type->flags & HS_COUNTED ? LEDGER_TYPE_COUNTED : 0) |
-                        (type->flags & HS_CACHED ? LEDGER_TYPE_CACHED : 0);
+                        (is_cached ? LEDGER_TYPE_CACHED : 0);
         record->api = hs_text_id_locked(tracker, slice_of(type->api->name));
         record->name = hs_text_id_locked(tracker, slice_of(type->name));
         hs_publish_record(&record->record, LEDGER_TYPE);
