@@ -10,7 +10,7 @@
 #define OK(call) CHECK((call) == CL_SUCCESS)
 /* Declares the extension function of that name. */
 #define FETCH(name)                                                                                \
-    __typeof__(name) *name =                                                                       \
+    __typeof__(name) *(name) =                                                                     \
         (__typeof__(name))clGetExtensionFunctionAddressForPlatform(platform, #name);               \
     CHECK(name)
 
