@@ -87,6 +87,10 @@ ON_EACH_TOOLCHAIN(INTEROP);
     ON(year, work, from_opencl, .out = "2\n")
 ON_EACH_TOOLCHAIN(CORRECT);
 
+/* In 2022 libsycl now and then leaks both queues here, with or without handlesan. */
+ON(2024, work, buffers_in_two_contexts, .out = "1536\n");
+ON(2025, work, buffers_in_two_contexts, .out = "1536\n");
+
 /* A leak of the runtime's own. The output is the driver's count, which bears it out in 2024. In
  * 2025 the surplus reference is to UR's handle, and never reaches the driver. */
 ON(2022, work, made_context, .out = "1\n");

@@ -38,9 +38,8 @@ static void twice(sycl::queue &queue, sycl::buffer<int> &buffer) {
     });
 }
 
-static void buffers() {
+static void use_buffers(sycl::queue &queue, sycl::queue &elsewhere) {
     std::vector<int> numbers(COUNT, 1);
-    sycl::queue queue(cpu()), elsewhere(sycl::context(cpu()), cpu());
     {
         sycl::buffer<int> buffer(numbers.data(), sycl::range<1>(COUNT));
         sycl::buffer<int> half(buffer, sycl::id<1>(0), sycl::range<1>(COUNT / 2));
@@ -50,6 +49,16 @@ static void buffers() {
         twice(queue, half);
     }
     printf("%d\n", std::accumulate(numbers.begin(), numbers.end(), 0));
+}
+
+static void buffers() {
+    sycl::queue queue(cpu()), sibling(queue.get_context(), cpu());
+    use_buffers(queue, sibling);
+}
+
+static void buffers_in_two_contexts() {
+    sycl::queue queue(cpu()), stranger(sycl::context(cpu()), cpu());
+    use_buffers(queue, stranger);
 }
 
 static void host_tasks() {
@@ -229,6 +238,7 @@ static void retain_after_the_end() {
         clReleaseEvent(event);
 }
 
-MAIN(CASE(usm), CASE(buffers), CASE(host_tasks), CASE(threads), CASE(to_opencl), CASE(from_opencl),
-     CASE(conveniences), CASE(made_context), CASE(leaked_event), CASE(leaked_in_a_command_group),
-     CASE(exit_with_a_queue), CASE(extra_retain), CASE(retain_after_the_end))
+MAIN(CASE(usm), CASE(buffers), CASE(buffers_in_two_contexts), CASE(host_tasks), CASE(threads),
+     CASE(to_opencl), CASE(from_opencl), CASE(conveniences), CASE(made_context), CASE(leaked_event),
+     CASE(leaked_in_a_command_group), CASE(exit_with_a_queue), CASE(extra_retain),
+     CASE(retain_after_the_end))
