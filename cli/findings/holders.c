@@ -113,6 +113,33 @@ static ledger_id still_there(const struct holders *holders, struct ledger_link l
                : 0;
 }
 
+static void count_managed_children(struct holders *holders) {
+    const struct ledger *ledger = holders->ledger;
+    const struct ledger_ids *handles = &ledger->records[LEDGER_HANDLE];
+    for (size_t i = 0; i < handles->count; i++) {
+        const struct ledger_handle *handle = ledger_handle_at(ledger, handles->ids[i]);
+        if (handle_standing(ledger, handle) == STANDING_MANAGED &&
+            ledger_follow(ledger, handle->parent))
+            holders->managed_children[ledger_handle_slot(handle->parent.handle)]++;
+    }
+}
+
+static bool is_accepted(const struct ledger_handle *handle) {
+    return handle && handle->state == LEDGER_OWNED && (handle->flags & LEDGER_HANDLE_IGNORED);
+}
+
+/* A queue that is kept on purpose keeps its last event. Any more are not accepted with it. */
+static bool keeps_its_only_child(const struct holders *holders, ledger_id id) {
+    const struct ledger_handle *parent = ledger_handle_at(holders->ledger, id);
+    return is_accepted(parent) && (parent->flags & LEDGER_HANDLE_MANAGED) &&
+           parent->parent.handle && holders->managed_children[ledger_handle_slot(id)] == 1;
+}
+
+static bool is_in_a_cache(const struct ledger *ledger, const struct ledger_handle *handle) {
+    return handle_standing(ledger, handle) == STANDING_CACHED ||
+           (is_accepted(handle) && is_cached(ledger, handle));
+}
+
 static struct ties ties_of(const struct holders *holders, ledger_id id) {
     const struct ledger *ledger = holders->ledger;
     const struct ledger_handle *handle = ledger_handle_at(ledger, id);
@@ -133,14 +160,13 @@ static struct ties ties_of(const struct holders *holders, ledger_id id) {
     case STANDING_MANAGED:
         if (handle_standing(ledger, ledger_handle_at(ledger, owner)) != STANDING_NO_LEAK)
             return (struct ties){owner, ends_with};
-        if (!heir && (is_cached(ledger, handle) ||
+        if (!heir && (is_cached(ledger, handle) || keeps_its_only_child(holders, parent) ||
                       takes_in_children(ledger, ledger_handle_at(ledger, parent))))
             return (struct ties){parent, 0};
         return (struct ties){heir, ends_with};
     case STANDING_ORPHAN:
         /* What a cached handle keeps, as a queue does its last event, is in the cache with it. */
-        if (!owner && !heir &&
-            handle_standing(ledger, ledger_handle_at(ledger, parent)) == STANDING_CACHED)
+        if (!owner && !heir && is_in_a_cache(ledger, ledger_handle_at(ledger, parent)))
             return (struct ties){parent, 0};
         return (struct ties){owner ? owner : heir, ends_with};
     case STANDING_HELD:
@@ -206,7 +232,8 @@ struct holders holders_find(const struct ledger *ledger) {
     const struct ledger_ids *handles = &ledger->records[LEDGER_HANDLE];
     size_t slots = ledger_handle_slot(ledger->word_count) + 1;
     struct holders holders = {ledger, xcalloc(slots, sizeof(ledger_id)),
-                              xcalloc(slots, sizeof(ledger_id))};
+                              xcalloc(slots, sizeof(ledger_id)), xcalloc(slots, sizeof(uint32_t))};
+    count_managed_children(&holders);
     find_heirs(&holders);
     ledger_id *path = xcalloc(handles->count + 1, sizeof *path);
     for (size_t i = 0; i < handles->count; i++)
@@ -219,4 +246,5 @@ struct holders holders_find(const struct ledger *ledger) {
 void holders_free(struct holders *holders) {
     free(holders->roots);
     free(holders->heirs);
+    free(holders->managed_children);
 }

@@ -23,7 +23,8 @@ bool handle_is_proven_leak(const struct ledger *ledger, const struct ledger_hand
 struct holders {
     const struct ledger *ledger;
     ledger_id *roots;
-    ledger_id *heirs; /* for each handle, the child that it is still there for */
+    ledger_id *heirs;           /* for each handle, the child that it is still there for */
+    uint32_t *managed_children; /* by slot */
 };
 
 struct holders holders_find(const struct ledger *ledger);

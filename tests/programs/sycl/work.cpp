@@ -1,5 +1,6 @@
 /* Queues, kernels, events and OpenCL interop, which show only in the layers below SYCL.
  * The kernels have names so that the linters, which are no SYCL compilers, can read this. */
+#include "include/handlesan.h"
 #include "tests/programs/sycl/any_sycl.hpp"
 
 #include <numeric>
@@ -200,6 +201,21 @@ static void exit_with_a_queue() {
     exit(0);
 }
 
+/* The queue is accepted as its report would advise. The faulty form leaks events on it. */
+static void kept_queue() {
+    handlesan_disable();
+    auto *queue = new sycl::queue(cpu(), sycl::property::queue::in_order());
+    handlesan_enable();
+    int *data = sycl::malloc_shared<int>(COUNT, *queue);
+    for (int i = 0; i < 3; i++) {
+        auto *event = new sycl::event(number(*queue, data));
+        event->wait();
+        if (fixed)
+            delete event;
+    }
+    sycl::free(data, *queue);
+}
+
 static void balanced_user(const sycl::event &event) {
     clReleaseEvent(native_event(event));
 }
@@ -240,5 +256,5 @@ static void retain_after_the_end() {
 
 MAIN(CASE(usm), CASE(buffers), CASE(buffers_in_two_contexts), CASE(host_tasks), CASE(threads),
      CASE(to_opencl), CASE(from_opencl), CASE(conveniences), CASE(made_context), CASE(leaked_event),
-     CASE(leaked_in_a_command_group), CASE(exit_with_a_queue), CASE(extra_retain),
+     CASE(leaked_in_a_command_group), CASE(exit_with_a_queue), CASE(extra_retain), CASE(kept_queue),
      CASE(retain_after_the_end))
