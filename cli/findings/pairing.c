@@ -12,6 +12,7 @@ enum { FEW = 32, MOST = MATCHING_MAX / 2 };
 /* What it costs to pair a release with a retain, for each thing that speaks against it. */
 enum {
     OTHER_SIDE = 1 << 20, /* one is the runtime's call and one the program's */
+    HANDED_OVER = 64,     /* a runtime gives up what the program took; the reverse is usual */
     PER_FRAME = 8,        /* counted for the functions that they share, and again for the calls */
     OTHER_COUNT = 16,
     OTHER_THREAD = 4,
@@ -53,7 +54,8 @@ static int32_t cost_of(const struct work *work, const struct calls *retain,
                 release->first_step == retain->first_step + 1 &&
                 release->first_step != work->last_release;
     bool same_count = retain->count == release->count && retain->count > 1;
-    return (int32_t)frames * PER_FRAME +
+    bool handed_over = release->callers->in_runtime && !retain->callers->in_runtime;
+    return (int32_t)frames * PER_FRAME + handed_over * HANDED_OVER +
            (retain->is_internal != release->is_internal) * OTHER_SIDE + !same_count * OTHER_COUNT +
            !same_thread * OTHER_THREAD + !kin * NOT_KIN + !next * NOT_NEXT;
 }

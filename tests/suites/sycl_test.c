@@ -70,6 +70,8 @@ ON_EACH_TOOLCHAIN(MISUSES);
        .findings = {{"use-after-destroy", .stacks = {{"used", .through_at = "wrapped"},            \
                                                      {"destroyed", .at = "gone"},                  \
                                                      {"created", .at = "user"}}}});                \
+    ON(year, work, retain_beside_a_wrapper, .says = "retained with no matching release",           \
+       .findings = {{"leak", .references = 1, .stacks = {{"retained", .at = "native"}}}});         \
     ON(year, work, extra_retain,                                                                   \
        .findings = {{"leak", .count = 1, .references = 1,                                          \
                      .stacks = {{"retained", .through_at = "extra"},                               \

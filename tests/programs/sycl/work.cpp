@@ -237,6 +237,26 @@ static void extra_retain() {
     sycl::free(data, queue);
 }
 
+static void retain_natively(cl_event event) {
+    clRetainEvent(event); /* @native */
+    if (fixed)
+        clReleaseEvent(event);
+}
+
+/* The wrapper's retain and release are both libsycl's. */
+static void retain_beside_a_wrapper() {
+    sycl::context context(cpu());
+    cl_context native = sycl::get_native<opencl>(context);
+    cl_event event = clCreateUserEvent(native, nullptr);
+    clSetUserEventStatus(event, CL_COMPLETE);
+    {
+        sycl::event wrapper = sycl::make_event<opencl>({event}, context);
+        retain_natively(event);
+    }
+    clReleaseEvent(event);
+    clReleaseContext(native);
+}
+
 static void retain_after_the_end() {
     sycl::context context(cpu());
     cl_context native = sycl::get_native<opencl>(context);
@@ -257,4 +277,4 @@ static void retain_after_the_end() {
 MAIN(CASE(usm), CASE(buffers), CASE(buffers_in_two_contexts), CASE(host_tasks), CASE(threads),
      CASE(to_opencl), CASE(from_opencl), CASE(conveniences), CASE(made_context), CASE(leaked_event),
      CASE(leaked_in_a_command_group), CASE(exit_with_a_queue), CASE(extra_retain), CASE(kept_queue),
-     CASE(retain_after_the_end))
+     CASE(retain_after_the_end), CASE(retain_beside_a_wrapper))
