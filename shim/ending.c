@@ -83,7 +83,9 @@ static void conclude(struct hs_tracker *tracker, struct hs_life *life, ledger_id
     life->is_ending = life->ends_above = false;
     hs_unlock_life(life);
     struct hs_life *upper = hs_lock_life(above);
-    if (upper && upper->key.address == address && upper->record->state == LEDGER_OWNED) {
+    /* One that its own parent is leaving behind ends with that, at the site that was reported. */
+    if (upper && upper->key.address == address && upper->record->state == LEDGER_OWNED &&
+        !(upper->is_orphaned && cause == LEDGER_ENDED_WITH_OTHER)) {
         upper->other_type = other_type;
         upper->ends_above = true;
         mark_ended(upper, LEDGER_DEAD, cause, site);

@@ -41,6 +41,8 @@ ON_EACH_TOOLCHAIN(LEAKS);
                              {.phase = (phase_name), .through_at = (marker)}}}}
 #define CONTEXTS(year)                                                                             \
     ON(year, memory, cleared_in_main, CONTEXT_GOES_FIRST("main", "cleared"));                      \
+    ON(year, memory, freed_after_clearing, .says = "follows from a teardown-order mistake",        \
+       .findings = {{"double-release", .api = "sycl", .stacks = {{"released", .at = "anew"}}}});   \
     ON(year, memory, cleared_at_thread_exit, CONTEXT_GOES_FIRST("thread-exit", NULL));             \
     ON(year, memory, cleared_while_unwinding, .out = "caught: the step failed\n",                  \
        CONTEXT_GOES_FIRST("unwinding", "cleared"))

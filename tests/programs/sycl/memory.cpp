@@ -142,6 +142,21 @@ static void cleared_in_main() {
     clear_context();
 }
 
+static void freed_after_clearing() {
+    set_context();
+    void *pinned = pin();
+    if (!fixed) {
+        clear_context();
+        set_context();
+    }
+    try {
+        sycl::free(pinned, *default_context); /* @anew */
+    } catch (const sycl::exception &) {
+        CHECK(!fixed);
+    }
+    clear_context();
+}
+
 static void cleared_at_thread_exit() {
     std::thread([] {
         set_context();
@@ -258,4 +273,4 @@ static void forked() {
 MAIN(CASE(three_pages), CASE(each_kind), CASE(overloads), CASE(odd_but_legal), CASE(across_layers),
      CASE(cleared_in_main), CASE(cleared_at_thread_exit), CASE(cleared_while_unwinding),
      CASE(wrong_context), CASE(double_free), CASE(freed_by_a_library), CASE(freed_by_a_static),
-     CASE(forked))
+     CASE(forked), CASE(freed_after_clearing))
