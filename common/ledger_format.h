@@ -101,7 +101,9 @@ enum ledger_type_flag {
 struct ledger_type {
     struct ledger_record record;
     uint32_t flags;
-    ledger_id api, name;               /* text */
+    ledger_id api, name; /* text */
+    ledger_id runtime;   /* text: the name of the annotated runtime that it belongs to, or 0 */
+    uint32_t unused;
     uint64_t created, destroyed, peak; /* live is created - destroyed */
 };
 
@@ -250,12 +252,22 @@ enum ledger_cause {
 
 enum ledger_severity { LEDGER_NOTE, LEDGER_WARNING, LEDGER_ERROR };
 
+/* For a use-after-teardown: what `ended` did to the runtime. */
+enum ledger_teardown {
+    LEDGER_SHUT_DOWN,
+    LEDGER_WAS_UNLOADED, /* `ended` is the dlclose */
+    /* After these two, a call is a note, unless it fails or crashes. */
+    LEDGER_WOUND_DOWN, /* a shutdown call after which the API forbids nothing */
+    LEDGER_FINALISED,  /* `ended` is exit or dlclose, as it ran a destructor of its `library` */
+};
+
 /* What went wrong. Any id but `site` may be 0. */
 struct ledger_incident {
-    uint8_t kind;     /* enum ledger_misuse_kind */
-    uint8_t cause;    /* enum ledger_cause */
-    uint8_t severity; /* enum ledger_severity */
-    uint8_t unused;
+    uint8_t kind;           /* enum ledger_misuse_kind */
+    uint8_t cause;          /* enum ledger_cause */
+    uint8_t severity;       /* enum ledger_severity */
+    uint8_t teardown : 4;   /* enum ledger_teardown */
+    uint8_t has_failed : 4; /* that is what makes this late call an error */
     ledger_id type, other_type;
     ledger_id site; /* the call at fault */
     ledger_id created, ended, taken;
@@ -280,8 +292,11 @@ struct ledger_thread {
     struct ledger_record record;
     uint32_t number; /* 0 while the record is not in use */
     int32_t tid;
-    ledger_id call;   /* text: the hooked function that it is inside, or 0 */
-    uint32_t exiting; /* it is the thread that is running the process's exit */
+    ledger_id call;      /* text: the hooked function that it is inside, or 0 */
+    uint32_t exiting;    /* it is the thread that is running the process's exit */
+    ledger_id call_site; /* of that call, if it began while the process was exiting */
+    uint32_t destructor; /* enum ledger_destructor: the last that the exiting thread began */
+    struct ledger_frame destructor_entry;
     /* A misuse that lacks proof, set during the call that would crash if it were real. It is a
      * finding only if the process died of a fault here. */
     struct ledger_incident suspicion;
@@ -294,6 +309,7 @@ enum ledger_event_kind {
     LEDGER_LOADED,
     LEDGER_UNLOADED,
     LEDGER_EXIT_BEGAN,
+    LEDGER_DESTRUCTORS_BEGAN, /* one or more of `module`'s, the first of the kind `destructor` */
     LEDGER_EXIT_FINISHED,
 };
 
@@ -302,7 +318,8 @@ struct ledger_event {
     struct ledger_record record;
     uint8_t event; /* enum ledger_event_kind */
     uint8_t phase;
-    uint16_t unused;
+    uint16_t destructor;    /* enum ledger_destructor */
+    ledger_id runtime;      /* text: an annotated runtime's name, or 0 */
     uint32_t order;         /* sort by this: the oldest records are reused */
     ledger_id api;          /* text, or 0 */
     ledger_id module, site; /* either may be 0 */

@@ -63,6 +63,7 @@ enum { HS_BEFORE, HS_JUDGING, HS_AFTER };
 /* `count` is the address of a type, or NULL; see shim/effects.h. */
 #define WORKS_WHEN_STOPPED() BEFORE(hs_allow_stopped(call))
 #define STARTS_RUNTIME(count) (WORKS_WHEN_STOPPED(), ON_SUCCESS(hs_start_runtime(call, count)))
+#define WINDS_DOWN_RUNTIME() (WORKS_WHEN_STOPPED(), ON_SUCCESS(hs_wind_down_runtime(call)))
 #define STOPS_RUNTIME(count) BEFORE(hs_stop_runtime(call, count, HS_LEFTOVERS_LEAK))
 #define STOPS_RUNTIME_AND_HANDLES(count) BEFORE(hs_stop_runtime(call, count, HS_LEFTOVERS_END))
 

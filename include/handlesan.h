@@ -9,12 +9,26 @@
 extern "C" {
 #endif
 
+#define HANDLESAN_INTERFACE_NAME_ "handlesan_interface_1"
+
+enum handlesan_annotation {
+    HANDLESAN_CREATED_,
+    HANDLESAN_RETAINED_,
+    HANDLESAN_RELEASED_,
+    HANDLESAN_DESTROYED_,
+    HANDLESAN_USED_,
+    HANDLESAN_RUNTIME_STARTED_,
+    HANDLESAN_RUNTIME_STOPPED_
+};
+
 /* Members are only ever added, at the end. */
 struct handlesan_interface {
     size_t size;
     void (*ignore)(const void *handle);
     void (*disable)(void);
     void (*enable)(void);
+    void (*annotate)(enum handlesan_annotation what, const char *runtime, const char *type,
+                     const void *handle);
 };
 
 /* Weak, so that a C library which keeps dlsym in libdl needs no -ldl: handlesan defines it. */
@@ -22,13 +36,13 @@ extern void *handlesan_dlsym_(void *, const char *) __asm__("dlsym") __attribute
 extern char *handlesan_dlerror_(void) __asm__("dlerror") __attribute__((weak));
 
 static inline const struct handlesan_interface *handlesan_interface_(void) {
-    static const struct handlesan_interface absent = {0, 0, 0, 0};
+    static const struct handlesan_interface absent = {0, 0, 0, 0, 0};
     static const struct handlesan_interface *cached;
     const struct handlesan_interface *found = __atomic_load_n(&cached, __ATOMIC_RELAXED);
     if (!found) {
         if (handlesan_dlsym_)
             found =
-                (const struct handlesan_interface *)handlesan_dlsym_(0, "handlesan_interface_1");
+                (const struct handlesan_interface *)handlesan_dlsym_(0, HANDLESAN_INTERFACE_NAME_);
         if (!found && handlesan_dlerror_)
             handlesan_dlerror_();
         found = found ? found : &absent;
@@ -56,6 +70,43 @@ static inline void handlesan_disable(void) {
 
 static inline void handlesan_enable(void) {
     HANDLESAN_CALL_(enable, ());
+}
+
+/* A program's own handles, under the API `user`. `type` is the name that reports give the handle.
+ * `runtime` names what it belongs to, and is NULL if that has no start and stop. Both are copied.
+ */
+
+/* After making it. It has one reference. */
+static inline void handlesan_created(const char *runtime, const char *type, const void *handle) {
+    HANDLESAN_CALL_(annotate, (HANDLESAN_CREATED_, runtime, type, handle));
+}
+
+static inline void handlesan_retained(const char *runtime, const char *type, const void *handle) {
+    HANDLESAN_CALL_(annotate, (HANDLESAN_RETAINED_, runtime, type, handle));
+}
+
+/* Before giving up a reference, since its address may be reused at once. */
+static inline void handlesan_released(const char *runtime, const char *type, const void *handle) {
+    HANDLESAN_CALL_(annotate, (HANDLESAN_RELEASED_, runtime, type, handle));
+}
+
+/* Before ending it, however many references it has. */
+static inline void handlesan_destroyed(const char *runtime, const char *type, const void *handle) {
+    HANDLESAN_CALL_(annotate, (HANDLESAN_DESTROYED_, runtime, type, handle));
+}
+
+/* With no type and no handle, a use of the runtime itself. */
+static inline void handlesan_used(const char *runtime, const char *type, const void *handle) {
+    HANDLESAN_CALL_(annotate, (HANDLESAN_USED_, runtime, type, handle));
+}
+
+/* These are counted. After the last stop, the runtime and its handles must not be used. */
+static inline void handlesan_runtime_started(const char *runtime) {
+    HANDLESAN_CALL_(annotate, (HANDLESAN_RUNTIME_STARTED_, runtime, 0, 0));
+}
+
+static inline void handlesan_runtime_stopped(const char *runtime) {
+    HANDLESAN_CALL_(annotate, (HANDLESAN_RUNTIME_STOPPED_, runtime, 0, 0));
 }
 
 #ifdef __cplusplus

@@ -41,7 +41,8 @@ struct hs_type {
     /* Types that one call can end without knowing which it has, as with kinds of memory, name one
      * of their number here and are looked up together. */
     const struct hs_type *family;
-    _Atomic uint64_t published; /* the shim's */
+    const char *runtime_name; /* the shim's, like the next */
+    _Atomic uint64_t published;
 };
 
 struct hs_handle {
@@ -78,6 +79,10 @@ struct hs_function {
     void (*describe)(struct hs_row *row);
     size_t name_length;
 };
+
+/* A function that has no row. */
+#define HS_NAME_ONLY(text)                                                                         \
+    { .name = (text), .name_length = sizeof(text) - 1 }
 
 /* A call into a lower layer from inside a hooked call is the runtime's doing, not the program's. */
 enum hs_layer { HS_COMPILER, HS_KERNEL_DRIVER, HS_DRIVER, HS_ADAPTER, HS_LANGUAGE };

@@ -6,7 +6,7 @@
 
 struct hs_lock hs_binding_lock;
 static struct hs_arena arena;
-static struct hs_runtime *runtimes;
+_Atomic(struct hs_runtime *) hs_runtimes;
 static atomic_bool has_bindings;
 
 bool hs_has_bindings(void) {
@@ -14,14 +14,17 @@ bool hs_has_bindings(void) {
 }
 
 static struct hs_runtime *runtime_of(const struct hs_api *api, struct hs_module *module) {
-    struct hs_runtime *runtime = runtimes;
+    struct hs_runtime *runtime = hs_runtimes;
     while (runtime && (runtime->api != api || runtime->module != module))
         runtime = runtime->next;
     if (!runtime && (runtime = hs_keep(&arena, sizeof *runtime))) {
         /* A module that merely contains the runtime can use its unhooked interface unseen. */
-        *runtime = (struct hs_runtime){runtimes, api, module, .is_open = module->api != api,
+        *runtime = (struct hs_runtime){hs_runtimes, api, module, .is_open = module->api != api,
                                        .type = {.name = "runtime", .api = api}};
-        runtimes = runtime;
+        runtime->loaded_at = module->start;
+        runtime->winding = module->winding;
+        runtime->winding_cause = LEDGER_FINALISED;
+        hs_runtimes = runtime;
     }
     return runtime;
 }
@@ -40,12 +43,13 @@ void hs_open_runtime(const struct hs_api *api, struct hs_module *module) {
 }
 
 void hs_reset_runtimes(const struct hs_module *module) {
-    hs_lock(&hs_binding_lock);
-    for (struct hs_runtime *runtime = runtimes; runtime; runtime = runtime->next) {
-        if (runtime->module == module)
+    for (struct hs_runtime *runtime = hs_runtimes; runtime; runtime = runtime->next) {
+        if (runtime->module == module) {
             runtime->stopped_at = NULL;
+            runtime->winding = HS_RUNNING;
+            runtime->loaded_at = module->start;
+        }
     }
-    hs_unlock(&hs_binding_lock);
 }
 
 /* An entry whose library was unloaded is taken last: the program may still hold a pointer to it. */
@@ -56,8 +60,7 @@ static int choose_copy(const struct hs_binding *bindings, hs_code real) {
             return copy;
         if (!bindings[copy].real)
             unused = copy;
-        else if (!bindings[copy].runtime->module->is_loaded ||
-                 bindings[copy].loaded_at != bindings[copy].runtime->module->start)
+        else if (bindings[copy].loaded_at != bindings[copy].runtime->loaded_at)
             unloaded = copy;
     }
     return unused >= 0 ? unused : unloaded;

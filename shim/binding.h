@@ -8,17 +8,23 @@
 
 /* One API as one module provides it. Never freed. */
 struct hs_runtime {
-    struct hs_runtime *next;
+    struct hs_runtime *next; /* the list is only added to, at the front */
     const struct hs_api *api;
-    struct hs_module *module;
-    atomic_bool is_open;    /* its unhooked interface is in use */
-    atomic_bool is_partial; /* some of its functions could not be hooked, so none is tracked */
+    struct hs_module *module;    /* NULL for an annotated runtime */
+    _Atomic uintptr_t loaded_at; /* the module's address; 0 while it is unloaded */
+    atomic_bool is_open;         /* its unhooked interface is in use */
+    atomic_bool is_partial;      /* some of its functions could not be hooked, so none is tracked */
     /* Whether its counted handles are also a lower API's, and whether that is tracked. */
     _Atomic enum { HS_NOT_SHARED, HS_COUNTED_BELOW, HS_SHARED_UNSEEN } sharing;
-    _Atomic(struct hs_site *) stopped_at; /* NULL while it runs */
+    _Atomic(struct hs_site *) stopped_at;              /* NULL while it runs */
+    _Atomic(struct hs_site *) unloaded_at, winding_at; /* either may be NULL though it happened */
+    _Atomic(enum hs_winding) winding;
+    _Atomic(enum ledger_teardown) winding_cause;
     _Atomic uint32_t starts;
     struct hs_type type; /* "runtime", for a finding that has no handle */
 };
+
+extern _Atomic(struct hs_runtime *) hs_runtimes;
 
 /* NULL if there is no memory. */
 struct hs_runtime *hs_runtime_in(const struct hs_api *api, struct hs_module *module);

@@ -101,7 +101,7 @@ void hs_create_or_retain(struct hs_call *call, struct hs_handle handle) {
     if (hs_site_of(call)) {
         struct hs_shard *shard = hs_lock_shard(call->tracker, handle);
         struct hs_life *life = hs_find_life(shard, handle);
-        if (life && life->record->state == LEDGER_OWNED) {
+        if (life && life->record->state == LEDGER_OWNED && !life->is_torn_down) {
             hs_add_reference(call, life);
             hs_unlock(&shard->lock);
         } else {
@@ -115,7 +115,7 @@ static bool is_known_alive(struct hs_tracker *tracker, struct hs_handle handle) 
     struct hs_shard *shard = hs_lock_shard(tracker, handle);
     struct hs_life *life = hs_find_life(shard, handle);
     struct hs_life_ref ref = life ? hs_ref(life) : (struct hs_life_ref){0};
-    bool is_alive = life && hs_is_alive(life);
+    bool is_alive = life && hs_is_alive(life) && !life->is_torn_down;
     hs_unlock(&shard->lock);
     return is_alive || hs_is_held(ref);
 }
@@ -128,7 +128,7 @@ static void borrow(struct hs_call *call, struct hs_handle handle, const struct h
         /* The runtime holds it for a reason of its own. */
         life->rest_state = LEDGER_BORROWED;
         hs_set_state(life, LEDGER_BORROWED);
-    } else if ((!life || life->record->state == LEDGER_DEAD) &&
+    } else if ((!life || life->record->state == LEDGER_DEAD || life->is_torn_down) &&
                (life = hs_begin_life(call, shard, life, handle))) {
         life->created = call->site;
         life->record->created = call->site->id;

@@ -1,8 +1,10 @@
 /* The frame around each hooked call. */
 #include "shim/binding.h"
 #include "shim/ending.h"
+#include "shim/late.h"
 #include "shim/publish.h"
 #include "shim/registry.h"
+#include "shim/site.h"
 #include "shim/teardown.h"
 #include "shim/thread.h"
 
@@ -27,8 +29,8 @@ static void begin(struct hs_call *call, struct hs_tracker *tracker, struct hs_bi
     call->outer_name = hs_thread.record->call;
     call->is_internal = is_below;
     call->is_alias = call->has_suspicion = false;
-    call->is_late = atomic_load_explicit(&binding->runtime->stopped_at, memory_order_relaxed);
-    call->stopping = HS_NOT_STOPPING;
+    call->is_late = hs_is_gone(binding) || binding->runtime->winding != HS_RUNNING;
+    call->is_stopping = call->awaits_outcome = false;
     call->first_below = hs_thread.below_count;
     call->pending_count = 0;
     hs_thread.inside = (struct hs_inside){.binding = binding,
@@ -54,6 +56,10 @@ bool hs_enter(struct hs_call *call, struct hs_binding *binding) {
     if (!is_relayed) {
         begin(call, tracker, binding);
         hs_thread.record->call = name_of(tracker, binding);
+        /* Taking every call's stack costs too much, but these are the ones that crash. */
+        if (tracker->ledger.header->phase == LEDGER_EXIT && !call->outer.binding)
+            hs_thread.record->call_site = hs_site_id(hs_site_here(
+                tracker, binding->runtime->api, binding->function, binding->runtime->module));
     }
     hs_end_update();
     return !is_relayed;
@@ -69,8 +75,10 @@ bool hs_returned(struct hs_call *call, bool succeeded) {
         return false;
     if (call->pending_count)
         hs_settle_releases(call, succeeded);
-    if (call->stopping && succeeded)
+    if (call->is_stopping && succeeded)
         hs_finish_stop(call);
+    if (call->awaits_outcome)
+        hs_judge_late_call(call, succeeded);
     return true;
 }
 
@@ -82,6 +90,8 @@ void hs_leave(struct hs_call *call) {
     if (call->has_suspicion)
         hs_thread.record->suspicion.kind = LEDGER_NO_MISUSE;
     hs_thread.record->call = call->outer_name;
+    if (!call->outer.binding)
+        hs_thread.record->call_site = 0;
     hs_thread.inside = call->outer;
     call->self = NULL;
 }

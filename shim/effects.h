@@ -48,9 +48,11 @@ struct hs_call {
     ledger_id outer_name;
     bool is_internal; /* a runtime makes it, for a call at a higher layer */
     bool is_alias;
-    bool is_late; /* its runtime has stopped */
+    bool is_late;        /* its runtime has stopped, or is winding down */
+    bool awaits_outcome; /* it is late, but only a failure would make that an error */
     bool has_suspicion;
-    enum { HS_NOT_STOPPING, HS_STOPPING, HS_STOPPING_ALL } stopping;
+    bool is_stopping;
+    uint8_t leftovers;    /* enum hs_leftovers */
     uint32_t starts;      /* of the runtime, when this call began to stop it */
     uint32_t first_below; /* where the thread's log of lower handles stood when it began */
     uint8_t pending_count;
@@ -114,12 +116,16 @@ void hs_alias(struct hs_call *call, const char *lower);
  * up, else NULL. */
 
 enum hs_leftovers {
-    HS_LEFTOVERS_LEAK, /* handles that are alive at the stop are leaks */
-    HS_LEFTOVERS_END,  /* the stop ends them, with a teardown-order warning */
+    HS_LEFTOVERS_LEAK,     /* handles that are alive at the stop are leaks */
+    HS_LEFTOVERS_GO_STALE, /* they are leaks, and a new start does not make them usable again */
+    HS_LEFTOVERS_END,      /* the stop ends them, with a teardown-order warning */
 };
 
 void hs_start_runtime(struct hs_call *call, struct hs_type *count); /* after the call */
 void hs_stop_runtime(struct hs_call *call, struct hs_type *count, enum hs_leftovers leftovers);
+/* After a shutdown call that forbids nothing. A later call is a note, unless it fails or crashes.
+ */
+void hs_wind_down_runtime(struct hs_call *call);
 /* Before a call that is allowed while the runtime is stopped. */
 void hs_allow_stopped(struct hs_call *call);
 

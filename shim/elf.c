@@ -42,6 +42,12 @@ void hs_elf_read(struct hs_elf *elf, uintptr_t base, const Elf64_Dyn *dynamic) {
         case DT_PLTRELSZ:
             elf->relocations[dynamic->d_tag == DT_PLTRELSZ].count = value / sizeof(Elf64_Rela);
             break;
+        case DT_FINI_ARRAY:
+            elf->fini_array = (uintptr_t *)address;
+            break;
+        case DT_FINI_ARRAYSZ:
+            elf->fini_count = value / sizeof(uintptr_t);
+            break;
         case DT_RELACOUNT:
             relative = value;
             break;

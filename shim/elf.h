@@ -18,6 +18,8 @@ struct hs_elf {
     const uint32_t *gnu_hash, *sysv_hash;
     const Elf64_Half *versions;
     const char *defined_versions, *needed_versions;
+    uintptr_t *fini_array;
+    size_t fini_count;
     struct hs_relocations relocations[2]; /* of data, less the relative ones; and of the PLT */
 };
 

@@ -93,10 +93,17 @@ static void conclude(struct hs_tracker *tracker, struct hs_life *life, ledger_id
     }
 }
 
-void hs_tear_down(struct hs_tracker *tracker, struct hs_life *life, ledger_id site) {
-    mark_ended(life, LEDGER_DEAD, LEDGER_NO_CAUSE, site);
+void hs_tear_down(struct hs_tracker *tracker, struct hs_life *life, ledger_id site,
+                  enum ledger_teardown how) {
     life->other_type = life->taken = 0;
     life->is_torn_down = true;
+    life->teardown = (uint8_t)how;
+    if (life->record->state == LEDGER_OWNED && !life->is_orphaned) {
+        life->record->ended = site;
+        life->ended_thread = hs_thread.number;
+        return;
+    }
+    mark_ended(life, LEDGER_DEAD, LEDGER_NO_CAUSE, site);
     life->is_ending = false;
     hs_count_death(tracker, life);
     hs_drop_tallies(tracker, life);
@@ -176,7 +183,10 @@ static void end(struct hs_call *call, struct hs_handle handle, enum way way) {
     struct hs_life_ref owner = {0};
     bool is_unknown = !life;
 
-    if (life && life->record->state != LEDGER_OWNED && life->record->state != LEDGER_ADOPTED) {
+    if (life && life->is_torn_down)
+        life->record->flags |= LEDGER_HANDLE_IGNORED;
+    if (life && (life->is_torn_down ||
+                 (life->record->state != LEDGER_OWNED && life->record->state != LEDGER_ADOPTED))) {
         doubt = hs_describe_misuse(life, LEDGER_DOUBLE_RELEASE);
         doubt.incident.site = call->site->id;
         if (hs_has_proof(call, handle.type)) {

@@ -6,6 +6,7 @@
 #include "shim/phase.h"
 #include "shim/settings.h"
 #include "shim/thread.h"
+#include "shim/timeline.h"
 #include "shim/verdict.h"
 
 #include <stdio.h>
@@ -35,6 +36,7 @@ static int finish(enum ledger_ending ending, int status) {
     bool has_leaks = false;
     if (ending != LEDGER_CUT_SHORT && hs_begin_update()) {
         hs_thread.record->exiting = true;
+        hs_add_event(tracker, LEDGER_EXIT_FINISHED, NULL, NULL, NULL);
         has_leaks = hs_take_census(tracker);
         hs_end_update();
     }
@@ -53,6 +55,7 @@ static int finish(enum ledger_ending ending, int status) {
 
 static void after_last_destructor(int status, void *unused) {
     (void)unused;
+    hs_enter_destructor((struct hs_destructor){0});
     hs_catch_up_at_exit();
     int wanted = finish(has_called_exit ? LEDGER_EXITED : LEDGER_RETURNED, status);
     if (wanted != status)

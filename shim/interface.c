@@ -1,5 +1,6 @@
 /* The shim's side of include/handlesan.h. */
 #include "include/handlesan.h"
+#include "shim/annotations.h"
 #include "shim/life.h"
 #include "shim/thread.h"
 
@@ -24,4 +25,5 @@ HS_EXPORT const struct handlesan_interface handlesan_interface_1 = {
     .ignore = ignore,
     .disable = disable,
     .enable = enable,
+    .annotate = hs_annotate,
 };

@@ -34,6 +34,7 @@ struct hs_life {
     uint32_t ended_thread;
     uint32_t holds;        /* pending callbacks */
     uint8_t cause;         /* enum ledger_cause: why it is not the program's */
+    uint8_t teardown;      /* enum ledger_teardown, if `is_torn_down` */
     uint8_t rest_state;    /* enum ledger_state: what it becomes when its last reference goes */
     bool is_indexed;       /* false once a newer life has its address */
     bool is_live;          /* it counts among its type's live handles */

@@ -5,7 +5,9 @@
  * variable of the same name, and not know which of two runtimes its caller meant. */
 #include "shim/loader.h"
 
+#include "include/handlesan.h"
 #include "shim/binding.h"
+#include "shim/destructors.h"
 #include "shim/exit.h"
 #include "shim/journal.h"
 #include "shim/libc.h"
@@ -15,7 +17,9 @@
 #include "shim/scope.h"
 #include "shim/settings.h"
 #include "shim/system.h"
+#include "shim/teardown.h"
 #include "shim/thread.h"
+#include "shim/timeline.h"
 #include "shim/unwind_rules.h"
 
 #include <dlfcn.h>
@@ -32,29 +36,35 @@ struct lookup {
 
 static enum { NOT_STARTED, ACTIVE, INERT } state;
 
+static bool is_prepared, is_annotated;
+
 static __thread struct {
     bool is_updating;
     bool is_reloading; /* a module that we know is starting a second time */
     int dlopen_flags;
+    struct hs_site *opening, *closing; /* the last dlopen, and the dlclose in progress */
     struct lookup *lookup;
 } here;
 
 static void forget(struct hs_module *module) {
     hs_forget_unwind_rules();
     hs_phase_module_unloaded(module);
+    hs_forget_destructors(module);
+    if (hs_is_notable(module))
+        hs_timeline_event(LEDGER_UNLOADED, module, here.closing);
+    hs_unload_runtimes(module, here.closing);
 }
 
 /* The unwinder is loaded now, and not by the first hook, which must leave dlerror alone and must
  * not wait for the loader's lock. */
 static void prepare_to_track(void) {
-    static bool is_prepared;
-    if (is_prepared || (!hs_has_bindings() && !hs_current_tracker()))
-        return;
     is_prepared = true;
     hs_prepare_tracking();
     hs_prepare_threads();
     if (hs_load_unwinder()) {
         hs_survey_modules(0, forget);
+        for (struct hs_module *module = hs_modules; module; module = module->next)
+            module->is_unwinder = module->is_new;
         hs_start_unwinder();
     }
 }
@@ -65,10 +75,13 @@ static void take_in_changes(void) {
         if (module->is_new) {
             hs_phase_module_loaded(module);
             hs_reset_runtimes(module);
+            if (hs_is_notable(module))
+                hs_timeline_event(LEDGER_LOADED, module, here.opening);
         }
         /* Closed and opened again between two surveys, it looks the same but is unbound. */
         module->is_unbound |= here.is_reloading && module->root;
     }
+    here.opening = NULL;
     hs_journal_new_modules();
 }
 
@@ -126,9 +139,17 @@ static void look_up(struct lookup *lookup) {
 
 static void update(void) {
     update_modules();
-    if (here.lookup)
+    if (here.lookup && strcmp(here.lookup->name, HANDLESAN_INTERFACE_NAME_) == 0)
+        is_annotated = true;
+    else if (here.lookup)
         look_up(here.lookup);
-    prepare_to_track();
+    if (!is_prepared && (hs_has_bindings() || hs_current_tracker() || is_annotated))
+        prepare_to_track();
+    for (struct hs_module *module = hs_modules; is_prepared && module; module = module->next) {
+        if (!module->is_watched && hs_readable((uintptr_t)module->elf.dynamic))
+            hs_watch_destructors(module);
+        module->is_watched = true;
+    }
 }
 
 /* dlsym runs an indirect function's resolver with the loader's lock held. That is the one way to be
@@ -202,7 +223,7 @@ static struct hs_route route_lookup(struct lookup lookup) {
         (hs_code)HS_LIBC(dlsym)(lookup.handle, "dlsym") == (hs_code)HS_LIBC(dlsym))
         return (struct hs_route){NULL, (uintptr_t)hs_glibc_dlsym};
     /* Sanitizers call dlsym before anything has started, so other names get no work until then. */
-    if (hs_api_of_name(lookup.name))
+    if (hs_api_of_name(lookup.name) || strcmp(lookup.name, HANDLESAN_INTERFACE_NAME_) == 0)
         catch_up(&lookup);
     else if (state == ACTIVE && lookup.handle != RTLD_NEXT && lookup.handle != RTLD_DEFAULT)
         catch_up(NULL); /* for a module that has no start-up code */
@@ -231,16 +252,20 @@ struct hs_route hs_route_dlopen(const char *file, int flags) {
     (void)file;
     catch_up(NULL);
     here.dlopen_flags = flags;
+    here.opening = here.is_updating ? NULL : hs_timeline_site(&hs_dlopen_name, NULL);
     return (struct hs_route){(hs_code)HS_NEXT(dlopen), 0};
 }
 
 HS_EXPORT int dlclose(void *handle) {
     catch_up(NULL);
     struct hs_moment before = hs_enter_dlclose();
+    struct hs_site *site = hs_timeline_site(&hs_dlclose_name, NULL), *outer = here.closing;
+    here.closing = site;
     int result = HS_NEXT(dlclose)(handle);
     hs_leave_dlclose(before);
     if (result == 0)
         catch_up(NULL);
+    here.closing = outer;
     return result;
 }
 

@@ -1,6 +1,7 @@
 #include "shim/misuse.h"
 
 #include "shim/binding.h"
+#include "shim/late.h"
 #include "shim/publish.h"
 #include "shim/settings.h"
 #include "shim/site.h"
@@ -14,6 +15,7 @@ struct hs_doubt hs_describe_misuse(const struct hs_life *life, enum ledger_misus
     return (struct hs_doubt){
         .incident = {.kind = (uint8_t)(life->is_torn_down ? LEDGER_USE_AFTER_TEARDOWN : kind),
                      .cause = life->cause,
+                     .teardown = life->is_torn_down ? life->teardown : 0,
                      .severity = LEDGER_ERROR,
                      .type = record->type,
                      .other_type = life->other_type,
@@ -72,7 +74,8 @@ void hs_report_misuse(struct hs_call *call, struct hs_doubt misuse, uint64_t byt
     bool is_error = misuse.incident.severity == LEDGER_ERROR;
     /* Each handle that is left behind counts. A late call's mistake is that it is late. */
     bool is_second = misuse.incident.kind != LEDGER_TEARDOWN_ORDER && hs_thread.inside.has_misused;
-    if ((is_error && (is_second || call->is_late)) || !place_misuse(call, &misuse))
+    if ((is_error && (is_second || (call->is_late && hs_is_gone(call->binding)))) ||
+        !place_misuse(call, &misuse))
         return;
     ledger_id first = record_misuse(call->tracker, &misuse, bytes);
     if (!is_error)

@@ -40,6 +40,17 @@ struct hs_module *hs_module_at(uintptr_t address) {
     return NULL;
 }
 
+struct hs_module *hs_module_loaded_after(unsigned *arrival) {
+    struct hs_module *next = NULL;
+    for (struct hs_module *module = known; module; module = module->next_known) {
+        if (module->is_loaded && module->arrival > *arrival &&
+            (!next || module->arrival < next->arrival))
+            next = module;
+    }
+    *arrival = next ? next->arrival : *arrival;
+    return next;
+}
+
 static struct slice build_id_of(const struct dl_phdr_info *info) {
     for (size_t i = 0; i < info->dlpi_phnum; i++) {
         const Elf64_Phdr *segment = &info->dlpi_phdr[i];
@@ -116,6 +127,11 @@ static void place(struct hs_module *module, const struct dl_phdr_info *info) {
     module->is_system = file_name_matches(
         module->elf.soname, "libc.so.* libdl.so.* libpthread.so.* ld-linux* linux-vdso* "
                             "libstdc++.so.* libc++*.so.* libgcc_s.so.*");
+    static unsigned arrivals;
+    module->arrival = ++arrivals;
+    module->pending_destructors = 0;
+    module->winding = HS_RUNNING;
+    module->is_watched = false;
     module->is_loaded = true;
 }
 

@@ -9,6 +9,9 @@
 
 enum { HS_MAX_BUILD_ID = 32 };
 
+/* How far a library's destructors have got. */
+enum hs_winding { HS_RUNNING, HS_WINDING_DOWN, HS_WOUND_DOWN };
+
 struct hs_module {
     _Atomic(struct hs_module *) next_known; /* loaded or not */
     struct hs_module *next;                 /* loaded, in the loader's order */
@@ -22,13 +25,18 @@ struct hs_module {
     const struct hs_api *api; /* the runtime that it is part of, going by its name */
     struct hs_module *root;   /* what dlopen was asked for when it was loaded; NULL at start-up */
     bool is_system;           /* the C or C++ library, or the loader */
+    bool is_unwinder;         /* the shim loaded it */
     bool is_deep_bound;
     bool is_new;             /* since the last survey */
     atomic_bool has_started; /* its start-up code has called */
     bool is_waiting;         /* has a reference that nothing defined when it was last rebound */
     bool is_unbound;         /* has references that have yet to be rebound */
-    unsigned survey;         /* the last that saw it */
-    unsigned visit;          /* scratch, for scope.c */
+    bool is_watched;         /* its destructor functions are routed through the shim */
+    _Atomic int pending_destructors;
+    _Atomic(enum hs_winding) winding;
+    _Atomic unsigned arrival; /* counts loads, from 1 */
+    unsigned survey;          /* the last that saw it */
+    unsigned visit;           /* scratch, for scope.c */
     struct hs_module *next_visited;
     _Atomic uint64_t published;
 };
@@ -48,6 +56,15 @@ bool hs_module_list_differs(void);
 void hs_survey_modules(int dlopen_flags, void (*unloaded)(struct hs_module *module));
 
 struct hs_module *hs_module_at(uintptr_t address);
+
+/* The loaded module that came next after `*arrival`, which is advanced; or NULL. Needs no lock. */
+struct hs_module *hs_module_loaded_after(unsigned *arrival);
+
+/* Whether its coming and going belong in the timeline: dlopen named it, or brought a runtime in it.
+ */
+static inline bool hs_is_notable(const struct hs_module *module) {
+    return module->root == module ? !module->is_unwinder : module->root && module->api;
+}
 
 const Elf64_Phdr *hs_module_segment(const struct hs_module *module, uint32_t type);
 

@@ -1,8 +1,7 @@
 #include "shim/phase.h"
 
-#include "shim/binding.h"
-#include "shim/libc.h"
 #include "shim/thread.h"
+#include "shim/timeline.h"
 
 #include <errno.h>
 
@@ -26,8 +25,9 @@ static __thread struct {
 } here;
 
 void hs_phase_module_loaded(struct hs_module *module) {
-    const Elf64_Sym *symbol =
-        cxx_runtime ? NULL : hs_elf_find(&module->elf, "__cxa_get_globals", NULL);
+    const Elf64_Sym *symbol = cxx_runtime || (module->root && !module->is_system)
+                                  ? NULL
+                                  : hs_elf_find(&module->elf, "__cxa_get_globals", NULL);
     if (symbol) {
         cxx_runtime = module;
         get_exception_globals = (exception_globals_getter *)(module->elf.base + symbol->st_value);
@@ -85,9 +85,12 @@ void hs_enter_main(void) {
 }
 
 void hs_enter_exit(void) {
+    bool was_exiting = here.is_exiting;
     here.is_exiting = true;
     here.moment.phase = LEDGER_EXIT;
     set_process_phase(LEDGER_EXIT);
+    if (!was_exiting)
+        hs_timeline_event(LEDGER_EXIT_BEGAN, NULL, hs_timeline_site(&hs_exit_name, NULL));
 }
 
 void hs_enter_thread_exit(void) {
@@ -105,17 +108,6 @@ void hs_leave_dlclose(struct hs_moment before) {
     here.moment = before;
 }
 
-static void before_thread_local_destructor(void *unused) {
-    (void)unused;
-    hs_enter_thread_exit();
-}
-
-/* Destructors run last in, first out, so one of ours that is added after each runs before it. */
-extern char __dso_handle;
-HS_EXPORT int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *owner);
-int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *owner) {
-    int result = HS_NEXT(__cxa_thread_atexit_impl)(destructor, object, owner);
-    if (result == 0 && hs_has_bindings())
-        HS_LIBC(__cxa_thread_atexit_impl)(before_thread_local_destructor, NULL, &__dso_handle);
-    return result;
+void hs_enter_destructor(struct hs_destructor destructor) {
+    here.moment.destructor = destructor;
 }

@@ -4,8 +4,15 @@
 
 #include "shim/modules.h"
 
+struct hs_destructor {
+    enum ledger_destructor kind;
+    bool is_entry; /* `address` is the function itself, and not just somewhere in its module */
+    uintptr_t address;
+};
+
 struct hs_moment {
     enum ledger_phase phase;
+    struct hs_destructor destructor; /* the last that this thread began, in this phase */
 };
 
 /* Now, on this thread. Call it with no lock held: it may call the C++ runtime. */
@@ -17,6 +24,7 @@ bool hs_is_exiting_thread(void);
 void hs_enter_main(void);
 void hs_enter_exit(void);
 void hs_enter_thread_exit(void);
+void hs_enter_destructor(struct hs_destructor destructor);
 /* Returns what to pass to hs_leave_dlclose. */
 struct hs_moment hs_enter_dlclose(void);
 void hs_leave_dlclose(struct hs_moment before);

@@ -53,6 +53,8 @@ ledger_id hs_publish_type(struct hs_tracker *tracker, struct hs_type *type) {
                         (type->flags & HS_CACHED ? LEDGER_TYPE_CACHED : 0);
         record->api = hs_text_id_locked(tracker, slice_of(type->api->name));
         record->name = hs_text_id_locked(tracker, slice_of(type->name));
+        if (type->runtime_name)
+            record->runtime = hs_text_id_locked(tracker, slice_of(type->runtime_name));
         hs_publish_record(&record->record, LEDGER_TYPE);
         hs_remember_id(tracker, &type->published, id);
         struct hs_seen_type *seen = hs_tracker_keep(tracker, &tracker->arena, sizeof *seen);

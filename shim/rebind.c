@@ -70,18 +70,17 @@ static bool is_in_writable_segment(const struct hs_module *module, uintptr_t add
     return false;
 }
 
-static bool store(const struct import *import, uintptr_t value) {
-    const struct hs_module *module = import->module;
+bool hs_store(const struct hs_module *module, uintptr_t *slot, uintptr_t value) {
     uintptr_t page_size = HS_LIBC(getauxval)(AT_PAGESZ);
-    uintptr_t page = (uintptr_t)import->slot & -page_size;
+    uintptr_t page = (uintptr_t)slot & -page_size;
     const Elf64_Phdr *relro = hs_module_segment(module, PT_GNU_RELRO);
     uintptr_t sealed = relro ? module->elf.base + relro->p_vaddr : 0;
     bool is_sealed =
         relro && page >= (sealed & -page_size) && page < ((sealed + relro->p_memsz) & -page_size);
-    if (!is_in_writable_segment(module, (uintptr_t)import->slot) ||
+    if (!is_in_writable_segment(module, (uintptr_t)slot) ||
         (is_sealed && HS_SYS(mprotect, page, page_size, PROT_READ | PROT_WRITE) != 0))
         return false;
-    __atomic_store_n(import->slot, value, __ATOMIC_RELEASE);
+    __atomic_store_n(slot, value, __ATOMIC_RELEASE);
     if (is_sealed)
         HS_SYS(mprotect, page, page_size, PROT_READ);
     return true;
@@ -145,7 +144,7 @@ static void rebind_hook(const struct import *import, const struct hs_api *api, b
     uintptr_t target = target_of(import);
     const char *version = hs_elf_needed_version(&import->module->elf, import->symbol);
     uintptr_t wrapper = target ? hs_wrapper_for(import->module, import->name, version, target) : 0;
-    if (wrapper != target && !store(import, wrapper))
+    if (wrapper != target && !hs_store(import->module, import->slot, wrapper))
         hs_note_untracked(api, import->module->path, "its references to the runtime are read-only");
     /* The loader has resolved it since, which it does at the first call. */
     if (is_retry && import->is_call && wrapper != target && before == target) {
@@ -163,7 +162,7 @@ static void rebind_libc(const struct import *import) {
     const Elf64_Sym *ours = shim ? hs_elf_find(&shim->elf, import->name, NULL) : NULL;
     uintptr_t target = ours ? target_of(import) : 0;
     if (target && target == (uintptr_t)hs_find_libc(import->name, HS_GLIBC_OWN))
-        store(import, shim->elf.base + ours->st_value);
+        hs_store(import->module, import->slot, shim->elf.base + ours->st_value);
 }
 
 /* Opens each loaded runtime that could satisfy the import; to open one too many is safe. */
@@ -204,7 +203,7 @@ hs_code hs_swap_import(struct hs_module *module, const char *name, hs_code code)
     for (struct import_cursor at = {0}; next_import(module, &at, &import);) {
         if (import.is_call && strcmp(import.name, name) == 0) {
             old = (hs_code)*import.slot;
-            store(&import, (uintptr_t)code);
+            hs_store(module, import.slot, (uintptr_t)code);
         }
     }
     return old;

@@ -17,4 +17,7 @@ uintptr_t hs_wrapper_for(const struct hs_module *asker, const char *name, const 
 /* Points the module's reference to `name` at `code`, and returns what it pointed at. */
 hs_code hs_swap_import(struct hs_module *module, const char *name, hs_code code);
 
+/* Writes to a module's relocated data, which the loader may have sealed. */
+bool hs_store(const struct hs_module *module, uintptr_t *slot, uintptr_t value);
+
 #endif

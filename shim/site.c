@@ -19,7 +19,9 @@ struct hs_site_key {
     const struct hs_api *api;
     const struct hs_function *function;
     struct hs_module *library;
-    uint32_t phase, depth;
+    struct place destructor_entry;
+    uint16_t phase, destructor;
+    uint32_t depth;
     struct place frames[];
 };
 
@@ -44,6 +46,8 @@ static ledger_id publish(struct hs_tracker *tracker, const struct hs_site_key *k
     if (!record)
         return 0;
     record->phase = (uint8_t)key->phase;
+    record->destructor = (uint8_t)key->destructor;
+    record->destructor_entry = frame_of(tracker, key->destructor_entry);
     record->depth = (uint16_t)key->depth;
     record->call = hs_text_id_locked(tracker, hs_public_name(key->function));
     record->library = hs_module_id_locked(tracker, key->library);
@@ -54,7 +58,7 @@ static ledger_id publish(struct hs_tracker *tracker, const struct hs_site_key *k
 }
 
 static struct hs_module *manager_of(const struct hs_site_key *key) {
-    for (size_t i = 0; i < key->depth; i++) {
+    for (size_t i = 0; key->api && i < key->depth; i++) {
         struct hs_module *module = key->frames[i].module;
         const struct hs_api *api = module ? module->api : NULL;
         if (api != key->api)
@@ -75,7 +79,11 @@ static bool runs_destructors(struct place frame) {
 }
 
 static bool is_runtimes_own(const struct hs_site_key *key) {
-    bool has_runtime = false;
+    /* A destructor that reached the hook by a tail call has left no frame. */
+    const struct hs_module *destructor = key->destructor_entry.module;
+    if (destructor && !destructor->api && !destructor->is_system)
+        return false;
+    bool has_runtime = destructor && destructor->api;
     for (size_t i = 0; i < key->depth; i++) {
         const struct hs_module *module = key->frames[i].module;
         if (module && module->api)
@@ -116,9 +124,8 @@ ledger_id hs_site_id_in(struct hs_tracker *tracker, const struct hs_site *site) 
     return id;
 }
 
-static struct hs_site *intern(const struct hs_call *call, struct hs_moment moment,
-                              const uintptr_t *frames, size_t depth) {
-    struct hs_tracker *tracker = call->tracker;
+static struct hs_site *intern(struct hs_tracker *tracker, const struct hs_site_key *head,
+                              struct hs_moment moment, const uintptr_t *frames) {
     struct hs_site *site = NULL;
     hs_lock(&tracker->lock);
     if (!tracker->scratch_key)
@@ -126,12 +133,13 @@ static struct hs_site *intern(const struct hs_call *call, struct hs_moment momen
             hs_tracker_keep(tracker, &tracker->arena, key_size(LEDGER_MAX_DEPTH));
     struct hs_site_key *key = tracker->scratch_key;
     if (key) {
-        key->api = call->name->runtime->api;
-        key->function = call->name->function;
-        key->library = call->name->runtime->module;
-        key->phase = moment.phase;
-        key->depth = (uint32_t)depth;
-        for (size_t i = 0; i < depth; i++)
+        *key = *head;
+        key->phase = (uint16_t)moment.phase;
+        key->destructor = (uint16_t)moment.destructor.kind;
+        key->destructor_entry = place_of(moment.destructor.address);
+        if (!moment.destructor.is_entry || !key->destructor_entry.module)
+            key->destructor_entry.offset = 0;
+        for (size_t i = 0; i < key->depth; i++)
             key->frames[i] = place_of(frames[i]);
         site = intern_locked(tracker, key);
     }
@@ -139,26 +147,37 @@ static struct hs_site *intern(const struct hs_call *call, struct hs_moment momen
     return site;
 }
 
-struct hs_site *hs_site_of(struct hs_call *call) {
-    if (call->site)
-        return call->site;
+struct hs_site *hs_site_here(struct hs_tracker *tracker, const struct hs_api *api,
+                             const struct hs_function *function, struct hs_module *library) {
     uintptr_t frames[hs_settings.depth];
     size_t depth = hs_walk_stack(frames, hs_settings.depth);
     struct hs_moment moment = hs_moment();
 
     /* A stack seen lately is known by a 64-bit hash of its raw addresses, with no lock. */
-    uint64_t hash = hs_mix(hs_mix((uintptr_t)call->name, hs_unloads << 48), moment.phase);
+    uint64_t hash = hs_mix(hs_mix((uintptr_t)function, hs_unloads << 48), (uintptr_t)library);
+    hash =
+        hs_mix(hash, moment.destructor.address << 8 | moment.destructor.kind << 4 | moment.phase);
     for (size_t i = 0; i < depth; i++)
         hash = hs_mix(hash, frames[i]);
-    _Atomic(struct hs_site *) *recent = &call->tracker->recent_sites[hash % HS_RECENT_SITES];
+    _Atomic(struct hs_site *) *recent = &tracker->recent_sites[hash % HS_RECENT_SITES];
     struct hs_site *site = atomic_load_explicit(recent, memory_order_acquire);
-    if (!site || atomic_load_explicit(&site->raw_hash, memory_order_relaxed) != hash) {
-        site = intern(call, moment, frames, depth);
-        if (site) {
-            site->raw_hash = hash;
-            *recent = site;
-        }
+    if (site && atomic_load_explicit(&site->raw_hash, memory_order_relaxed) == hash)
+        return site;
+    site = intern(tracker, &(struct hs_site_key){api, function, library, .depth = (uint32_t)depth},
+                  moment, frames);
+    if (site) {
+        site->raw_hash = hash;
+        *recent = site;
     }
+    return site;
+}
+
+struct hs_site *hs_site_of(struct hs_call *call) {
+    if (call->site)
+        return call->site;
+    const struct hs_runtime *runtime = call->name->runtime;
+    struct hs_site *site =
+        hs_site_here(call->tracker, runtime->api, call->name->function, runtime->module);
     /* A callback that reached the hook by a tail call leaves no frame of the program's. */
     call->is_internal |= site && site->is_runtimes_own && !call->outer.is_callback;
     if (!hs_thread.inside.top_site)

@@ -20,6 +20,10 @@ struct hs_site {
  * with no lock held. */
 struct hs_site *hs_site_of(struct hs_call *call);
 
+/* The same for the present stack, as a call of `function`. `api` and `library` may be NULL. */
+struct hs_site *hs_site_here(struct hs_tracker *tracker, const struct hs_api *api,
+                             const struct hs_function *function, struct hs_module *library);
+
 /* The id in this tracker of a site that may be an ancestor's, or NULL. */
 ledger_id hs_site_id_in(struct hs_tracker *tracker, const struct hs_site *site);
 

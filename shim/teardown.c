@@ -1,25 +1,31 @@
 #include "shim/teardown.h"
 
 #include "shim/ending.h"
-#include "shim/misuse.h"
 #include "shim/order.h"
+#include "shim/phase.h"
 #include "shim/rule.h"
 #include "shim/site.h"
+#include "shim/timeline.h"
 
 /* Starts and stops are the retains and releases of a handle that stands for the runtime. */
 static struct hs_handle counter(const struct hs_call *call, struct hs_type *count) {
     return (struct hs_handle){count, (uintptr_t)call->binding->runtime};
 }
 
-void hs_allow_stopped(struct hs_call *call) {
-    call->is_late = false;
+static void add_event(struct hs_call *call, enum ledger_event_kind kind) {
+    struct hs_runtime *runtime = call->binding->runtime;
+    hs_add_event(call->tracker, kind, runtime, runtime->module, hs_site_of(call));
 }
 
 void hs_start_runtime(struct hs_call *call, struct hs_type *count) {
     struct hs_runtime *runtime = call->binding->runtime;
-    runtime->starts++;
-    runtime->stopped_at = NULL;
+    bool is_first = runtime->starts++ == 0;
+    bool was_stopped = atomic_exchange(&runtime->stopped_at, NULL);
     hs_create_or_retain(call, counter(call, count));
+    if ((is_first || was_stopped) && hs_begin_update()) {
+        add_event(call, LEDGER_RUNTIME_STARTED);
+        hs_end_update();
+    }
 }
 
 /* Locks and returns the runtime's next life, or NULL. The cursor starts at zero. */
@@ -28,15 +34,16 @@ struct cursor {
     struct hs_life *life;
 };
 
-static struct hs_life *lock_next(struct hs_call *call, struct cursor *at) {
+static struct hs_life *lock_next(struct hs_tracker *tracker, const struct hs_runtime *runtime,
+                                 struct cursor *at) {
     for (; at->shard < HS_SHARDS; at->shard++) {
-        struct hs_shard *shard = &call->tracker->shards[at->shard];
+        struct hs_shard *shard = &tracker->shards[at->shard];
         hs_lock(&shard->lock);
         at->life = at->life ? at->life->next_in_shard : shard->all;
         for (; at->life; at->life = at->life->next_in_shard) {
             if (at->life->record->state != LEDGER_VACANT && !at->life->is_ending &&
-                at->life->runtime == call->binding->runtime &&
-                at->life->key.address != (uintptr_t)call->binding->runtime)
+                at->life->runtime == runtime && !at->life->is_torn_down &&
+                at->life->key.address != (uintptr_t)runtime)
                 return at->life;
         }
         hs_unlock(&shard->lock);
@@ -52,11 +59,11 @@ void hs_stop_runtime(struct hs_call *call, struct hs_type *count, enum hs_leftov
     bool is_last = !count || (call->pending_count > slot && call->pending[slot].is_final);
     if (!is_last || !hs_begin_update())
         return;
-    if (hs_site_of(call))
-        call->stopping = leftovers == HS_LEFTOVERS_END ? HS_STOPPING_ALL : HS_STOPPING;
+    call->is_stopping = hs_site_of(call) != NULL;
+    call->leftovers = (uint8_t)leftovers;
     struct cursor at = {0};
-    for (struct hs_life *life;
-         call->stopping == HS_STOPPING_ALL && (life = lock_next(call, &at));) {
+    for (struct hs_life *life; call->is_stopping && leftovers == HS_LEFTOVERS_END &&
+                               (life = lock_next(call->tracker, call->binding->runtime, &at));) {
         if (life->record->state == LEDGER_OWNED && !hs_is_runtime_teardown(call->site))
             hs_report_orphan(call, life, LEDGER_WARNING, 0);
         else
@@ -74,6 +81,17 @@ static void stop_caller(struct hs_site *site) {
         above->stopped_at = site;
 }
 
+/* Gives up if the runtime is started again meanwhile: its new handles must not be touched. */
+static void tear_down_lives(struct hs_tracker *tracker, const struct hs_runtime *runtime,
+                            uint32_t starts, ledger_id site, enum ledger_teardown how) {
+    struct cursor at = {0};
+    for (struct hs_life *life; (life = lock_next(tracker, runtime, &at));) {
+        if (runtime->starts == starts)
+            hs_tear_down(tracker, life, site, how);
+        hs_unlock_life(life);
+    }
+}
+
 void hs_finish_stop(struct hs_call *call) {
     struct hs_runtime *runtime = call->binding->runtime;
     /* If another thread has started it meanwhile, it is not known to have stopped at all. */
@@ -83,44 +101,63 @@ void hs_finish_stop(struct hs_call *call) {
     if (runtime->starts != call->starts)
         runtime->stopped_at = NULL;
     stop_caller(call->site);
-    struct cursor at = {0};
-    for (struct hs_life *life;
-         call->stopping == HS_STOPPING_ALL && (life = lock_next(call, &at));) {
-        bool is_leak = life->record->state == LEDGER_OWNED && !life->is_orphaned;
-        if (runtime->starts == call->starts && !life->is_torn_down && !is_leak)
-            hs_tear_down(call->tracker, life, call->site->id);
-        hs_unlock_life(life);
-    }
+    add_event(call, LEDGER_RUNTIME_STOPPED);
+    if (call->leftovers != HS_LEFTOVERS_LEAK)
+        tear_down_lives(call->tracker, runtime, call->starts, call->site->id, LEDGER_SHUT_DOWN);
     hs_end_update();
 }
 
-static void report_late(struct hs_call *call, struct hs_site *stop) {
-    struct hs_runtime *runtime = call->binding->runtime;
-    struct hs_doubt misuse = {
-        .incident = {.kind = LEDGER_USE_AFTER_TEARDOWN,
-                     .severity = call->site->is_runtimes_own ? LEDGER_NOTE : LEDGER_ERROR,
-                     .ended = hs_site_id_in(call->tracker, stop)},
-        .threads.site = hs_thread.number};
-    struct hs_life *life = hs_lock_life(hs_ref_of(call->tracker, call->subject));
-    if (life) {
-        misuse.incident.type = life->record->type;
-        misuse.incident.created = life->record->created;
-        misuse.threads.created = life->record->thread;
-        hs_unlock_life(life);
-        hs_ignore_address(call->tracker, call->subject.value);
-    } else {
-        misuse.incident.type =
-            hs_type_id(call->tracker, call->subject.type ? call->subject.type : &runtime->type);
-    }
-    hs_report_misuse(call, misuse, 0);
+static void wind(struct hs_runtime *runtime, enum hs_winding winding, enum ledger_teardown cause,
+                 struct hs_site *site) {
+    if (runtime->winding >= winding)
+        return;
+    runtime->winding_at = site;
+    runtime->winding_cause = cause;
+    runtime->winding = winding;
 }
 
-void hs_check_late(struct hs_call *call) {
-    struct hs_site *stop = call->binding->runtime->stopped_at;
-    if (stop && hs_begin_update()) {
-        call->is_late = false;
-        if (hs_site_of(call))
-            report_late(call, stop);
+void hs_wind_down_runtime(struct hs_call *call) {
+    if (hs_begin_update()) {
+        add_event(call, LEDGER_RUNTIME_STOPPED);
+        wind(call->binding->runtime, HS_WOUND_DOWN, LEDGER_WOUND_DOWN, call->site);
         hs_end_update();
+    }
+}
+
+static bool provides_runtime(const struct hs_module *module) {
+    const struct hs_runtime *runtime = hs_runtimes;
+    while (runtime && runtime->module != module)
+        runtime = runtime->next;
+    return runtime != NULL;
+}
+
+void hs_wind_down(struct hs_module *module, bool is_last) {
+    enum hs_winding winding = is_last ? HS_WOUND_DOWN : HS_WINDING_DOWN;
+    if (module->winding >= winding)
+        return;
+    module->winding = winding;
+    /* A driver behind a loader has no hooks of its own. Whether a call needs that very driver is
+     * not known, so only a crash counts. */
+    bool is_driver = module->api && hs_is_exiting_thread() && !provides_runtime(module);
+    for (struct hs_runtime *runtime = hs_runtimes; runtime; runtime = runtime->next) {
+        if (runtime->module == module || (is_driver && runtime->api == module->api))
+            wind(runtime, is_driver ? HS_WINDING_DOWN : winding, LEDGER_FINALISED,
+                 hs_timeline_site(hs_is_exiting_thread() ? &hs_exit_name : &hs_dlclose_name,
+                                  module));
+    }
+}
+
+void hs_unload_runtimes(const struct hs_module *module, struct hs_site *site) {
+    for (struct hs_runtime *runtime = hs_runtimes; runtime; runtime = runtime->next) {
+        if (runtime->module != module)
+            continue;
+        runtime->unloaded_at = site;
+        runtime->loaded_at = 0;
+        struct hs_tracker *tracker = hs_begin_update_if_tracking();
+        if (tracker) {
+            tear_down_lives(tracker, runtime, runtime->starts, hs_site_id_in(tracker, site),
+                            LEDGER_WAS_UNLOADED);
+            hs_end_update();
+        }
     }
 }

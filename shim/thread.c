@@ -18,6 +18,7 @@ static bool has_end_key;
 static void on_thread_end(void *unused) {
     (void)unused;
     hs_enter_thread_exit();
+    hs_enter_destructor((struct hs_destructor){0});
     struct hs_tracker *tracker = hs_current_tracker();
     hs_thread.has_ended = true;
     if (!hs_thread.slot || tracker != hs_thread.tracker || !hs_begin_update())

@@ -5,6 +5,7 @@
 #include "shim/phase.h"
 #include "shim/publish.h"
 #include "shim/thread.h"
+#include "shim/timeline.h"
 #include "shim/unwind_rules.h"
 
 #include <errno.h>
@@ -82,6 +83,7 @@ static struct hs_tracker *create(void) {
     hs_ledger_create(&tracker->ledger);
     tracker->ledger.header->phase = hs_process_phase();
     publish_command(tracker);
+    hs_begin_timeline(tracker);
     return latest = tracker;
 }
 

@@ -7,6 +7,7 @@
 #include "shim/ledger.h"
 
 enum { HS_SHARD_BITS = 6, HS_SHARDS = 1 << HS_SHARD_BITS, HS_RECENT_SITES = 1 << 14 };
+enum { HS_MAX_EVENTS = 1024 };
 
 /* The lives of the addresses that hash here. No thread holds two shards' locks at once, and none
  * takes the tracker's lock while it holds one. */
@@ -39,7 +40,8 @@ struct hs_tracker {
     struct hs_site_key *scratch_key;
     struct hs_untracked *untracked;
     struct hs_thread_slot *vacant_threads;
-    uint32_t thread_count;
+    uint32_t thread_count, event_count;
+    ledger_id events[HS_MAX_EVENTS];
     struct hs_arena arena;
 
     _Atomic(struct hs_site *) recent_sites[HS_RECENT_SITES];

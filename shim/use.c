@@ -11,7 +11,7 @@ static void check(struct hs_call *call, struct hs_handle handle) {
     struct hs_shard *shard = hs_lock_shard(call->tracker, handle);
     struct hs_life *life = hs_find_life(shard, handle);
     /* One argument's end may have taken another with it. */
-    if (!life || hs_is_alive(life) ||
+    if (!life || (hs_is_alive(life) && !life->is_torn_down) ||
         (call->site && life->record->ended == call->site->id &&
          life->ended_thread == hs_thread.number)) {
         hs_unlock(&shard->lock);
@@ -21,8 +21,10 @@ static void check(struct hs_call *call, struct hs_handle handle) {
     }
     struct hs_doubt doubt = hs_describe_misuse(life, LEDGER_USE_AFTER_DESTROY);
     struct hs_life_ref ref = hs_ref(life);
+    if (life->is_torn_down) /* one mistake, not a leak as well */
+        life->record->flags |= LEDGER_HANDLE_IGNORED;
     hs_unlock(&shard->lock);
-    if (hs_is_held(ref))
+    if (doubt.incident.kind == LEDGER_USE_AFTER_DESTROY && hs_is_held(ref))
         return;
     if (hs_has_proof(call, handle.type))
         hs_report_misuse(call, doubt, 0);

@@ -17,9 +17,13 @@ static const char *const fates[] = {
 };
 
 static const char *const events[] = {
-    [LEDGER_RUNTIME_STARTED] = "started", [LEDGER_RUNTIME_STOPPED] = "stopped",
-    [LEDGER_LOADED] = "loaded",           [LEDGER_UNLOADED] = "unloaded",
-    [LEDGER_EXIT_BEGAN] = "exit-began",   [LEDGER_EXIT_FINISHED] = "exit-finished",
+    [LEDGER_RUNTIME_STARTED] = "started",
+    [LEDGER_RUNTIME_STOPPED] = "stopped",
+    [LEDGER_LOADED] = "loaded",
+    [LEDGER_UNLOADED] = "unloaded",
+    [LEDGER_EXIT_BEGAN] = "exit-began",
+    [LEDGER_DESTRUCTORS_BEGAN] = "destructors",
+    [LEDGER_EXIT_FINISHED] = "exit-finished",
 };
 
 static const char *const losses[] = {

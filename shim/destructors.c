@@ -1,0 +1,128 @@
+#include "shim/destructors.h"
+
+#include "shim/destructor_entries.h"
+#include "shim/libc.h"
+#include "shim/phase.h"
+#include "shim/rebind.h"
+#include "shim/system.h"
+#include "shim/teardown.h"
+#include "shim/timeline.h"
+
+#include <stdlib.h>
+
+static void begin(enum ledger_destructor kind, uintptr_t address, bool is_entry) {
+    hs_enter_destructor((struct hs_destructor){kind, is_entry, address});
+    hs_timeline_destructor();
+}
+
+/* --- Handlers that are registered as the program runs. They run last in, first out, so a marker
+ * that is registered after one runs just before it. A marker's argument is the handler, or if that
+ * is another module's code, as std::string's destructor is, an address in the registering module.
+ */
+
+static void begin_registered(enum ledger_destructor kind, uintptr_t address, bool is_entry) {
+    begin(kind, address, is_entry);
+    struct hs_module *module = hs_module_at(address);
+    if (module)
+        hs_wind_down(module, --module->pending_destructors <= 0);
+}
+
+static void before_static_destructor(void *function) {
+    begin_registered(LEDGER_STATIC_DESTRUCTOR, (uintptr_t)function, true);
+}
+
+static void before_borrowed_destructor(void *owner) {
+    begin_registered(LEDGER_STATIC_DESTRUCTOR, (uintptr_t)owner, false);
+}
+
+static void before_atexit_handler(void *function) {
+    begin_registered(LEDGER_ATEXIT_HANDLER, (uintptr_t)function, true);
+}
+
+static void before_thread_local_destructor(void *function) {
+    hs_enter_thread_exit();
+    begin(LEDGER_THREAD_LOCAL_DESTRUCTOR, (uintptr_t)function, true);
+}
+
+HS_EXPORT int __cxa_atexit(void (*function)(void *), void *object, void *owner);
+int __cxa_atexit(void (*function)(void *), void *object, void *owner) {
+    int result = HS_NEXT(__cxa_atexit)(function, object, owner);
+    struct hs_module *module = owner ? hs_module_at((uintptr_t)owner) : hs_modules;
+    if (result != 0 || !module)
+        return result;
+    module->pending_destructors++;
+    uintptr_t address = (uintptr_t)function;
+    if (address < module->start || address >= module->end)
+        HS_LIBC(__cxa_atexit)(before_borrowed_destructor, (void *)(uintptr_t)module->start, owner);
+    else /* atexit comes here too, with no object */
+        HS_LIBC(__cxa_atexit)
+        (object ? before_static_destructor : before_atexit_handler, (void *)address, owner);
+    return 0;
+}
+
+static void before_on_exit_handler(void *function) {
+    begin(LEDGER_ATEXIT_HANDLER, (uintptr_t)function, true);
+}
+
+extern char __dso_handle;
+
+HS_EXPORT int on_exit(void (*func)(int, void *), void *arg) {
+    int result = HS_NEXT(on_exit)(func, arg);
+    if (result == 0)
+        HS_LIBC(__cxa_atexit)(before_on_exit_handler, (void *)(uintptr_t)func, NULL);
+    return result;
+}
+
+HS_EXPORT int __cxa_thread_atexit_impl(void (*function)(void *), void *object, void *owner);
+int __cxa_thread_atexit_impl(void (*function)(void *), void *object, void *owner) {
+    int result = HS_NEXT(__cxa_thread_atexit_impl)(function, object, owner);
+    if (result == 0)
+        HS_LIBC(__cxa_thread_atexit_impl)
+        (before_thread_local_destructor, (void *)(uintptr_t)function, &__dso_handle);
+    return result;
+}
+
+/* --- Functions in a module's .fini_array. Each is replaced by a numbered entry of ours. */
+
+extern const char hs_destructor_entries[] __attribute__((visibility("hidden")));
+
+static struct {
+    struct hs_module *module; /* NULL: the entry is free */
+    hs_code function;
+    bool is_last;
+} entries[HS_DESTRUCTOR_ENTRIES];
+
+void hs_run_destructor_function(unsigned number);
+void hs_run_destructor_function(unsigned number) {
+    struct hs_destructor before = hs_moment().destructor;
+    begin(LEDGER_FINI_FUNCTION, (uintptr_t)entries[number].function, true);
+    entries[number].function();
+    if (entries[number].is_last)
+        hs_wind_down(entries[number].module, true);
+    hs_enter_destructor(before);
+}
+
+void hs_watch_destructors(struct hs_module *module) {
+    size_t number = 0;
+    /* The start-up files add one function of their own, which only runs the registered ones. */
+    size_t count = module->elf.fini_count > 1 && !module->is_system ? module->elf.fini_count : 0;
+    for (size_t i = 0; i < count; i++) {
+        uintptr_t *slot = &module->elf.fini_array[i];
+        while (number < HS_DESTRUCTOR_ENTRIES && entries[number].module)
+            number++;
+        if (number == HS_DESTRUCTOR_ENTRIES || *slot < module->start || *slot >= module->end)
+            continue;
+        entries[number].module = module;
+        entries[number].function = (hs_code)*slot;
+        entries[number].is_last = i == 0;
+        hs_store(module, slot,
+                 (uintptr_t)hs_destructor_entries + number * HS_DESTRUCTOR_ENTRY_SIZE);
+    }
+}
+
+void hs_forget_destructors(const struct hs_module *module) {
+    for (size_t number = 0; number < HS_DESTRUCTOR_ENTRIES; number++) {
+        if (entries[number].module == module)
+            entries[number].module = NULL;
+    }
+}
