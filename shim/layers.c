@@ -3,7 +3,8 @@
 #include "shim/rule.h"
 #include "shim/settings.h"
 
-enum { LOG_SIZE = 8 };
+/* An adapter may make and free a dozen probe allocations after the context that it keeps. */
+enum { LOG_SIZE = 32 };
 
 /* What was lately created or retained inside another hooked call. */
 static __thread struct hs_life_ref below[LOG_SIZE];
@@ -68,6 +69,10 @@ bool hs_lift_misuse(struct hs_life *life, struct hs_doubt *misuse) {
             misuse->incident.created = life->record->created;
             misuse->threads.created = life->record->thread;
             is_internal = life->record->flags & LEDGER_HANDLE_INTERNAL;
+            /* A higher layer may forbid an order that the lower one only discourages. */
+            if (misuse->incident.kind == LEDGER_TEARDOWN_ORDER && misuse->incident.other_type &&
+                life->record->relation == LEDGER_MUST_PRECEDE)
+                misuse->incident.severity = LEDGER_ERROR;
         }
         hs_unlock_life(life);
         life = hs_lock_life(owner);
