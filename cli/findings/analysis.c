@@ -4,6 +4,8 @@
 #include "cli/findings/misuses.h"
 #include "cli/findings/processes.h"
 #include "cli/findings/unchecked.h"
+#include "cli/findings/unfinished_exit.h"
+#include "cli/options.h"
 #include "cli/symbols/symbols.h"
 
 #include <stdlib.h>
@@ -24,6 +26,7 @@ struct subject analysis_add_process(struct analysis *analysis, const struct ledg
         .fate = fate_of_ledger(&ledger->header, folder),
         .symbols = analysis->symbols,
         .document = &analysis->document,
+        .is_saved = analysis->options->json != NULL,
     };
     process_add_subject(&subject);
     return subject;
@@ -37,6 +40,7 @@ void analyse_ledger(struct analysis *analysis, const char *path, const struct fo
         misuses_find(&subject);
         suspicions_find(&subject);
         leaks_find(&subject);
+        unfinished_exit_find(&subject);
         ledger_free(&ledger);
     }
     if (problem)

@@ -48,8 +48,10 @@ static json_t *message_of(const json_t *finding, const json_t *evidence, const c
     if (field_flag(evidence, "counted") || references > count)
         snprintf(held, sizeof held, ", %s reference%s", thousands(references).text,
                  plural(references));
-    return formatted_value("%s %s (%s)%s%s %s", thousands(count).text, field_text(finding, "type"),
-                           field_text(finding, "api"), size, held, state);
+    const char *name = field_is(finding, "type", "runtime") ? field_text(finding, "runtime") : "";
+    return formatted_value("%s %s%s%s (%s)%s%s %s", thousands(count).text, name, *name ? " " : "",
+                           field_text(finding, "type"), field_text(finding, "api"), size, held,
+                           state);
 }
 
 static void hint_at_circumstances(json_t *hints, const json_t *evidence, const char *them) {
@@ -77,6 +79,10 @@ static json_t *cure(const json_t *finding, const json_t *evidence) {
     const json_t *releasers = json_object_get(evidence, "releasers");
     const char *first = json_string_value(json_array_get(releasers, 0));
     const char *second = json_string_value(json_array_get(releasers, 1));
+    if (field_is(finding, "type", "runtime"))
+        return formatted_value(
+            "This %s has no matching shutdown. Call %s once for each start that succeeded.",
+            field_text(stack, "call"), first ? first : "the runtime's shutdown function");
     if (field_is(stack, "role", "retained")) {
         if (field_is(json_array_get(json_object_get(stack, "frames"), 0), "layer", "runtime"))
             return text_value(
@@ -174,7 +180,8 @@ static void advise(json_t *hints, const json_t *finding, const json_t *evidence,
     json_array_append_new(hints, cure(finding, evidence));
     json_array_append_new(
         hints, formatted_value("If it is kept on purpose, %s from include/handlesan.h.",
-                               field_is(evidence, "holder", "object")
+                               field_is(evidence, "holder", "object") ||
+                                       field_is(finding, "type", "runtime")
                                    ? "make it between handlesan_disable() and handlesan_enable(),"
                                    : "call handlesan_ignore(handle)"));
     json_array_append_new(hints, text_value(word_on_repeats(evidence, once)));

@@ -340,9 +340,10 @@ static void publish(const struct subject *subject, json_t *findings) {
     const char *id;
     json_object_foreach (findings, id, finding) {
         const char *api = field_text(finding, "api"), *type = field_text(finding, "type");
-        char *key = xasprintf("%s %s", api, type);
+        const char *maker = field_text(created_stack(finding), "call");
+        char *key = xasprintf("%s %s %s", api, type, maker);
         if (!json_object_get(releasers, key))
-            json_object_set_new(releasers, key, runtimes_releasers(api, type));
+            json_object_set_new(releasers, key, runtimes_releasers(api, type, maker));
         json_object_set(json_object_get(finding, "evidence"), "releasers",
                         json_object_get(releasers, key));
         free(key);

@@ -4,6 +4,8 @@
 #include "cli/findings/document.h"
 #include "cli/findings/fields.h"
 #include "cli/findings/identity.h"
+#include "cli/findings/late.h"
+#include "cli/findings/sentences.h"
 #include "cli/findings/stacks.h"
 
 #include <stdlib.h>
@@ -41,10 +43,9 @@ static const struct kind {
          .cures = {"This is harmless, unless something is looked up by that address: it would now "
                    "belong to the wrong object."},
          .made_lead = "the old one was created by", .ended_lead = "the old one was destroyed by"},
-    [LEDGER_USE_AFTER_TEARDOWN] = {"use-after-teardown", "used", "called too late:",
-                                   "{call}{on_handle} after the {api} runtime was shut down",
-                                   .cures = {"Make this call before the runtime shuts down."},
-                                   .ended_lead = "shut down earlier by"},
+    /* late.c has the rest. */
+    [LEDGER_USE_AFTER_TEARDOWN] = {"use-after-teardown", "used", "called too late:", "",
+                                   .cures = {""}},
     [LEDGER_TEARDOWN_ORDER] =
         {"teardown-order", "destroyed", "the {other} was {ended} by",
          "{call} {ended} the {other} while its {type} ({api}) was still alive",
@@ -101,10 +102,6 @@ static const struct remark {
      "The API allows this order, but the {type} cannot be used or released afterwards."},
     {LEDGER_TEARDOWN_ORDER, ANY, LEDGER_NOTE,
      "A runtime made the {type} for itself, so it is not the program's to release."},
-    {LEDGER_USE_AFTER_TEARDOWN, LEDGER_EXIT, LEDGER_ERROR,
-     "At exit, a runtime may shut down before other code's destructors run. Move this work out of "
-     "the destructor, into a call that is made before main returns."},
-    {LEDGER_USE_AFTER_TEARDOWN, ANY, LEDGER_NOTE, "A runtime made this call, not the program."},
     {LEDGER_USE_AFTER_FORK, LEDGER_EXIT, LEDGER_ERROR,
      "The child ran destructors that are the parent's. End it with _exit instead."},
     {LEDGER_USE_AFTER_FORK, ANY, LEDGER_NOTE, "A runtime made this call, not the program."},
@@ -112,30 +109,6 @@ static const struct remark {
 
 static const char *const severities[] = {
     [LEDGER_NOTE] = "note", [LEDGER_WARNING] = "warning", [LEDGER_ERROR] = "error"};
-
-/* Replaces each {word} by that member of `words`. The caller frees the result. */
-static char *fill_in(const char *sentence, const json_t *words) {
-    char *filled = xstrdup("");
-    while (*sentence) {
-        size_t plain = strcspn(sentence, "{");
-        const char *name = sentence + plain + (sentence[plain] == '{');
-        size_t length = strcspn(name, "}");
-        char *word = xstrndup(name, length);
-        char *longer = xasprintf("%s%.*s%s", filled, (int)plain, sentence, field_text(words, word));
-        free(word);
-        free(filled);
-        filled = longer;
-        sentence = name + length + (name[length] == '}');
-    }
-    return filled;
-}
-
-static json_t *filled_value(const char *sentence, const json_t *words) {
-    char *filled = fill_in(sentence, words);
-    json_t *value = text_value(filled);
-    free(filled);
-    return value;
-}
 
 /* Adds the stack, and puts the name of its call in `words`. */
 static void add_stack(const struct subject *subject, json_t *finding, struct stack_request request,
@@ -160,6 +133,8 @@ static void add_stacks(const struct subject *subject, const struct ledger_misuse
     if (ledger_site_at(subject->ledger, incident->ended)) {
         const char *role = incident->kind == LEDGER_USE_AFTER_TEARDOWN ? "teardown" : "destroyed";
         const char *lead = kind->ended_lead ? kind->ended_lead : causes[incident->cause].ended_lead;
+        if (incident->kind == LEDGER_USE_AFTER_TEARDOWN)
+            lead = late_lead(incident);
         add_stack(subject, finding,
                   (struct stack_request){incident->ended, role, lead, misuse->threads.ended, 0},
                   words, "ender");
@@ -266,7 +241,8 @@ static void fold_orders(const struct subject *subject, const struct ledger_misus
     }
 }
 
-json_t *misuse_finding(const struct subject *subject, const struct ledger_misuse *misuse) {
+static json_t *finding_new(const struct subject *subject, const struct ledger_misuse *misuse,
+                           bool is_suspicion) {
     const struct ledger_incident *incident = &misuse->incident;
     const struct kind *kind = &kinds[incident->kind];
     const struct cause *cause = &causes[incident->cause];
@@ -281,15 +257,21 @@ json_t *misuse_finding(const struct subject *subject, const struct ledger_misuse
     json_object_set_new(words, "cause", filled_value(cause->clause, words));
     json_object_set_new(finding, "message", filled_value(kind->message, words));
     add_hints(subject, incident, finding, words);
-    json_decref(words);
     fold_orders(subject, misuse, finding);
+    late_describe(subject, misuse, is_suspicion, finding, words);
+    json_decref(words);
 
     char *variant =
-        xasprintf("%s %s %s", severities[incident->severity], cause->clause,
+        xasprintf("%s %s%s %s", severities[incident->severity], cause->clause,
+                  incident->teardown ? field_text(finding, "cause") : "",
                   field_text(json_array_get(field_list(finding, "stacks"), 0), "phase"));
     identify_finding(finding, variant);
     free(variant);
     return finding;
+}
+
+json_t *misuse_finding(const struct subject *subject, const struct ledger_misuse *misuse) {
+    return finding_new(subject, misuse, false);
 }
 
 void misuses_find(const struct subject *subject) {
@@ -312,12 +294,15 @@ void suspicions_find(const struct subject *subject) {
             continue;
         struct ledger_misuse misuse = {.incident = thread->suspicion, .threads = thread->suspects};
         misuse.incident.severity = proven ? LEDGER_ERROR : LEDGER_NOTE;
-        json_t *finding = misuse_finding(subject, &misuse);
+        json_t *finding = finding_new(subject, &misuse, true);
+        set_flag(finding, "crashed", proven);
         json_array_insert_new(
             field_list(finding, "hints"), 0,
             text_value(proven ? "The process crashed in this call."
-                              : "The process ended in this call, but it is not known to have "
-                                "crashed, and another object may have had this address."));
+                       : misuse.incident.kind == LEDGER_USE_AFTER_TEARDOWN
+                           ? "The process ended in this call, but it is not known to have crashed."
+                           : "The process ended in this call, but it is not known to have "
+                             "crashed, and another object may have had this address."));
         document_add_finding(subject->document, finding);
     }
 }

@@ -3,7 +3,7 @@
 #include "cli/fail.h"
 #include "cli/findings/document.h"
 #include "cli/findings/fields.h"
-#include "cli/findings/stacks.h"
+#include "cli/findings/timeline.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,16 +14,6 @@ enum { SIGNAL_STATUS = 128 };
 static const char *const fates[] = {
     [FATE_UNKNOWN] = "unknown", [FATE_RUNNING] = "running", [FATE_EXIT] = "exit",
     [FATE_SIGNAL] = "signal",   [FATE_EXEC] = "exec",
-};
-
-static const char *const events[] = {
-    [LEDGER_RUNTIME_STARTED] = "started",
-    [LEDGER_RUNTIME_STOPPED] = "stopped",
-    [LEDGER_LOADED] = "loaded",
-    [LEDGER_UNLOADED] = "unloaded",
-    [LEDGER_EXIT_BEGAN] = "exit-began",
-    [LEDGER_DESTRUCTORS_BEGAN] = "destructors",
-    [LEDGER_EXIT_FINISHED] = "exit-finished",
 };
 
 static const char *const losses[] = {
@@ -117,32 +107,6 @@ static void add_untracked(const struct subject *subject) {
     free(reason);
 }
 
-static int by_order(const json_t *a, const json_t *b) {
-    uint64_t left = field_count(a, "order"), right = field_count(b, "order");
-    return (left > right) - (left < right);
-}
-
-static void add_teardown(const struct subject *subject) {
-    const struct ledger *ledger = subject->ledger;
-    const struct ledger_ids *records = &ledger->records[LEDGER_EVENT];
-    json_t *timeline = field_list(subject->process, "teardown");
-    for (size_t i = 0; i < records->count; i++) {
-        const struct ledger_event *event = ledger_event_at(ledger, records->ids[i]);
-        const struct ledger_module *module = ledger_module_at(ledger, event->module);
-        json_t *entry = json_object();
-        set_text(entry, "event", events[event->event]);
-        set_text(entry, "api", ledger_string(ledger, event->api));
-        set_text(entry, "module", ledger_string(ledger, module ? module->path : 0));
-        set_text(entry, "phase", phase_name(event->phase));
-        struct stack_request request = {event->site, "teardown", "in", 0, 1};
-        json_object_set_new(entry, "stack",
-                            event->site ? stack_new(subject, request) : json_null());
-        set_count(entry, "order", event->order);
-        json_array_append_new(timeline, entry);
-    }
-    list_sort(timeline, by_order);
-}
-
 void process_add_subject(struct subject *subject) {
     const struct ledger_header *header = &subject->ledger->header;
     json_t *process = process_add(subject->document, header->pid, subject->fate);
@@ -156,5 +120,5 @@ void process_add_subject(struct subject *subject) {
         process_set_command(process, command->bytes, command->length);
     add_handles(subject);
     add_untracked(subject);
-    add_teardown(subject);
+    timeline_add(subject);
 }

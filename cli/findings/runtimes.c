@@ -2,12 +2,14 @@
 
 #include "cli/fail.h"
 #include "cli/findings/fields.h"
+#include "cli/findings/stacks.h"
 #include "cli/options.h"
 #include "cli/shim_catalog.h"
 #include "cli/symbols/inspect.h"
 #include "cli/symbols/symbols.h"
 #include "common/option_text.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,7 +27,64 @@ static bool ends_first_parameter(const char *effects) {
     return ends && strstr(effects, "(a1)") && !strchr(effects, ',');
 }
 
-json_t *runtimes_releasers(const char *api, const char *type) {
+static json_t *stoppers(const char *api) {
+    json_t *names = json_array();
+    if (strcmp(api, "user") == 0)
+        json_array_append_new(names, text_value("handlesan_runtime_stopped"));
+    struct catalog_function function;
+    for (size_t i = 0; read_catalog(i, &function); i++)
+        if (strcmp(function.api, api) == 0 && strstr(function.effects, "STOPS_RUNTIME"))
+            list_add_once(names, text_value(function.name));
+    return names;
+}
+
+/* "FREES(VIRTUAL_MEMORY(a2), a1)" for "virtual memory". MEMORY stands for the usual three. */
+static bool frees(const char *effects, const char *type) {
+    const char *noun = strchr(effects, '(');
+    if (!noun || (strncmp(effects, "FREES(", 6) != 0 && strncmp(effects, "DESTROYS(", 9) != 0))
+        return false;
+    noun++;
+    if (strncmp(noun, "MEMORY(", 7) == 0)
+        return strcmp(type, "host memory") == 0 || strcmp(type, "device memory") == 0 ||
+               strcmp(type, "shared memory") == 0;
+    while (*type && *noun == (*type == ' ' ? '_' : toupper((unsigned char)*type)))
+        noun++, type++;
+    return !*type && *noun == '(';
+}
+
+/* An allocator and its free function share the start of their names, or a vendor's suffix. */
+static size_t likeness(const char *one, const char *other) {
+    size_t start = 0, end = 0, one_length = strlen(one), other_length = strlen(other);
+    while (one[start] && one[start] == other[start])
+        start++;
+    while (end < one_length && end < other_length &&
+           isupper((unsigned char)one[one_length - 1 - end]) &&
+           one[one_length - 1 - end] == other[other_length - 1 - end])
+        end++;
+    return start + end;
+}
+
+static void add_free_function(json_t *names, const char *api, const char *type, const char *maker) {
+    char *best = NULL;
+    struct catalog_function function;
+    for (size_t i = 0; read_catalog(i, &function); i++) {
+        if (strcmp(function.api, api) != 0 || !frees(function.effects, type))
+            continue;
+        char *name = stack_call_name(function.name);
+        size_t score = likeness(name, maker), best_score = best ? likeness(best, maker) : 0;
+        bool is_better =
+            !best || score > best_score || (score == best_score && strlen(name) < strlen(best));
+        free(is_better ? best : name);
+        best = is_better ? name : best;
+    }
+    if (best)
+        json_array_append_new(names, text_value(best));
+    free(best);
+}
+
+json_t *runtimes_releasers(const char *api, const char *type, const char *maker) {
+    if (strcmp(type, "runtime") == 0)
+        return stoppers(api);
     json_t *names = json_array();
     char *parameters = xasprintf("(%s)", type);
     struct catalog_function function;
@@ -39,6 +98,8 @@ json_t *runtimes_releasers(const char *api, const char *type) {
         free(name);
     }
     free(parameters);
+    if (json_array_size(names) == 0)
+        add_free_function(names, api, type, maker);
     return names;
 }
 

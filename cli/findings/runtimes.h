@@ -11,8 +11,9 @@ struct options;
 /* Reads another catalog than that of the shim beside the command. */
 void runtimes_use_catalog(catalog_reader *reader);
 
-/* New lists of strings. The functions that do nothing but release a handle of this type: */
-json_t *runtimes_releasers(const char *api, const char *type);
+/* New lists of strings. The functions that do nothing but release a handle of this type, or
+ * the one that frees what the function `maker` allocates, or that stop a `runtime`: */
+json_t *runtimes_releasers(const char *api, const char *type, const char *maker);
 /* The APIs, of those that `apis` leaves on, that are linked into this file statically: */
 json_t *runtimes_linked_into(const char *path, const struct options *options);
 

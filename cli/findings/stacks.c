@@ -138,6 +138,13 @@ static void restore_destructor(const struct subject *subject, const struct ledge
     json_array_insert_new(frames, place, frame_new(subject, &found, site->destructor_entry.module));
 }
 
+/* The functions of handlesan.h are compiled into the program, but are the hooked call itself. */
+static bool is_header_frame(const struct symbols_frame *frame, const char *call) {
+    return frame->bare && strncmp(frame->bare, "handlesan_", strlen("handlesan_")) == 0 &&
+           ((call && strcmp(frame->bare, call) == 0) ||
+            (frame->file && file_name_matches(frame->file, "handlesan.h")));
+}
+
 static json_t *frames_new(const struct subject *subject, const struct ledger_site *site) {
     json_t *frames = json_array();
     if (site->depth == 0)
@@ -150,6 +157,8 @@ static json_t *frames_new(const struct subject *subject, const struct ledger_sit
         subject->symbols, ledger_string(ledger, site->call), addresses, site->depth);
     for (size_t i = 0; i < stack.count; i++) {
         const struct symbols_frame *found = &stack.frames[i];
+        if (is_header_frame(found, ledger_string(ledger, site->call)))
+            continue;
         json_array_append_new(frames,
                               frame_new(subject, found, site->frames[found->address].module));
     }
@@ -165,26 +174,48 @@ static json_t *frames_new(const struct subject *subject, const struct ledger_sit
     return frames;
 }
 
-static json_t *destructor_value(const struct ledger *ledger, const struct ledger_site *site) {
-    const char *module = address_of(ledger, site->destructor_entry).module;
-    if (site->destructor == LEDGER_NO_DESTRUCTOR || !module)
-        return text_value(destructors[site->destructor]);
-    return formatted_value("%s of %s", destructors[site->destructor], file_name_of(module));
+/* For an array or a temporary, compilers register a function with no object, as atexit does. */
+static bool is_made_by_compiler(const struct subject *subject, struct ledger_frame entry) {
+    struct symbols_address address = address_of(subject->ledger, entry);
+    const char *name = address.module && address.offset
+                           ? symbols_function_at(subject->symbols, &address).function
+                           : NULL;
+    return name && file_name_matches(name, "__tcf* __cxx_global_array_dtor* __dtor_*");
 }
 
-json_t *stack_new(const struct subject *subject, struct stack_request request) {
+static json_t *destructor_value(const struct subject *subject, enum ledger_destructor kind,
+                                struct ledger_frame entry) {
+    const char *module = subject_module(subject, entry.module);
+    if (kind == LEDGER_ATEXIT_HANDLER && is_made_by_compiler(subject, entry))
+        kind = LEDGER_STATIC_DESTRUCTOR;
+    if (kind == LEDGER_NO_DESTRUCTOR || !module)
+        return text_value(destructors[kind]);
+    return formatted_value("%s of %s", destructors[kind], file_name_of(module));
+}
+
+char *stack_call_name(const char *symbol) {
+    char *call = symbols_demangle(symbol), *brief = runtimes_brief_name(call);
+    if (!brief)
+        return call;
+    free(call);
+    return brief;
+}
+
+static const struct ledger_site *site_of(const struct subject *subject, ledger_id id) {
     static const struct ledger_site nowhere = {.phase = LEDGER_MAIN};
+    const struct ledger_site *site = ledger_site_at(subject->ledger, id);
+    return site ? site : &nowhere;
+}
+
+/* Takes `frames`. */
+static json_t *stack_with(const struct subject *subject, struct stack_request request,
+                          json_t *frames) {
     const struct ledger *ledger = subject->ledger;
-    const struct ledger_site *site = ledger_site_at(ledger, request.site);
-    if (!site)
-        site = &nowhere;
+    const struct ledger_site *site = site_of(subject, request.site);
     const char *symbol = ledger_string(ledger, site->call);
-    char *call = symbol ? symbols_demangle(symbol) : xstrdup("an unknown call");
-    char *brief = runtimes_brief_name(call);
-    if (brief) {
-        free(call);
-        call = brief;
-    }
+    char *call = symbol ? stack_call_name(symbol) : xstrdup("an unknown call");
+    /* Not "by dlclose during dlclose". */
+    const char *when = strcmp(call, phases[site->phase].name) == 0 ? "" : phases[site->phase].when;
 
     json_t *stack = json_object();
     set_text(stack, "role", request.role);
@@ -192,16 +223,54 @@ json_t *stack_new(const struct subject *subject, struct stack_request request) {
     set_text(stack, "library",
              address_of(ledger, (struct ledger_frame){0, site->library, 0}).module);
     set_text(stack, "phase", phases[site->phase].name);
-    json_object_set_new(stack, "destructor", destructor_value(ledger, site));
+    json_object_set_new(stack, "destructor",
+                        destructor_value(subject, site->destructor, site->destructor_entry));
     json_object_set_new(stack, "thread",
                         request.thread ? json_integer(request.thread) : json_null());
     set_count(stack, "count", request.count);
     const char *destructor = field_text(stack, "destructor");
     json_object_set_new(stack, "heading",
-                        formatted_value("%s %s%s%s%s", request.lead, call, phases[site->phase].when,
+                        formatted_value("%s %s%s%s%s", request.lead, call, when,
                                         *destructor ? ", in " : "", destructor));
-    json_object_set_new(stack, "frames", frames_new(subject, site));
+    json_object_set_new(stack, "frames", frames);
     free(call);
+    return stack;
+}
+
+json_t *stack_new(const struct subject *subject, struct stack_request request) {
+    return stack_with(subject, request, frames_new(subject, site_of(subject, request.site)));
+}
+
+json_t *stack_unnamed(const struct subject *subject, struct stack_request request) {
+    const struct ledger_site *site = site_of(subject, request.site);
+    json_t *frames = json_array();
+    if (site->depth > 0) {
+        struct symbols_address caller = address_of(subject->ledger, site->frames[0]);
+        json_t *frame =
+            json_pack("{sn sn sn so so}", "function", "file", "line", "module",
+                      text_value(caller.module), "build_id", text_value(caller.build_id));
+        set_count(frame, "offset", caller.offset);
+        json_array_append_new(frames, frame);
+    }
+    json_t *stack = stack_with(subject, request, frames);
+    set_flag(stack, "cut", site->depth > 1);
+    return stack;
+}
+
+json_t *stack_of_destructor(const struct subject *subject, enum ledger_destructor kind,
+                            struct ledger_frame entry) {
+    json_t *stack =
+        json_pack("{ss ss so s[]}", "role", "teardown", "phase", phases[LEDGER_EXIT].name,
+                  "destructor", destructor_value(subject, kind, entry), "frames");
+    json_object_set_new(
+        stack, "heading",
+        formatted_value("the last to begin was %s", field_text(stack, "destructor")));
+    struct symbols_address address = address_of(subject->ledger, entry);
+    if (address.module && address.offset) {
+        struct symbols_frame found = symbols_function_at(subject->symbols, &address);
+        json_array_append_new(field_list(stack, "frames"),
+                              frame_new(subject, &found, entry.module));
+    }
     return stack;
 }
 

@@ -140,7 +140,8 @@ static bool valid_handle(const struct ledger *ledger, const struct ledger_handle
 
 static bool valid_incident(const struct ledger *ledger, const struct ledger_incident *incident) {
     return incident->kind <= LEDGER_USE_AFTER_FORK && incident->cause <= LEDGER_WAS_BORROWED &&
-           incident->severity <= LEDGER_ERROR && leads_to(ledger, incident->type, LEDGER_TYPE) &&
+           incident->severity <= LEDGER_ERROR && incident->teardown <= LEDGER_FINALISED &&
+           leads_to(ledger, incident->type, LEDGER_TYPE) &&
            leads_to(ledger, incident->other_type, LEDGER_TYPE) && is_site(ledger, incident->site) &&
            is_site(ledger, incident->created) && is_site(ledger, incident->ended) &&
            is_site(ledger, incident->taken);
@@ -153,7 +154,8 @@ static bool valid_record(const struct ledger *ledger, ledger_id id) {
         return valid_text(ledger_text_at(ledger, id));
     case LEDGER_TYPE: {
         const struct ledger_type *type = ledger_type_at(ledger, id);
-        return is_text(ledger, type->api) && is_text(ledger, type->name);
+        return is_text(ledger, type->api) && is_text(ledger, type->name) &&
+               is_text(ledger, type->runtime);
     }
     case LEDGER_MODULE: {
         const struct ledger_module *module = ledger_module_at(ledger, id);
@@ -175,13 +177,17 @@ static bool valid_record(const struct ledger *ledger, ledger_id id) {
     }
     case LEDGER_THREAD: {
         const struct ledger_thread *thread = ledger_thread_at(ledger, id);
-        return is_text(ledger, thread->call) && valid_incident(ledger, &thread->suspicion);
+        return is_text(ledger, thread->call) && valid_incident(ledger, &thread->suspicion) &&
+               is_site(ledger, thread->call_site) &&
+               thread->destructor <= LEDGER_THREAD_LOCAL_DESTRUCTOR &&
+               leads_to(ledger, thread->destructor_entry.module, LEDGER_MODULE);
     }
     case LEDGER_EVENT: {
         const struct ledger_event *event = ledger_event_at(ledger, id);
         return event->event <= LEDGER_EXIT_FINISHED && event->phase <= LEDGER_UNWINDING &&
-               is_text(ledger, event->api) && leads_to(ledger, event->module, LEDGER_MODULE) &&
-               is_site(ledger, event->site);
+               event->destructor <= LEDGER_THREAD_LOCAL_DESTRUCTOR &&
+               is_text(ledger, event->runtime) && is_text(ledger, event->api) &&
+               leads_to(ledger, event->module, LEDGER_MODULE) && is_site(ledger, event->site);
     }
     default: {
         const struct ledger_untracked *untracked = ledger_untracked_at(ledger, id);

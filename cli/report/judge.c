@@ -87,6 +87,8 @@ void judge_findings(struct document *document, const struct options *options) {
     list_sort(document->findings, by_importance);
     json_array_foreach (document->processes, i, item) {
         cut_stacks_in(json_object_get(item, "teardown"), options->depth);
+        cut_stacks_in(json_object_get(json_object_get(item, "unfinished_exit"), "threads"),
+                      options->depth);
     }
 }
 

@@ -42,9 +42,17 @@ static const struct rule finding_rules[] = {
 };
 static const struct rule handle_rules[] = {
     {"api", TEXT, false, NULL}, {"type", TEXT, false, NULL}, {"created", COUNT, false, NULL}, {0}};
+static const struct rule step_rules[] = {
+    {"event", TEXT, false, NULL}, {"phase", TEXT, false, NULL}, {"text", TEXT, true, NULL}, {0}};
+static const struct rule exit_rules[] = {{"message", TEXT, false, NULL},
+                                         {"stopped", LIST, false, NULL},
+                                         {"threads", LIST, false, any_object},
+                                         {0}};
 static const struct rule process_rules[] = {{"pid", COUNT, false, NULL},
                                             {"handles", LIST, false, handle_rules},
                                             {"untracked", LIST, true, any_object},
+                                            {"teardown", LIST, true, step_rules},
+                                            {"unfinished_exit", OBJECT, true, exit_rules},
                                             {0}};
 static const struct rule summary_rules[] = {{"errors", COUNT, false, NULL},
                                             {"complete", FLAG, false, NULL},

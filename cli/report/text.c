@@ -36,8 +36,11 @@ char *text_report(const json_t *report, struct text_style style) {
     if (style.findings_only)
         return page_close(&page);
 
-    if (style.verbose)
+    text_put_unfinished_exits(&page, report, style.verbose);
+    if (style.verbose) {
+        text_put_timelines(&page, report);
         text_put_handle_table(&page, report);
+    }
     text_put_untracked(&page, report, style.verbose);
     put_failures(&page, json_object_get(summary, "unreadable"), "unreadable");
     put_failures(&page, json_object_get(summary, "unmet"), "require");

@@ -17,6 +17,9 @@ char *text_report(const json_t *report, struct text_style style);
 
 /* Its parts. With `name_processes`, a finding says which processes it was in. */
 void text_put_finding(struct page *page, const json_t *finding, bool name_processes);
+void text_put_frames(struct page *page, const json_t *stack);
+void text_put_unfinished_exits(struct page *page, const json_t *report, bool verbose);
+void text_put_timelines(struct page *page, const json_t *report);
 void text_put_handle_table(struct page *page, const json_t *report);
 void text_put_untracked(struct page *page, const json_t *report, bool verbose);
 void text_put_summary(struct page *page, const json_t *report, bool verbose, size_t shown_before);

@@ -106,6 +106,10 @@ static void put_frames(struct page *page, const json_t *stack, size_t column) {
     page_end_line(page);
 }
 
+void text_put_frames(struct page *page, const json_t *stack) {
+    put_frames(page, stack, widest_name(stack, 0));
+}
+
 static void put_heading(struct page *page, const json_t *stack, bool name_thread) {
     if (*field_text(stack, "heading"))
         page_put(page, INK_STRONG, "%s", field_text(stack, "heading"));
@@ -169,9 +173,10 @@ static void put_folded_orders(struct page *page, const json_t *finding) {
     size_t i;
     const json_t *entry;
     json_array_foreach (json_object_get(finding, "folded"), i, entry) {
-        page_put(page, INK_PLAIN,
-                 "  it follows from a %s mistake: the %s was still alive when its owner ended",
-                 field_text(entry, "kind"), field_text(entry, "type"));
+        page_put(page, INK_PLAIN, "  it follows from a %s mistake: the %s was still alive when %s",
+                 field_text(entry, "kind"), field_text(entry, "type"),
+                 field_is(finding, "kind", "use-after-teardown") ? "the runtime was shut down"
+                                                                 : "its owner ended");
         put_amount(page, entry, "handles");
         page_end_line(page);
     }
@@ -201,6 +206,19 @@ static void put_folded(struct page *page, const json_t *finding, size_t column) 
     }
 }
 
+static void put_timeline(struct page *page, const json_t *lines) {
+    if (json_array_size(lines) == 0)
+        return;
+    page_put(page, INK_STRONG, "  in this order");
+    page_end_line(page);
+    size_t i;
+    const json_t *line;
+    json_array_foreach (lines, i, line) {
+        page_put(page, INK_PLAIN, "    %s", json_is_string(line) ? json_string_value(line) : "");
+        page_end_line(page);
+    }
+}
+
 void text_put_finding(struct page *page, const json_t *finding, bool name_processes) {
     put_headline(page, finding);
     if (name_processes)
@@ -218,6 +236,7 @@ void text_put_finding(struct page *page, const json_t *finding, bool name_proces
         put_heading(page, item, name_threads);
         put_frames(page, item, column);
     }
+    put_timeline(page, json_object_get(finding, "timeline"));
     if (field_is(finding, "kind", "leak"))
         put_folded(page, finding, column);
     else

@@ -1,0 +1,99 @@
+#include "tests/unit/fake_ledger.h"
+
+#include "cli/findings/fields.h"
+#include "cli/findings/runtimes.h"
+
+#include <signal.h>
+#include <string.h>
+
+static struct ledger_misuse *late_call(struct fake *fake, enum ledger_teardown how) {
+    struct ledger_misuse *misuse = fake_misuse(fake, LEDGER_USE_AFTER_TEARDOWN, LEDGER_NO_CAUSE, 3);
+    misuse->incident.teardown = how;
+    return misuse;
+}
+
+Test(teardown, each_kind_has_its_wording) {
+    static const char *const messages[] = {
+        [LEDGER_SHUT_DOWN] = "after the llvm runtime was shut down",
+        [LEDGER_WAS_UNLOADED] = "after the llvm runtime was unloaded",
+        [LEDGER_WOUND_DOWN] = "after Ender had shut the llvm runtime down",
+        [LEDGER_FINALISED] = "after the destructors of its library had begun",
+    };
+    for (int how = LEDGER_SHUT_DOWN; how <= LEDGER_FINALISED; how++) {
+        struct fake *fake = fake_new(FAKE_PID, LEDGER_RETURNED);
+        struct ledger_incident *incident = &late_call(fake, how)->incident;
+        incident->has_failed = 1;
+        assert_has(report_on_fake("", fake).text, textf("%s, and failed\n", messages[how]));
+        incident->has_failed = 0;
+        incident->severity = LEDGER_NOTE;
+        const char *text = report_on_fake("verbose", fake).text;
+        assert_has(text, textf("%s\n", messages[how]));
+        assert_has(text, how >= LEDGER_WOUND_DOWN ? "did not fail" : "A runtime made this call");
+    }
+}
+
+Test(teardown, a_crash_in_the_late_call_explains_the_unfinished_exit) {
+    const char *folder = scratch_folder();
+    struct fake *fake = fake_new(FAKE_PID, LEDGER_NOT_ENDED);
+    fake->header->phase = LEDGER_EXIT;
+    struct ledger_misuse *model = late_call(fake, LEDGER_FINALISED);
+    model->record.kind = LEDGER_BLANK;
+    fake_thread(fake, 1)->suspicion = model->incident;
+    fake_save(fake, folder);
+    assert_has(report_on("", folder, NULL).text, "was last seen during exit");
+    fake_journal(folder, JOURNAL_ENDED, FAKE_PID, SIGSEGV, "");
+    assert_has(report_on("", folder, NULL).text, "had begun, and crashed\n");
+    assert_lacks(report_on("", folder, NULL).text, "crashed during exit");
+    assert_has(report_on("verbose", folder, NULL).text, "crashed during exit");
+}
+
+Test(teardown, impossible_values_are_refused) {
+    for (int field = 0; field < 6; field++) {
+        struct fake *fake = fake_new(FAKE_PID, LEDGER_RETURNED);
+        struct ledger_event *event = fake_record(fake, LEDGER_EVENT, sizeof *event);
+        struct ledger_thread *thread = fake_thread(fake, 1);
+        struct ledger_misuse *misuse = late_call(fake, LEDGER_SHUT_DOWN);
+        cr_assert_eq(report_on_fake("", fake).status, 23);
+        event->destructor = field == 0 ? 9 : 0;
+        event->runtime = field == 1 ? fake->program : 0;
+        thread->destructor = field == 2 ? 9 : 0;
+        thread->call_site = field == 3 ? fake->program : 0;
+        thread->destructor_entry.module = field == 4 ? fake->context : 0;
+        misuse->incident.teardown = field == 5 ? 9 : 0;
+        cr_assert_eq(report_on_fake("", fake).status, 125, "field %d", field);
+    }
+}
+
+static bool read_frees(size_t index, struct catalog_function *function) {
+    static const struct catalog_traits traits = {0};
+    static const char *const rows[][2] = {
+        {"clSVMFreeARM", "FREES(MEMORY(a2), a1)"},
+        {"clSVMFree", "FREES(MEMORY(a2), a1)"},
+        {"clMemBlockingFreeINTEL", "FREES(MEMORY(a2), a1)"},
+        {"clMemFreeINTEL", "FREES(MEMORY(a2), a1)"},
+        {"clUnreserve", "FREES(VIRTUAL_MEMORY(a2), a1)"},
+        {"clStop", "STOPS_RUNTIME(&runtime)"},
+    };
+    if (index >= sizeof rows / sizeof *rows)
+        return false;
+    *function =
+        (struct catalog_function){"opencl", &traits, rows[index][0], "void", "()", rows[index][1]};
+    return true;
+}
+
+Test(teardown, the_cure_names_the_call_that_fits) {
+    static const char *const rows[][3] = {
+        {"shared memory", "clSVMAlloc", "clSVMFree"},
+        {"shared memory", "clSVMAllocARM", "clSVMFreeARM"},
+        {"device memory", "clDeviceMemAllocINTEL", "clMemFreeINTEL"},
+        {"virtual memory", "clSVMAlloc", "clUnreserve"},
+        {"runtime", "clStart", "clStop"},
+    };
+    runtimes_use_catalog(read_frees);
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        const json_t *names = runtimes_releasers("opencl", rows[i][0], rows[i][1]);
+        cr_assert_eq(json_array_size(names), 1);
+        cr_assert_str_eq(json_string_value(json_array_get(names, 0)), rows[i][2]);
+    }
+    cr_assert_eq(json_array_size(runtimes_releasers("opencl", "cl_event", "clSVMAlloc")), 0);
+}
