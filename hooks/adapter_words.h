@@ -2,13 +2,11 @@
  * defining the types adapter_context, adapter_device, adapter_event, adapter_program, adapter_queue
  * and adapter_event_status. */
 #include "hooks/effect_words.h"
+#include "hooks/named_types.h"
 #include "hooks/relays.h"
 
 /* --- Handles that C cannot tell from other pointers and numbers. */
 
-#define NAMED_TYPE(variable, type_name, type_flags, ...)                                           \
-    static struct hs_type variable = {                                                             \
-        .name = (type_name), .flags = (type_flags), .api = &HS_API, __VA_ARGS__}
 NAMED_TYPE(host_memory, "host memory", HS_LOST_IN_FORK, .family = &host_memory);
 NAMED_TYPE(device_memory, "device memory", HS_LOST_IN_FORK, .family = &host_memory);
 NAMED_TYPE(shared_memory, "shared memory", HS_LOST_IN_FORK, .family = &host_memory);
@@ -16,7 +14,6 @@ NAMED_TYPE(shared_memory, "shared memory", HS_LOST_IN_FORK, .family = &host_memo
 NAMED_TYPE(bindless_image, "bindless image", HS_LOST_IN_FORK | HS_ALWAYS_OPEN);
 NAMED_TYPE(image_memory, "image memory", HS_LOST_IN_FORK | HS_ALWAYS_OPEN);
 
-#define AS_OUT(type, pointer) ((pointer) ? AS(type, *(pointer)) : NO_HANDLE)
 #define MEMORY(address) AS(host_memory, address)
 #define HOST_MEMORY_IN(pointer) AS_OUT(host_memory, pointer)
 #define DEVICE_MEMORY_IN(pointer) AS_OUT(device_memory, pointer)
@@ -50,9 +47,6 @@ static __thread uint32_t spare_count;
 #define ASKS_FOR_COUNT_IN(count, room)                                                             \
     BEFORE((count) || !(room) ? 0 : (spare_count = (room), (count) = &spare_count))
 #define FILLED(room, count) (ok && (count) ? (*(count) < (room) ? *(count) : (room)) : 0)
-
-/* A new handle, or one more reference to one that the program has. */
-#define ACQUIRES(handle, ...) ON_SUCCESS(hs_acquire(call, HANDLE(handle), HS_BIRTH(__VA_ARGS__)))
 
 /* Root devices are not counted, and only a device that was made by partition has a parent. */
 static void retain_subdevice(struct hs_call *call, struct hs_handle device) {

@@ -34,6 +34,8 @@ enum { HS_BEFORE, HS_JUDGING, HS_AFTER };
 #define CREATES(handle, ...) ON_SUCCESS(hs_create(call, HANDLE(handle), HS_BIRTH(__VA_ARGS__)))
 /* For an error object or message, which comes with failure. */
 #define CREATES_ON_FAILURE(handle) ON_FAILURE(hs_create(call, HANDLE(handle), HS_BIRTH()))
+/* A new handle, or one more reference to one that the program has. */
+#define ACQUIRES(handle, ...) ON_SUCCESS(hs_acquire(call, HANDLE(handle), HS_BIRTH(__VA_ARGS__)))
 #define BORROWS(handle, ...) ON_SUCCESS(hs_borrow(call, HANDLE(handle), HS_BIRTH(__VA_ARGS__)))
 #define RETAINS(handle) ON_SUCCESS(hs_retain(call, HANDLE(handle)))
 #define RELEASES(handle) BEFORE(hs_release(call, HANDLE(handle)))
@@ -64,6 +66,8 @@ enum { HS_BEFORE, HS_JUDGING, HS_AFTER };
 #define WORKS_WHEN_STOPPED() BEFORE(hs_allow_stopped(call))
 #define STARTS_RUNTIME(count) (WORKS_WHEN_STOPPED(), ON_SUCCESS(hs_start_runtime(call, count)))
 #define WINDS_DOWN_RUNTIME() (WORKS_WHEN_STOPPED(), ON_SUCCESS(hs_wind_down_runtime(call)))
+/* Teardown could explain any failure of this call, whatever HS_REFUSED says. */
+#define NEEDS_GLOBAL_STATE() HS_AT(HS_JUDGING, call->may_be_refused = true)
 #define STOPS_RUNTIME(count) BEFORE(hs_stop_runtime(call, count, HS_LEFTOVERS_LEAK))
 #define STOPS_RUNTIME_AND_HANDLES(count) BEFORE(hs_stop_runtime(call, count, HS_LEFTOVERS_END))
 
