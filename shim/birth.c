@@ -1,6 +1,7 @@
 /* How lives begin: hs_create and hs_borrow. */
 #include "shim/dependents.h"
 #include "shim/ending.h"
+#include "shim/late.h"
 #include "shim/layers.h"
 #include "shim/misuse.h"
 #include "shim/rule.h"
@@ -73,9 +74,11 @@ static void create(struct hs_call *call, struct hs_shard *shard, struct hs_life 
             life->record->relation = (uint8_t)birth->relation;
         life->record->references = 1;
         life->record->own_references = !call->is_internal;
+        /* What is made on a stopped runtime cannot be released, which is no second mistake. */
+        bool is_too_late = hs_thread.inside.has_misused && hs_is_gone(call->binding);
         life->record->flags |= LEDGER_HANDLE_BORN_HERE |
                                (is_managed(call) ? LEDGER_HANDLE_MANAGED : 0) |
-                               (hs_thread.disabled ? LEDGER_HANDLE_IGNORED : 0);
+                               (hs_thread.disabled || is_too_late ? LEDGER_HANDLE_IGNORED : 0);
         hs_count_birth(call->tracker, life);
         hs_set_state(life, LEDGER_OWNED);
         ref = hs_ref(life);
@@ -131,9 +134,25 @@ void hs_create_or_retain(struct hs_call *call, struct hs_handle handle) {
     hs_acquire(call, handle, &(struct hs_birth){0});
 }
 
-static bool is_known_alive(struct hs_tracker *tracker, struct hs_handle handle) {
+/* A part of one parent that turns up in another has ended, though the call that ends its parent
+ * may still be on its way back on another thread. */
+static bool has_moved(const struct hs_life *life, struct hs_life_ref parent) {
+    const struct ledger_handle *record = life->record;
+    return parent.life && record->state == LEDGER_BORROWED && life->cause == LEDGER_WAS_BORROWED &&
+           record->relation == LEDGER_DIES_WITH && !hs_links_to(record->parent, parent);
+}
+
+static bool is_known_alive(struct hs_tracker *tracker, struct hs_handle handle,
+                           const struct hs_birth *birth) {
+    struct hs_life_ref parent = birth->relation == LEDGER_DIES_WITH
+                                    ? hs_ref_of(tracker, birth->parent)
+                                    : (struct hs_life_ref){0};
     struct hs_shard *shard = hs_lock_shard(tracker, handle);
     struct hs_life *life = hs_find_life(shard, handle);
+    if (life && has_moved(life, parent)) {
+        hs_end_unseen(tracker, life);
+        return false;
+    }
     struct hs_life_ref ref = life ? hs_ref(life) : (struct hs_life_ref){0};
     bool is_alive = life && hs_is_alive(life) && !life->is_torn_down;
     hs_unlock(&shard->lock);
@@ -144,17 +163,20 @@ static void borrow(struct hs_call *call, struct hs_handle handle, const struct h
     struct hs_shard *shard = hs_lock_shard(call->tracker, handle);
     struct hs_life *life = hs_find_life(shard, handle);
     struct hs_life_ref ref = {0};
-    if (life && life->record->state == LEDGER_RELEASED && !life->is_ending) {
+    bool is_released = life && life->record->state == LEDGER_RELEASED;
+    bool is_counted = handle.type->flags & HS_COUNTED;
+    if (is_released && is_counted && !life->is_ending) {
         /* The runtime holds it for a reason of its own. */
         life->rest_state = LEDGER_BORROWED;
         hs_set_state(life, LEDGER_BORROWED);
-    } else if ((!life || life->record->state == LEDGER_DEAD || life->is_torn_down) &&
+    } else if ((!life || life->record->state == LEDGER_DEAD || life->is_torn_down ||
+                (is_released && !is_counted)) &&
                (life = hs_begin_life(call, shard, life, handle))) {
         life->created = call->site;
         life->record->created = call->site->id;
         life->cause = LEDGER_WAS_BORROWED;
         /* The program may hold references that it got where no hook saw. */
-        life->rest_state = handle.type->flags & HS_COUNTED ? LEDGER_ADOPTED : LEDGER_BORROWED;
+        life->rest_state = is_counted ? LEDGER_ADOPTED : LEDGER_BORROWED;
         hs_set_state(life, life->rest_state);
         ref = hs_ref(life);
     }
@@ -165,7 +187,7 @@ static void borrow(struct hs_call *call, struct hs_handle handle, const struct h
 
 void hs_borrow(struct hs_call *call, struct hs_handle handle, const struct hs_birth *birth) {
     if (hs_begin_rule(call, handle)) {
-        if (!is_known_alive(call->tracker, handle) && hs_site_of(call))
+        if (!is_known_alive(call->tracker, handle, birth) && hs_site_of(call))
             borrow(call, handle, birth);
         hs_end_update();
     }
