@@ -19,13 +19,19 @@ static void add_event(struct hs_call *call, enum ledger_event_kind kind) {
 
 void hs_start_runtime(struct hs_call *call, struct hs_type *count) {
     struct hs_runtime *runtime = call->binding->runtime;
+    /* The reference comes first: a stop that misses it must then see `starts` change. */
+    hs_create_or_retain(call, counter(call, count));
+    bool is_updating = hs_begin_update();
+    if (is_updating)
+        hs_lock(&call->tracker->lock);
     bool is_first = runtime->starts++ == 0;
     bool was_stopped = atomic_exchange(&runtime->stopped_at, NULL);
-    hs_create_or_retain(call, counter(call, count));
-    if ((is_first || was_stopped) && hs_begin_update()) {
+    if (!is_updating)
+        return;
+    hs_unlock(&call->tracker->lock);
+    if (is_first || was_stopped)
         add_event(call, LEDGER_RUNTIME_STARTED);
-        hs_end_update();
-    }
+    hs_end_update();
 }
 
 /* Locks and returns the runtime's next life, or NULL. The cursor starts at zero. */
@@ -64,7 +70,8 @@ void hs_stop_runtime(struct hs_call *call, struct hs_type *count, enum hs_leftov
     struct cursor at = {0};
     for (struct hs_life *life; call->is_stopping && leftovers == HS_LEFTOVERS_END &&
                                (life = lock_next(call->tracker, call->binding->runtime, &at));) {
-        if (life->record->state == LEDGER_OWNED && !hs_is_runtime_teardown(call->site))
+        if (life->record->state == LEDGER_OWNED && !hs_is_runtime_teardown(call->site) &&
+            call->binding->runtime->starts == call->starts)
             hs_report_orphan(call, life, LEDGER_WARNING, 0);
         else
             hs_unlock_life(life);
@@ -94,12 +101,18 @@ static void tear_down_lives(struct hs_tracker *tracker, const struct hs_runtime 
 
 void hs_finish_stop(struct hs_call *call) {
     struct hs_runtime *runtime = call->binding->runtime;
-    /* If another thread has started it meanwhile, it is not known to have stopped at all. */
-    if (runtime->starts != call->starts || !hs_begin_update())
+    if (!hs_begin_update())
         return;
-    runtime->stopped_at = call->site;
-    if (runtime->starts != call->starts)
-        runtime->stopped_at = NULL;
+    /* If another thread has started it meanwhile, it is not known to have stopped at all. */
+    hs_lock(&call->tracker->lock);
+    bool has_stopped = runtime->starts == call->starts;
+    if (has_stopped)
+        runtime->stopped_at = call->site;
+    hs_unlock(&call->tracker->lock);
+    if (!has_stopped) {
+        hs_end_update();
+        return;
+    }
     stop_caller(call->site);
     add_event(call, LEDGER_RUNTIME_STOPPED);
     if (call->leftovers != HS_LEFTOVERS_LEAK)
