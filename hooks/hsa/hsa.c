@@ -1,0 +1,101 @@
+/* HSA, with AMD's extensions: the runtime beneath HIP and OpenMP offloading on AMD's GPUs. */
+#include "hooks/hsa/abi.h"
+#include "hooks/hsa/extensions.h"
+
+#define COUNTED (HS_COUNTED | HS_LOST_IN_FORK)
+
+/* A signal has several references only if it was attached, so it is not reported as counted. */
+#define HS_API hsa_api
+#define HS_TYPES(X)                                                                                \
+    X(hsa_signal_t, HS_LOST_IN_FORK | HS_CACHED)                                                   \
+    X(hsa_signal_group_t, HS_LOST_IN_FORK)                                                         \
+    X(hsa_executable_t, HS_LOST_IN_FORK | HS_CACHED)                                               \
+    X(hsa_executable_symbol_t, 0)                                                                  \
+    X(hsa_loaded_code_object_t, 0)                                                                 \
+    X(hsa_code_object_reader_t, HS_CACHED)                                                         \
+    X(hsa_code_object_t, 0)                                                                        \
+    X(hsa_code_symbol_t, 0)                                                                        \
+    X(hsa_ext_image_t, HS_LOST_IN_FORK)                                                            \
+    X(hsa_ext_sampler_t, HS_LOST_IN_FORK)                                                          \
+    X(hsa_amd_vmem_alloc_handle_t, COUNTED)                                                        \
+    X(hsa_ven_amd_pcs_t, HS_LOST_IN_FORK)
+#include "hooks/types.h"
+
+#include "hooks/hsa/visits.h"
+#include "hooks/named_types.h"
+
+NAMED_TYPE(runtime, "runtime", HS_COUNTED);
+NAMED_TYPE(queue, "hsa_queue_t", HS_LOST_IN_FORK | HS_CACHED);
+NAMED_TYPE(host_memory, "host memory", HS_LOST_IN_FORK | HS_CACHED, .family = &host_memory);
+NAMED_TYPE(device_memory, "device memory", HS_LOST_IN_FORK | HS_CACHED, .family = &host_memory);
+NAMED_TYPE(locked_memory, "locked memory", COUNTED | HS_CACHED);
+NAMED_TYPE(ipc_memory, "IPC memory", COUNTED);
+NAMED_TYPE(interop_memory, "interop memory", COUNTED);
+NAMED_TYPE(address_range, "address range", HS_LOST_IN_FORK);
+
+#define QUEUE(pointer) AS(queue, pointer)
+#define QUEUE_IN(pointer) AS_OUT(queue, pointer)
+#define DOORBELL_IN(pointer)                                                                       \
+    ((pointer) && *(pointer) ? HANDLE((*(pointer))->doorbell_signal) : NO_HANDLE)
+#define MEMORY(address) AS(host_memory, address)
+#define MEMORY_IN(pointer, pool)                                                                   \
+    AS_OUT(*(hs_hsa_is_host_pool((pool).handle) ? &host_memory : &device_memory), pointer)
+#define LOCKED_MEMORY(address) AS(locked_memory, address)
+#define IPC_MEMORY(address) AS(ipc_memory, address)
+#define IPC_MEMORY_IN(pointer) AS_OUT(ipc_memory, pointer)
+#define INTEROP_MEMORY(address) AS(interop_memory, address)
+#define INTEROP_MEMORY_IN(pointer) AS_OUT(interop_memory, pointer)
+#define ADDRESS_RANGE(start) AS(address_range, start)
+#define ADDRESS_RANGE_IN(pointer) AS_OUT(address_range, pointer)
+
+#define LEARNS_KIND_OF(action) ON_SUCCESS(action)
+#define AGENT_IN(agent, kind)                                                                      \
+    hs_hsa_note_agent(agent, (kind) && *(const unsigned *)(kind) == HSA_DEVICE_TYPE_CPU)
+#define WRAPS_FUNCTIONS_OF(action) ON_SUCCESS(action)
+#define TABLE_IN(table, extension, major, size)                                                    \
+    hs_hsa_wrap_table(call, table, extension, major, size)
+
+/* --- Clean-up code often shuts down whether or not its init worked. While nothing is started that
+ * does no harm, so each failed init excuses one such shutdown. */
+
+static atomic_uint open_inits, failed_inits;
+
+/* Returns the count from before; zero stays zero. */
+static unsigned take_one(atomic_uint *count) {
+    unsigned before = *count;
+    while (before && !atomic_compare_exchange_weak(count, &before, before - 1))
+        continue;
+    return before;
+}
+
+static void shut_down(struct hs_call *call) {
+    unsigned open = take_one(&open_inits);
+    if (open == 1)
+        hs_hsa_forget_pools();
+    if (!open && take_one(&failed_inits))
+        hs_allow_stopped(call);
+    else
+        hs_stop_runtime(call, &runtime, HS_LEFTOVERS_END);
+}
+
+#define COUNTS_ATTEMPT() AFTER(ok ? open_inits++ : failed_inits++)
+#define STOPS_RUNTIME_AND_HANDLES_IF_STARTED() BEFORE(shut_down(call))
+
+#define HS_ROWS "hooks/hsa/rows.def"
+/* Functions that return a value have no way to fail. */
+#define HS_SUCCEEDED(r) _Generic((r), hsa_status_t : (r) <= HSA_STATUS_INFO_BREAK, default : true)
+#define HS_REFUSED(r) ((int64_t)(r) == HSA_STATUS_ERROR_NOT_INITIALIZED)
+#include "hooks/table.h"
+
+const struct hs_api hsa_api = {
+    .name = "hsa",
+    .prefixes = "hsa_",
+    .layer = HS_KERNEL_DRIVER,
+    /* libomptarget's plugin defines hsa_init too, but only to forward it. The text is a variable
+     * that only the runtime reads. */
+    .traits = {.libraries = "libhsa-runtime64.so*",
+               .static_symbol = "hsa_init",
+               .static_text = "HSA_ENABLE_INTERRUPT"},
+    HS_FUNCTIONS,
+};
+HS_REGISTER_API(hsa_api);
