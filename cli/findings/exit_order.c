@@ -30,15 +30,18 @@ static enum stage stage_of(const struct ledger_site *site, const json_t *stack) 
         return UNKNOWN_STAGE;
     if (site->destructor == LEDGER_FINI_FUNCTION || site->phase == LEDGER_DLCLOSE)
         return LOADER;
+    /* The loader's frames count only just inside exit's: a handler may call dlopen. */
+    enum stage stage = HANDLERS;
     size_t i;
     const json_t *frame;
     json_array_foreach (json_object_get(stack, "frames"), i, frame) {
         const char *module = field_text(frame, "module"), *name = field_text(frame, "function");
-        if (file_name_matches(module, "ld-linux*.so* ld-2.*.so") || strstr(name, "__cxa_finalize"))
+        if (!file_name_matches(module, "libc.so* libc-2.*.so"))
+            stage = file_name_matches(module, "ld-linux*.so* ld-2.*.so") ? LOADER : HANDLERS;
+        else if (strstr(name, "__cxa_finalize"))
             return LOADER;
-        if (file_name_matches(module, "libc.so* libc-2.*.so") &&
-            file_name_matches(name, "exit __GI_exit __run_exit_handlers"))
-            return HANDLERS;
+        else if (file_name_matches(name, "exit __GI_exit __run_exit_handlers"))
+            return stage;
     }
     return UNKNOWN_STAGE;
 }

@@ -3,8 +3,11 @@
 #include "cli/findings/exit_order.h"
 #include "cli/findings/fields.h"
 #include "cli/findings/sentences.h"
+#include "cli/findings/stacks.h"
 #include "cli/findings/timeline.h"
 #include "common/file_pattern.h"
+
+#include <inttypes.h>
 
 static const struct {
     const char *name, *lead, *message;
@@ -57,6 +60,21 @@ static void add_hint(json_t *finding, const char *sentence, const json_t *words)
         json_array_append_new(field_list(finding, "hints"), filled_value(sentence, words));
 }
 
+/* A static destructor's stack ends in its library's start-up code, which cannot be unwound. */
+static void hint_at_closer(const struct subject *subject, ledger_id teardown, json_t *finding) {
+    json_t *stack = stack_new(
+        subject, (struct stack_request){timeline_closer(subject, teardown), "teardown", "", 0, 1});
+    const json_t *caller = json_array_get(json_object_get(stack, "frames"), 0);
+    const char *function = field_text(caller, "function"), *file = field_text(caller, "file");
+    if (*function)
+        json_array_append_new(
+            field_list(finding, "hints"),
+            *file ? formatted_value("dlclose was called by %s, at %s:%" PRIu64 ".", function,
+                                    file_name_of(file), field_count(caller, "line"))
+                  : formatted_value("dlclose was called by %s.", function));
+    json_decref(stack);
+}
+
 static void describe_use(const struct subject *subject, const struct ledger_misuse *misuse,
                          bool is_suspicion, json_t *finding, json_t *words) {
     const struct ledger_incident *incident = &misuse->incident;
@@ -88,6 +106,7 @@ static void describe_use(const struct subject *subject, const struct ledger_misu
     struct explanation explanation =
         exit_order_explain(subject, incident, stack_with_role(finding, "used"), teardown, words);
     add_hint(finding, explanation.reason, words);
+    hint_at_closer(subject, incident->ended, finding);
     if (!is_note || is_tolerated)
         add_hint(finding, explanation.cure, words);
 

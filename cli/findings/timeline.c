@@ -200,3 +200,17 @@ json_t *timeline_excerpt(const struct subject *subject, ledger_id teardown, ledg
     free(steps.events);
     return lines;
 }
+
+ledger_id timeline_closer(const struct subject *subject, ledger_id site) {
+    const struct ledger_site *record = ledger_site_at(subject->ledger, site);
+    if (!record || record->phase != LEDGER_DLCLOSE || !record->destructor)
+        return 0;
+    struct steps steps = steps_of(subject->ledger);
+    ledger_id closer = 0;
+    for (size_t i = find_teardown(steps, site, record); !closer && i < steps.count; i++)
+        if (steps.events[i].event == LEDGER_UNLOADED &&
+            steps.events[i].module == record->destructor_entry.module)
+            closer = steps.events[i].site;
+    free(steps.events);
+    return closer;
+}

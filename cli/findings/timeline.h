@@ -11,4 +11,7 @@ void timeline_add(const struct subject *subject);
  * from there to the call at `late`, which may be 0. It is empty if that step is not on record. */
 json_t *timeline_excerpt(const struct subject *subject, ledger_id teardown, ledger_id late);
 
+/* The site of the dlclose that unloaded the module in whose destructor `site` ran, or 0. */
+ledger_id timeline_closer(const struct subject *subject, ledger_id site);
+
 #endif

@@ -260,3 +260,9 @@ Test(command, preload_script_builds_once_from_anywhere) {
     expect_status(run, 125);
     expect_err_has(run, "the build failed");
 }
+
+Test(apis, names_have_no_version_suffix) {
+    const struct outcome *run = RUN(COMMAND, {"apis"}, .no_json = true);
+    EXPECT(run, strstr(run->out, "piextMemGetNativeHandle "), "expected the plain name");
+    EXPECT(run, !strstr(run->out, "__9"), "expected no suffix");
+}

@@ -23,6 +23,9 @@ ORDER(function_then_static, "exit", "exit", "with no priority run before its sta
 ORDER(static_then_function, "exit", "exit", "before its destructor functions that have a priority");
 ORDER(other_thread, "main", "exit", "exit does not stop other threads");
 ORDER(in_main, "exit", "main", "handlesan_runtime_stopped was called outside exit");
+ORDER(two_thread_locals, "exit", "exit", "destroyed in reverse order of construction");
+ORDER(program_function_last, "exit", "exit", "handlers run before its destructor functions.");
+ORDER(program_function_first, "exit", "exit", "The program is finalised before its libraries.");
 SCENARIO(order, opened_plugin, .launch.argv = {"teardown/orders", "plugin", "libplugin.so"},
          LATE("exit", "exit"), .says = "libplugin.so was loaded by dlopen, so its static");
 SCENARIO(order, linked_plugin, .launch.argv = {"teardown/orders_linked", "plugin", "libplugin.so"},
@@ -62,6 +65,11 @@ Test(late_call, a_destructor_that_left_by_a_tail_call_is_named) {
         RUN(.argv = {"teardown/orders", "plugin", "libplugin_optimised.so"});
     EXPECT_FINDING(run, "use-after-teardown", .stacks = {{"teardown", .through = "~DeviceInfo"}});
     expect_err_has(run, "in a static destructor of libplugin_optimised.so\n");
+}
+
+Test(late_call, the_caller_of_dlclose_is_named) {
+    expect_err_has(RUN(.argv = {"teardown/orders", "closed"}),
+                   "dlclose was called by closed(), at orders.cpp:");
 }
 
 Test(late_call, an_array_has_a_static_destructor) {

@@ -8,7 +8,7 @@
 #include <semaphore.h>
 #include <thread>
 
-static action *first, *second;
+static action *first, *second, *in_own_function;
 static Deferred older_static, newer_static;
 static sem_t may_go, has_gone;
 
@@ -105,6 +105,32 @@ static void other_thread() {
     });
 }
 
+static void two_thread_locals() {
+    begin();
+    struct Older : Deferred {};
+    thread_local Older older;
+    older.deed = second;
+    thread_local Deferred newer;
+    newer.deed = first;
+}
+
+__attribute__((destructor)) static void own_function() {
+    if (in_own_function)
+        in_own_function();
+}
+
+static void program_function_last() {
+    begin();
+    older_static.deed = first;
+    in_own_function = second;
+}
+
+static void program_function_first() {
+    begin();
+    in_own_function = first;
+    host_in_function(second);
+}
+
 static void in_main() {
     begin();
     first();
@@ -130,4 +156,5 @@ static void restarts() {
 MAIN(CASE(plugin), CASE(closed), CASE(local_static), CASE(handlers), CASE(program),
      CASE(thread_locals), CASE(ended_thread), CASE(priorities), CASE(function_then_static),
      CASE(static_then_function), CASE(other_thread), CASE(in_main), CASE(never_stopped),
-     CASE(restarts))
+     CASE(restarts), CASE(two_thread_locals), CASE(program_function_last),
+     CASE(program_function_first))
