@@ -2,6 +2,8 @@
  *
  *   HS_ROWS         the file of rows, as a string
  *   HS_SUCCEEDED(r) whether a call that returned `r` did its work
+ *   HS_REFUSED(r)   (optional) whether teardown could explain a failure with `r`. Only that makes
+ *                   an error of a call after the library's destructors. Left out, any failure does.
  *   HS_EVERY_ROW    (optional) effects that come before each row's own
  *
  * It defines `hs_functions`, the table for the folder's `struct hs_api`. A row is
@@ -17,6 +19,11 @@
 #ifndef HS_EVERY_ROW
 #define HS_EVERY_ROW (void)0
 #endif
+
+#ifndef HS_REFUSED
+#define HS_REFUSED(r) true
+#endif
+#define HS_JUDGE(r) (call->may_be_refused = HS_REFUSED(r), HS_SUCCEEDED(r))
 
 #define HS_USE_ARGUMENT(type, n)                                                                   \
     if (HS_IS_HANDLE(a##n))                                                                        \
@@ -76,7 +83,7 @@ _Static_assert(HS_COPIES == 4, "one HS_ENTRY for each copy");
     }
 
 #define FUNC(type, name, parameters, ...)                                                          \
-    HS_WRAPPER(type, type result = {0}, result =, result, HS_SUCCEEDED(result), name, parameters,  \
+    HS_WRAPPER(type, type result = {0}, result =, result, HS_JUDGE(result), name, parameters,      \
                __VA_ARGS__)                                                                        \
     HS_DESCRIBE(name, #type, parameters, #parameters, #__VA_ARGS__)
 #define PROC(name, parameters, ...)                                                                \

@@ -78,7 +78,7 @@ bool hs_returned(struct hs_call *call, bool succeeded) {
     if (call->is_stopping && succeeded)
         hs_finish_stop(call);
     if (call->awaits_outcome)
-        hs_judge_late_call(call, succeeded);
+        hs_judge_late_call(call, succeeded || !call->may_be_refused);
     return true;
 }
 

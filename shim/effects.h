@@ -50,6 +50,7 @@ struct hs_call {
     bool is_alias;
     bool is_late;        /* its runtime has stopped, or is winding down */
     bool awaits_outcome; /* it is late, but only a failure would make that an error */
+    bool may_be_refused; /* set by the wrapper: teardown could explain this result's failure */
     bool has_suspicion;
     bool is_stopping;
     uint8_t leftovers;    /* enum hs_leftovers */

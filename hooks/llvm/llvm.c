@@ -93,6 +93,8 @@ static void open_type(struct hs_type *type) {
 
 #define HS_ROWS "hooks/llvm/rows.def"
 #define HS_SUCCEEDED(r) _Generic((r), LLVMBool : !(r), LLVMErrorRef : !(r), default : true)
+/* A true LLVMBool or an error is mostly an answer about the input, and never names a cause. */
+#define HS_REFUSED(r) false
 #include "hooks/table.h"
 
 const struct hs_api llvm_api = {

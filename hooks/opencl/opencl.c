@@ -1,6 +1,7 @@
 /* OpenCL: its handle types, and the words of its rows. */
 #include "hooks/opencl/abi.h"
 #include "hooks/opencl/callbacks.h"
+#include "hooks/opencl/refusals.h"
 
 #define OBJECT (HS_COUNTED | HS_LOST_IN_FORK)
 
@@ -241,6 +242,7 @@ static void *wrap(struct hs_call *call, const char *name, void *function) {
 
 #define HS_ROWS "hooks/opencl/rows.def"
 #define HS_SUCCEEDED(r) _Generic((r), cl_int : !(r), default : !!(r))
+#define HS_REFUSED(r) opencl_is_refusal((intptr_t)(r))
 #include "hooks/table.h"
 
 const struct hs_api opencl_api = {

@@ -1,4 +1,5 @@
 /* The Plugin Interface, which lies between SYCL and the drivers up to DPC++ 2024. */
+#include "hooks/opencl/refusals.h"
 #include "hooks/pi/plugin.h"
 
 #define COUNTED (HS_COUNTED | HS_LOST_IN_FORK)
@@ -46,6 +47,8 @@ HS_DEFINE_PLAIN_RELAYS(build_notice, (pi_program, void *))
 #define HS_EVERY_ROW BEFORE(pi_is_opencl(call) ? hs_alias(call, "opencl") : (void)0)
 #define HS_ROWS "hooks/pi/rows.def"
 #define HS_SUCCEEDED(r) (!(r))
+enum { PI_ERROR_UNINITIALIZED = -1102 };
+#define HS_REFUSED(r) ((r) == PI_ERROR_UNINITIALIZED || opencl_is_refusal(r))
 #include "hooks/table.h"
 
 const struct hs_api pi_api = {

@@ -45,6 +45,7 @@ HS_DEFINE_PLAIN_RELAYS(native_command, (ur_queue_handle_t, void *))
 
 #define HS_ROWS "hooks/ur/rows.def"
 #define HS_SUCCEEDED(r) (!(r))
+#define HS_REFUSED(r) ((r) == UR_RESULT_ERROR_UNINITIALIZED)
 #include "hooks/table.h"
 
 /* Signatures change from one minor version to the next, and the soname does not. */

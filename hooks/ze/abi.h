@@ -48,7 +48,7 @@ typedef uint32_t ze_memory_advice_t;
 typedef uint32_t ze_memory_atomic_attr_exp_flags_t;
 typedef uint32_t ze_result_t;
 typedef uint32_t zel_handle_type_t;
-enum { ZE_RESULT_SUCCESS = 0 };
+enum { ZE_RESULT_SUCCESS = 0, ZE_RESULT_ERROR_UNINITIALIZED = 0x78000001 };
 enum { ZEL_HANDLE_CONTEXT = 2, ZEL_HANDLE_EVENT = 7 };
 
 typedef void (*ze_host_function_callback_t)(void *);

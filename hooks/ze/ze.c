@@ -138,6 +138,8 @@ static void wrap_extension(struct hs_call *call, void **function, const char *na
 
 #define HS_ROWS "hooks/ze/rows.def"
 #define HS_SUCCEEDED(r) _Generic((r), ze_result_t : (r) == ZE_RESULT_SUCCESS, default : true)
+#define HS_REFUSED(r)                                                                              \
+    _Generic((r), ze_result_t : (uintptr_t)(r) == ZE_RESULT_ERROR_UNINITIALIZED, default : false)
 #include "hooks/table.h"
 
 const struct hs_api ze_api = {

@@ -1,0 +1,21 @@
+/* Prints "API NAME" for each row that the lookup of a symbol would not reach, then the row count.
+ */
+#include "shim/registry.h"
+
+#include <stdio.h>
+
+extern const struct hs_api *const __start_hs_apis[] __attribute__((visibility("hidden")));
+extern const struct hs_api *const __stop_hs_apis[] __attribute__((visibility("hidden")));
+
+__attribute__((constructor)) static void list_unbound_rows(void) {
+    size_t rows = 0;
+    for (const struct hs_api *const *api = __start_hs_apis; api != __stop_hs_apis; api++) {
+        for (size_t i = 0; i < (*api)->function_count; i++, rows++) {
+            const struct hs_function *row = &(*api)->functions[i];
+            if (hs_api_of_name(row->name) != *api || hs_function_named(*api, row->name) != row)
+                printf("%s %s\n", (*api)->name, row->name);
+        }
+    }
+    printf("rows %zu\n", rows);
+    (void)fflush(stdout);
+}
