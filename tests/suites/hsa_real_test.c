@@ -54,3 +54,19 @@ Test(hsa_real, openmp_offloading) {
            "expected AMD's plugin to load HSA");
     expect_clean(outcome);
 }
+
+/* Here AMD's plugin gets as far as starting HSA, and stops it from its static destructor. */
+Test(hsa_real, openmp_offloading_on_the_stand_in) {
+    const struct outcome *outcome = EXPECT_UNDISTURBED(
+        0, .argv = {"hsa/openmp"}, .env = {textf("%s:%s", STAND_IN_PATH, OFFLOAD_PATH)});
+    expect_out(outcome, "5050 offloaded\n");
+    expect_clean(outcome);
+    size_t i, stops = 0;
+    const json_t *event, *process = json_array_get(report_list(outcome, "processes"), 0);
+    json_array_foreach (json_object_get(process, "teardown"), i, event) {
+        const char *destructor = text_at(json_object_get(event, "stack"), "destructor");
+        stops +=
+            strcmp(text_at(event, "event"), "stopped") == 0 && strstr(destructor, "rtl.amdgpu");
+    }
+    EXPECT(outcome, stops == 1, "expected one stop, in a destructor of the plugin");
+}

@@ -194,8 +194,7 @@ static void late_symbol(void) {
     CHECK(first.handle == second.handle);
     OK(hsa_executable_destroy(owner));
     if (!fixed)
-        hsa_executable_symbol_get_info(second, HSA_EXECUTABLE_SYMBOL_INFO_TYPE,
-                                       buffer); /* @asked */
+        hsa_executable_symbol_get_info(second, 0, buffer); /* @asked */
     OK(hsa_shut_down());
 }
 

@@ -21,7 +21,7 @@ $(call program,linked_$(1),linked.c,$(HSA_HEADERS) $(BESIDE) -lhost_$(1),libhost
 endef
 $(foreach level,O0 O2,$(call hsa_offloading,$(level)))
 
-# `compiler:` is for C++, which this is too.
+LINT_FLAGS_$(HERE)/openmp.cpp := -fopenmp
 $(call program,openmp,openmp.cpp,$(call wants,/usr/lib/llvm-14/bin/clang++,clang-14) \
     $(call wants,/usr/lib/llvm-14/lib/libomptarget.rtl.amdgpu.so,libomp-14-dev) $(HSA_HEADERS) \
     compiler:/usr/lib/llvm-14/bin/clang++ -gdwarf-4 -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu)
