@@ -27,7 +27,7 @@ struct batch {
     struct retain_counts retains;
     uint64_t count, references, bytes;
     uint32_t thread; /* that made the last one counted */
-    bool proven;
+    bool proven, managed;
     json_t *finding; /* that it is part of, unless it is folded */
     UT_hash_handle hh;
 };
@@ -197,6 +197,7 @@ static struct batch *batch_for(struct search *search, const struct ledger_handle
     batch = xcalloc(1, sizeof *batch);
     batch->key = key;
     batch->proven = handle_is_proven_leak(ledger, handle);
+    batch->managed = handle_standing(ledger, handle) == STANDING_MANAGED;
     batch->finding = holder ? NULL : finding_for(search, &key);
     HASH_ADD_BYHASHVALUE(hh, search->batches, key, sizeof key, hash, batch);
     return batch;
@@ -271,17 +272,19 @@ static void add_batch(const struct batch *batch) {
 }
 
 /* One long-lived owner can hold handles that pile up. They must not be accepted along with it, and
- * their stack is the one to fix. `seen` counts them by place. */
+ * their stack is the one to fix. A higher runtime may be keeping its own for the owner's sake, so
+ * those are only shown. `seen` counts them by place. */
 static void watch_for_pile(const struct subject *subject, const struct batch *batch, json_t *entry,
                            json_t *seen) {
     json_t *finding = batch->key.holder->finding;
-    if (!batch->proven || field_count(finding, "count") != 1)
+    if (!(batch->proven || batch->managed) || field_count(finding, "count") != 1)
         return;
     json_t *inner = leak_new(subject, &batch->key);
     char *key = xasprintf("%s %s", field_text(finding, "id"), field_text(inner, "id"));
     add_count(seen, key, batch->count);
     if (field_count(seen, key) > 1) {
-        set_flag(json_object_get(finding, "evidence"), "holds_repeated", true);
+        if (batch->proven)
+            set_flag(json_object_get(finding, "evidence"), "holds_repeated", true);
         set_count(created_stack(inner), "count", field_count(seen, key));
         json_object_set(entry, "stack", created_stack(inner));
     }

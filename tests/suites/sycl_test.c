@@ -28,6 +28,8 @@
     ON(year, work, leaked_event,                                                                   \
        .findings = {{"leak", .api = ADAPTER_##year, .type = HANDLE_##year("event"), .count = 1,    \
                      .stacks = {{"created", .through_at = "launched"}}}});                         \
+    ON(year, work, events_on_a_leaked_queue, .says = HANDLE_##year("event") " repeatedly",         \
+       .findings = {{"leak", .type = HANDLE_##year("queue"), .count = 1}});                        \
     ON(year, work, kept_queue,                                                                     \
        .findings = {{"leak", .type = HANDLE_##year("event"), .count = 3}});                        \
     ON(year, work, exit_with_a_queue, .says = "exit()",                                            \

@@ -201,6 +201,20 @@ static void exit_with_a_queue() {
     exit(0);
 }
 
+static void events_on_a_leaked_queue() {
+    auto *queue = new sycl::queue(cpu());
+    int *data = sycl::malloc_shared<int>(COUNT, *queue);
+    for (int i = 0; i < 3; i++) {
+        auto *event = new sycl::event(number(*queue, data));
+        event->wait();
+        if (fixed)
+            delete event;
+    }
+    sycl::free(data, *queue);
+    if (fixed)
+        delete queue;
+}
+
 /* The queue is accepted as its report would advise. The faulty form leaks events on it. */
 static void kept_queue() {
     handlesan_disable();
@@ -277,4 +291,4 @@ static void retain_after_the_end() {
 MAIN(CASE(usm), CASE(buffers), CASE(buffers_in_two_contexts), CASE(host_tasks), CASE(threads),
      CASE(to_opencl), CASE(from_opencl), CASE(conveniences), CASE(made_context), CASE(leaked_event),
      CASE(leaked_in_a_command_group), CASE(exit_with_a_queue), CASE(extra_retain), CASE(kept_queue),
-     CASE(retain_after_the_end), CASE(retain_beside_a_wrapper))
+     CASE(events_on_a_leaked_queue), CASE(retain_after_the_end), CASE(retain_beside_a_wrapper))
