@@ -88,7 +88,6 @@ ON_EACH_TOOLCHAIN(INTEROP);
     ON(year, memory, freed_by_a_static, .out = "");                                                \
     ON(year, work, usm, .out = "computed\n");                                                      \
     ON(year, work, buffers, .out = "1536\n");                                                      \
-    ON(year, work, host_tasks, .out = "255\n");                                                    \
     ON(year, work, threads, .out = "");                                                            \
     ON(year, work, conveniences, .out = "256\n");                                                  \
     ON(year, work, to_opencl, .out = "");                                                          \
@@ -98,6 +97,21 @@ ON_EACH_TOOLCHAIN(CORRECT);
 /* In 2022 libsycl now and then leaks both queues here, with or without handlesan. */
 ON(2024, work, buffers_in_two_contexts, .out = "1536\n");
 ON(2025, work, buffers_in_two_contexts, .out = "1536\n");
+
+ON(2024, work, host_tasks, .out = "255\n");
+ON(2025, work, host_tasks, .out = "255\n");
+
+/* 2022 races with its host tasks to release the queue. The report must agree with its own trace. */
+Test(sycl2022, host_tasks) {
+    const struct outcome *outcome =
+        RUN(.argv = {"sycl/work2022", "host_tasks"}, .env = {"SYCL_PI_TRACE=2"});
+    if (strstr(outcome->out, "piQueueRelease")) {
+        expect_clean(outcome);
+    } else {
+        expect_problems(outcome, 1);
+        EXPECT_FINDING(outcome, "leak", .type = "pi_queue");
+    }
+}
 
 /* A leak of the runtime's own. The output is the driver's count, which bears it out in 2024. In
  * 2025 the surplus reference is to UR's handle, and never reaches the driver. */
