@@ -20,6 +20,18 @@ static void begin(enum ledger_destructor kind, uintptr_t address, bool is_entry)
  * is another module's code, as std::string's destructor is, an address in the registering module.
  */
 
+/* The C library calls exit directly in err and error, and when the last thread ends, so a marker
+ * may be the first to know. Only exit and __cxa_finalize run markers. */
+static void notice_exit(const void *return_address) {
+    if (hs_is_exiting_thread())
+        return;
+    uintptr_t caller = (uintptr_t)return_address;
+    const struct hs_module *libc = hs_module_at(caller);
+    const Elf64_Sym *finalize = libc ? hs_elf_find(&libc->elf, "__cxa_finalize", NULL) : NULL;
+    if (finalize && caller - (libc->elf.base + finalize->st_value) > finalize->st_size)
+        hs_enter_exit();
+}
+
 static void begin_registered(enum ledger_destructor kind, uintptr_t address, bool is_entry) {
     begin(kind, address, is_entry);
     struct hs_module *module = hs_module_at(address);
@@ -28,18 +40,24 @@ static void begin_registered(enum ledger_destructor kind, uintptr_t address, boo
 }
 
 static void before_static_destructor(void *function) {
+    notice_exit(__builtin_return_address(0));
     begin_registered(LEDGER_STATIC_DESTRUCTOR, (uintptr_t)function, true);
 }
 
 static void before_borrowed_destructor(void *owner) {
+    notice_exit(__builtin_return_address(0));
     begin_registered(LEDGER_STATIC_DESTRUCTOR, (uintptr_t)owner, false);
 }
 
 static void before_atexit_handler(void *function) {
+    notice_exit(__builtin_return_address(0));
     begin_registered(LEDGER_ATEXIT_HANDLER, (uintptr_t)function, true);
 }
 
 static void before_thread_local_destructor(void *function) {
+    /* The main thread's are run by exit alone. */
+    if (hs_is_main_thread())
+        hs_enter_exit();
     hs_enter_thread_exit();
     begin(LEDGER_THREAD_LOCAL_DESTRUCTOR, (uintptr_t)function, true);
 }
@@ -56,11 +74,12 @@ int __cxa_atexit(void (*function)(void *), void *object, void *owner) {
         HS_LIBC(__cxa_atexit)(before_borrowed_destructor, (void *)(uintptr_t)module->start, owner);
     else /* atexit comes here too, with no object */
         HS_LIBC(__cxa_atexit)
-        (object ? before_static_destructor : before_atexit_handler, (void *)address, owner);
+    (object ? before_static_destructor : before_atexit_handler, (void *)address, owner);
     return 0;
 }
 
 static void before_on_exit_handler(void *function) {
+    hs_enter_exit();
     begin(LEDGER_ATEXIT_HANDLER, (uintptr_t)function, true);
 }
 
@@ -78,7 +97,7 @@ int __cxa_thread_atexit_impl(void (*function)(void *), void *object, void *owner
     int result = HS_NEXT(__cxa_thread_atexit_impl)(function, object, owner);
     if (result == 0)
         HS_LIBC(__cxa_thread_atexit_impl)
-        (before_thread_local_destructor, (void *)(uintptr_t)function, &__dso_handle);
+    (before_thread_local_destructor, (void *)(uintptr_t)function, &__dso_handle);
     return result;
 }
 

@@ -16,6 +16,7 @@
 typedef int main_function(int argc, char **argv, char **environment);
 
 static main_function *real_main;
+static hs_code real_loader_fini;
 static __thread bool has_called_exit;
 
 /* So that the report follows the program's own output. Another thread may hold the stream. */
@@ -94,10 +95,18 @@ static int run_main(int argc, char **argv, char **environment) {
     return status;
 }
 
+/* If the C library called exit itself and no handler has run, this is the first sign of it. */
+static void run_loader_fini(void) {
+    hs_enter_exit();
+    real_loader_fini();
+}
+
 HS_EXPORT int __libc_start_main(main_function *main, int argc, char **argv, main_function *init,
                                 hs_code fini, hs_code loader_fini, void *stack_end);
 int __libc_start_main(main_function *main, int argc, char **argv, main_function *init, hs_code fini,
                       hs_code loader_fini, void *stack_end) {
     real_main = main;
-    return HS_NEXT(__libc_start_main)(run_main, argc, argv, init, fini, loader_fini, stack_end);
+    real_loader_fini = loader_fini;
+    return HS_NEXT(__libc_start_main)(run_main, argc, argv, init, fini,
+                                      loader_fini ? run_loader_fini : NULL, stack_end);
 }

@@ -18,7 +18,7 @@ static const struct hs_module *cxx_runtime;
 
 static __thread struct {
     struct hs_moment moment; /* LEDGER_STARTUP: the thread is in no phase of its own */
-    bool is_exiting;
+    bool is_main, is_exiting;
     exception_globals_getter *asked;
     uint64_t asked_after; /* this many unloads */
     const struct exception_globals *exceptions;
@@ -71,6 +71,10 @@ bool hs_is_exiting_thread(void) {
     return here.is_exiting;
 }
 
+bool hs_is_main_thread(void) {
+    return here.is_main;
+}
+
 static void set_process_phase(enum ledger_phase phase) {
     process_phase = phase;
     struct hs_tracker *tracker = hs_own_tracker();
@@ -81,6 +85,7 @@ static void set_process_phase(enum ledger_phase phase) {
 }
 
 void hs_enter_main(void) {
+    here.is_main = true;
     set_process_phase(LEDGER_MAIN);
 }
 

@@ -20,6 +20,7 @@ struct hs_moment hs_moment(void);
 
 enum ledger_phase hs_process_phase(void);
 bool hs_is_exiting_thread(void);
+bool hs_is_main_thread(void);
 
 void hs_enter_main(void);
 void hs_enter_exit(void);

@@ -26,6 +26,11 @@ ORDER(in_main, "exit", "main", "handlesan_runtime_stopped was called outside exi
 ORDER(two_thread_locals, "exit", "exit", "destroyed in reverse order of construction");
 ORDER(program_function_last, "exit", "exit", "handlers run before its destructor functions.");
 ORDER(program_function_first, "exit", "exit", "The program is finalised before its libraries.");
+ORDER(thread_locals_and_errx, "exit", "exit", "thread-local destructors of its own thread before");
+ORDER(last_thread_ends, "exit", "exit", "run before its libraries, such as libhost.so");
+SCENARIO(order, plugin_and_errx,
+         .launch.argv = {"teardown/orders", "plugin_and_errx", "libplugin.so"},
+         LATE("exit", "exit"), .says = "libplugin.so was loaded by dlopen, so its static");
 SCENARIO(order, opened_plugin, .launch.argv = {"teardown/orders", "plugin", "libplugin.so"},
          LATE("exit", "exit"), .says = "libplugin.so was loaded by dlopen, so its static");
 SCENARIO(order, linked_plugin, .launch.argv = {"teardown/orders_linked", "plugin", "libplugin.so"},

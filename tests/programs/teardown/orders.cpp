@@ -5,6 +5,7 @@
 #include "toy.h"
 
 #include <dlfcn.h>
+#include <err.h>
 #include <semaphore.h>
 #include <thread>
 
@@ -137,6 +138,22 @@ static void in_main() {
     newer_static.deed = second;
 }
 
+/* In these the C library calls exit itself. */
+static void plugin_and_errx() {
+    plugin();
+    errx(0, "done");
+}
+
+static void thread_locals_and_errx() {
+    thread_locals();
+    errx(0, "done");
+}
+
+static void last_thread_ends() {
+    program();
+    pthread_exit(nullptr);
+}
+
 static void never_stopped() {
     begin();
     toy_use();
@@ -157,4 +174,5 @@ MAIN(CASE(plugin), CASE(closed), CASE(local_static), CASE(handlers), CASE(progra
      CASE(thread_locals), CASE(ended_thread), CASE(priorities), CASE(function_then_static),
      CASE(static_then_function), CASE(other_thread), CASE(in_main), CASE(never_stopped),
      CASE(restarts), CASE(two_thread_locals), CASE(program_function_last),
-     CASE(program_function_first))
+     CASE(program_function_first), CASE(plugin_and_errx), CASE(thread_locals_and_errx),
+     CASE(last_thread_ends))
