@@ -62,10 +62,18 @@ static void before_thread_local_destructor(void *function) {
     begin(LEDGER_THREAD_LOCAL_DESTRUCTOR, (uintptr_t)function, true);
 }
 
+/* What runs next may have no marker, like a function that the linker's -fini names. */
+static void after_oldest_handler(void *unused) {
+    (void)unused;
+    hs_enter_destructor((struct hs_destructor){0});
+}
+
 HS_EXPORT int __cxa_atexit(void (*function)(void *), void *object, void *owner);
 int __cxa_atexit(void (*function)(void *), void *object, void *owner) {
-    int result = HS_NEXT(__cxa_atexit)(function, object, owner);
     struct hs_module *module = owner ? hs_module_at((uintptr_t)owner) : hs_modules;
+    if (module && module->pending_destructors == 0)
+        HS_LIBC(__cxa_atexit)(after_oldest_handler, NULL, owner);
+    int result = HS_NEXT(__cxa_atexit)(function, object, owner);
     if (result != 0 || !module)
         return result;
     module->pending_destructors++;
@@ -113,12 +121,11 @@ static struct {
 
 void hs_run_destructor_function(unsigned number);
 void hs_run_destructor_function(unsigned number) {
-    struct hs_destructor before = hs_moment().destructor;
     begin(LEDGER_FINI_FUNCTION, (uintptr_t)entries[number].function, true);
     entries[number].function();
     if (entries[number].is_last)
         hs_wind_down(entries[number].module, true);
-    hs_enter_destructor(before);
+    hs_enter_destructor((struct hs_destructor){0});
 }
 
 void hs_watch_destructors(struct hs_module *module) {

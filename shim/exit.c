@@ -98,6 +98,7 @@ static int run_main(int argc, char **argv, char **environment) {
 /* If the C library called exit itself and no handler has run, this is the first sign of it. */
 static void run_loader_fini(void) {
     hs_enter_exit();
+    hs_enter_destructor((struct hs_destructor){0}); /* the last handler has returned */
     real_loader_fini();
 }
 

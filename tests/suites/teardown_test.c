@@ -77,6 +77,13 @@ Test(late_call, the_caller_of_dlclose_is_named) {
                    "dlclose was called by closed(), at orders.cpp:");
 }
 
+Test(late_call, a_destructor_that_has_returned_is_not_blamed) {
+    const struct outcome *run = RUN(.argv = {"teardown/orders", "linker_fini"});
+    EXPECT_FINDING(run, "use-after-teardown", .stacks = {{"used", .through = "last_words"}});
+    expect_err_has(run, "called too late: handlesan_destroyed during exit\n");
+    expect_clean(RUN(.argv = {"teardown/orders", "linker_fini", "fixed"}));
+}
+
 Test(late_call, an_array_has_a_static_destructor) {
     expect_err_lacks(RUN(.argv = {"teardown/orders", "local_static"}), "an atexit handler");
     expect_err_has(RUN(.argv = {"teardown/orders", "handlers"}), "in an atexit handler of orders");

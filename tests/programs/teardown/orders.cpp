@@ -154,6 +154,13 @@ static void last_thread_ends() {
     pthread_exit(nullptr);
 }
 
+static void linker_fini() {
+    begin();
+    older_static.deed = first;
+    first = second;
+    open_plugin("liblast_words.so");
+}
+
 static void never_stopped() {
     begin();
     toy_use();
@@ -175,4 +182,4 @@ MAIN(CASE(plugin), CASE(closed), CASE(local_static), CASE(handlers), CASE(progra
      CASE(static_then_function), CASE(other_thread), CASE(in_main), CASE(never_stopped),
      CASE(restarts), CASE(two_thread_locals), CASE(program_function_last),
      CASE(program_function_first), CASE(plugin_and_errx), CASE(thread_locals_and_errx),
-     CASE(last_thread_ends))
+     CASE(last_thread_ends), CASE(linker_fini))
