@@ -18,23 +18,25 @@ static const char *frame_name(const json_t *frame) {
     return *brief ? brief : *function ? function : "??";
 }
 
-static bool is_runtime(const json_t *frames, size_t index) {
-    return field_is(json_array_get(frames, index), "layer", "runtime");
+static bool is_in(const json_t *frames, size_t index, const char *layer) {
+    return field_is(json_array_get(frames, index), "layer", layer);
 }
 
 /* A run of a runtime's frames is shown as one: the outermost function of the runtime's interface,
- * which is what the program called, or else the outermost frame. */
+ * which is what the program called, or else the outermost frame. So is a run of the C library's and
+ * the loader's. */
 struct run {
     size_t length, shown;
 };
 
 static struct run run_around(const json_t *frames, size_t index) {
-    if (!is_runtime(frames, index))
+    const char *layer = is_in(frames, index, "system") ? "system" : "runtime";
+    if (!is_in(frames, index, layer))
         return (struct run){1, index};
     size_t start = index, end = index;
-    while (start > 0 && is_runtime(frames, start - 1))
+    while (start > 0 && is_in(frames, start - 1, layer))
         start--;
-    while (is_runtime(frames, end))
+    while (is_in(frames, end, layer))
         end++;
     for (size_t i = end; i-- > start;)
         if (*field_text(json_array_get(frames, i), "brief"))
@@ -88,8 +90,8 @@ static void put_frames(struct page *page, const json_t *stack, size_t column) {
         put_place(page, frame, ink);
         size_t hidden = run_around(json_object_get(stack, "frames"), i).length - 1;
         if (hidden)
-            page_put(page, INK_FAINT, " (and %zu more frame%s of the runtime)", hidden,
-                     plural(hidden));
+            page_put(page, INK_FAINT, " (and %zu more frame%s of the %s)", hidden, plural(hidden),
+                     field_is(frame, "layer", "system") ? "C library" : "runtime");
         page_end_line(page);
         shown++;
     }

@@ -84,6 +84,12 @@ Test(late_call, a_destructor_that_has_returned_is_not_blamed) {
     expect_clean(RUN(.argv = {"teardown/orders", "linker_fini", "fixed"}));
 }
 
+Test(late_call, the_c_librarys_frames_are_shown_as_one) {
+    const struct outcome *run = RUN(.argv = {"teardown/orders", "plugin_and_errx", "libplugin.so"});
+    expect_err_has(run, " more frames of the C library)\n    plugin_and_errx()");
+    expect_err_lacks(run, "ld-linux");
+}
+
 Test(late_call, an_array_has_a_static_destructor) {
     expect_err_lacks(RUN(.argv = {"teardown/orders", "local_static"}), "an atexit handler");
     expect_err_has(RUN(.argv = {"teardown/orders", "handlers"}), "in an atexit handler of orders");
