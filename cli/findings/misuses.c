@@ -160,9 +160,11 @@ static json_t *words_for(const struct subject *subject, const struct ledger_inci
     json_object_set_new(words, "handle",
                         formatted_value("the %s (%s)", type, subject_api(subject, incident->type)));
     set_text(words, "api", subject_api(subject, incident->type));
-    json_object_set_new(
-        words, "on_handle",
-        formatted_value(strcmp(type, "runtime") != 0 ? " was given the %s" : " was called", type));
+    json_object_set_new(words, "on_handle",
+                        formatted_value(strcmp(type, "runtime") != 0 && incident->created
+                                            ? " was given the %s"
+                                            : " was called",
+                                        type));
     bool stops_runtime = incident->kind == LEDGER_TEARDOWN_ORDER && !incident->other_type;
     set_text(words, "ended", stops_runtime ? "shut down" : "destroyed");
     set_text(words, "other",

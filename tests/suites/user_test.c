@@ -30,7 +30,8 @@ ROW(used_when_stopped,
     .findings = {{"use-after-teardown", RUNTIME,
                   .stacks = {{"used", .at = "late"}, {"teardown", .at = "stopped"}}}});
 ROW(made_when_stopped,
-    .findings = {{"use-after-teardown", THING, .stacks = {{"used", .at = "made_late"}}}});
+    .findings = {{"use-after-teardown", THING, .message = "handlesan_created was called after",
+                  .stacks = {{"used", .at = "made_late"}}}});
 ROW(alive_at_stop, .findings = {{"leak", THING, .stacks = {{"created", .at = "made"}}}});
 ROW(from_before_restart, .findings = {{"use-after-teardown", THING,
                                        .stacks = {{"used", .at = "stale"},
