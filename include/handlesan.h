@@ -100,7 +100,8 @@ static inline void handlesan_used(const char *runtime, const char *type, const v
     HANDLESAN_CALL_(annotate, (HANDLESAN_USED_, runtime, type, handle));
 }
 
-/* These are counted. After the last stop, the runtime and its handles must not be used. */
+/* These are counted. After the last stop, the runtime and its handles must not be used, so a start
+ * goes before what it makes, and a stop after what it releases. */
 static inline void handlesan_runtime_started(const char *runtime) {
     HANDLESAN_CALL_(annotate, (HANDLESAN_RUNTIME_STARTED_, runtime, 0, 0));
 }
