@@ -50,6 +50,19 @@ enum ledger_loss {
     LEDGER_REENTERED, /* a signal handler called a hook while its thread was updating the ledger */
 };
 
+enum { LEDGER_POINTS = 64 };
+
+/* The clock of every series. It ticks at each checkpoint, or until the first of those at each
+ * creation. Point N covers ticks N * stride up to the next point's; the last may be partial. When
+ * the points run out, neighbours merge and the stride doubles. */
+struct ledger_history {
+    uint64_t ticks, stride;
+    uint32_t points;
+    uint32_t has_checkpoints;
+    ledger_id name; /* text: of the first checkpoint, or 0 */
+    uint32_t unused;
+};
+
 struct ledger_header {
     char magic[16]; /* stored last: a file that is empty or all zero here is still being made */
     char build[48]; /* HANDLESAN_BUILD of the writer */
@@ -66,6 +79,7 @@ struct ledger_header {
     uint32_t loss;     /* enum ledger_loss */
     int32_t loss_errno;
     uint32_t descendant; /* under bare LD_PRELOAD: not the first process of its tree */
+    struct ledger_history history;
 };
 
 enum ledger_kind {
@@ -79,6 +93,8 @@ enum ledger_kind {
     LEDGER_MISUSE,
     LEDGER_THREAD,
     LEDGER_EVENT,
+    LEDGER_ORIGIN,
+    LEDGER_SERIES,
     LEDGER_UNTRACKED,
 };
 
@@ -186,6 +202,7 @@ enum ledger_handle_flag {
     LEDGER_HANDLE_INTERNAL = 1 << 3,
     /* Made by a higher runtime's library, for an object of the program's that has no hooks. */
     LEDGER_HANDLE_MANAGED = 1 << 4,
+    LEDGER_HANDLE_OUTLIVED = 1 << 5, /* it was alive at the end of its scope */
 };
 
 struct ledger_handle {
@@ -236,6 +253,7 @@ enum ledger_misuse_kind {
      * `created`. They are dead from then on, with `site` as their `ended`. */
     LEDGER_TEARDOWN_ORDER,
     LEDGER_WRONG_CONTEXT,
+    LEDGER_OUTLIVES_SCOPE, /* `site` made `count` handles that were alive at the end of `scope` */
     LEDGER_USE_AFTER_FORK,
 };
 
@@ -271,6 +289,7 @@ struct ledger_incident {
     ledger_id type, other_type;
     ledger_id site; /* the call at fault */
     ledger_id created, ended, taken;
+    ledger_id scope; /* text */
 };
 
 /* The numbers of the threads that made an incident's calls; 0 if unknown. */
@@ -325,6 +344,32 @@ struct ledger_event {
     ledger_id module, site; /* either may be 0 */
 };
 
+struct ledger_amount {
+    uint64_t count, bytes;
+};
+
+enum ledger_origin_flag {
+    LEDGER_ORIGIN_UNPROVEN = 1 << 0, /* some of its handles may have ended unseen */
+    LEDGER_ORIGIN_MANAGED = 1 << 1,  /* see LEDGER_HANDLE_MANAGED */
+};
+
+/* The live handles of one type from one site, less those that are a runtime's own or ignored. */
+struct ledger_origin {
+    struct ledger_record record;
+    uint32_t flags;
+    ledger_id site, type;
+    ledger_id series; /* 0 if it has held nothing at any sample */
+    ledger_id holder; /* the origin of what last was the parent (DIES_WITH) or owner of one, or 0 */
+    struct ledger_amount live;
+};
+
+/* For each point of the history, the least that the origin held at any sample in it. */
+struct ledger_series {
+    struct ledger_record record;
+    uint32_t unused;
+    struct ledger_amount lows[LEDGER_POINTS];
+};
+
 /* A runtime that was present but out of reach. */
 struct ledger_untracked {
     struct ledger_record record;
@@ -334,6 +379,6 @@ struct ledger_untracked {
 _Static_assert(sizeof(struct ledger_header) % 8 == 0, "records start on a word");
 _Static_assert(sizeof(struct ledger_site) == 32 && sizeof(struct ledger_frame) == 16,
                "sites are compared as bytes, so they have no padding");
-_Static_assert(sizeof(struct ledger_incident) == 28, "incidents are compared as bytes");
+_Static_assert(sizeof(struct ledger_incident) == 32, "incidents are compared as bytes");
 
 #endif

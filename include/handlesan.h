@@ -29,6 +29,9 @@ struct handlesan_interface {
     void (*enable)(void);
     void (*annotate)(enum handlesan_annotation what, const char *runtime, const char *type,
                      const void *handle);
+    void (*scope_begin)(const char *name);
+    size_t (*scope_end)(void);
+    void (*checkpoint)(const char *name);
 };
 
 /* Weak, so that a C library which keeps dlsym in libdl needs no -ldl: handlesan defines it. */
@@ -36,7 +39,7 @@ extern void *handlesan_dlsym_(void *, const char *) __asm__("dlsym") __attribute
 extern char *handlesan_dlerror_(void) __asm__("dlerror") __attribute__((weak));
 
 static inline const struct handlesan_interface *handlesan_interface_(void) {
-    static const struct handlesan_interface absent = {0, 0, 0, 0, 0};
+    static const struct handlesan_interface absent = {0, 0, 0, 0, 0, 0, 0, 0};
     static const struct handlesan_interface *cached;
     const struct handlesan_interface *found = __atomic_load_n(&cached, __ATOMIC_RELAXED);
     if (!found) {
@@ -51,12 +54,31 @@ static inline const struct handlesan_interface *handlesan_interface_(void) {
     return found;
 }
 
+#define HANDLESAN_HAS_(shim, member)                                                               \
+    ((shim)->size > offsetof(struct handlesan_interface, member) && (shim)->member)
 #define HANDLESAN_CALL_(member, arguments)                                                         \
     do {                                                                                           \
         const struct handlesan_interface *shim_ = handlesan_interface_();                          \
-        if (shim_->size > offsetof(struct handlesan_interface, member) && shim_->member)           \
+        if (HANDLESAN_HAS_(shim_, member))                                                         \
             shim_->member arguments;                                                               \
     } while (0)
+
+/* What this thread makes from here should be gone by the matching end. Scopes nest. The name is
+ * copied. */
+static inline void handlesan_scope_begin(const char *name) {
+    HANDLESAN_CALL_(scope_begin, (name));
+}
+
+/* Returns how many of the handles made in the scope are still alive. */
+static inline size_t handlesan_scope_end(void) {
+    const struct handlesan_interface *shim = handlesan_interface_();
+    return HANDLESAN_HAS_(shim, scope_end) ? shim->scope_end() : 0;
+}
+
+/* One iteration, test or frame has ended. */
+static inline void handlesan_checkpoint(const char *name) {
+    HANDLESAN_CALL_(checkpoint, (name));
+}
 
 /* This handle is kept on purpose, and is no leak. */
 static inline void handlesan_ignore(const void *handle) {

@@ -58,6 +58,7 @@ struct hs_binding {
     hs_code real;
     const struct hs_function *function;
     struct hs_runtime *runtime;
+    bool is_checkpoint;
     uintptr_t loaded_at; /* where the runtime's module was when this was bound */
     _Atomic uint64_t published;
 };

@@ -1,8 +1,12 @@
 #include "shim/binding.h"
 
 #include "shim/arena.h"
+#include "shim/registry.h"
+#include "shim/settings.h"
 #include "shim/system.h"
 #include "shim/untracked.h"
+
+#include <string.h>
 
 struct hs_lock hs_binding_lock;
 static struct hs_arena arena;
@@ -66,6 +70,11 @@ static int choose_copy(const struct hs_binding *bindings, hs_code real) {
     return unused >= 0 ? unused : unloaded;
 }
 
+static bool is_checkpoint(const struct hs_function *function) {
+    struct slice name = hs_public_name(function), wanted = hs_settings.checkpoint_on;
+    return name.length == wanted.length && memcmp(name.start, wanted.start, name.length) == 0;
+}
+
 hs_code hs_bind(const struct hs_api *api, const struct hs_function *function, hs_code real,
                 struct hs_module *module) {
     struct hs_row row;
@@ -77,6 +86,7 @@ hs_code hs_bind(const struct hs_api *api, const struct hs_function *function, hs
         struct hs_binding *binding = &row.bindings[copy];
         if (binding->real != real || binding->runtime != runtime) {
             binding->function = function;
+            binding->is_checkpoint = is_checkpoint(function);
             binding->runtime = runtime;
             binding->real = real;
         }

@@ -1,9 +1,11 @@
 /* How lives begin: hs_create and hs_borrow. */
 #include "shim/dependents.h"
 #include "shim/ending.h"
+#include "shim/history.h"
 #include "shim/layers.h"
 #include "shim/misuse.h"
 #include "shim/rule.h"
+#include "shim/scopes.h"
 #include "shim/site.h"
 
 /* Links a new life to its parent, which is adopted if this is the first that is seen of it. */
@@ -21,11 +23,14 @@ static void attach(struct hs_call *call, struct hs_life_ref child_ref,
     if (parent && birth->relation != LEDGER_BELONGS_TO)
         hs_add_dependent(call->tracker, parent, child_ref, birth->relation == LEDGER_KEEPS_ALIVE);
     bool is_written_off = parent && parent->cause == LEDGER_WAS_CONSUMED && !parent->is_live;
+    ledger_id holder = parent && parent->origin ? parent->origin->id : 0;
     hs_unlock(&shard->lock);
 
     struct hs_life *child = hs_lock_life(child_ref);
     if (child) {
         child->parent = handle;
+        if (child->origin && birth->relation == LEDGER_DIES_WITH)
+            __atomic_store_n(&child->origin->record->holder, holder, __ATOMIC_RELAXED);
         child->record->parent = hs_link(parent_ref);
         child->record->relation = (uint8_t)birth->relation;
         if (is_written_off && birth->relation == LEDGER_DIES_WITH)
@@ -46,9 +51,24 @@ static struct hs_shard *make_way(struct hs_tracker *tracker, struct hs_handle ha
     }
 }
 
-/* Unlocks the shard. */
+/* Only what the program makes, and has not accepted, can be said to grow. */
+static struct hs_origin *origin_for(struct hs_call *call, struct hs_type *type) {
+    struct hs_origin *origin = call->is_internal || hs_thread.disabled
+                                   ? NULL
+                                   : hs_origin_of(call->tracker, call->site, type);
+    uint32_t flags = (call->site->manager ? LEDGER_ORIGIN_MANAGED : 0) |
+                     (hs_is_open(type, call->binding->runtime) && !(type->flags & HS_END_IS_HOOKED)
+                          ? LEDGER_ORIGIN_UNPROVEN
+                          : 0);
+    if (origin && (flags & ~__atomic_load_n(&origin->record->flags, __ATOMIC_RELAXED)))
+        __atomic_or_fetch(&origin->record->flags, flags, __ATOMIC_RELAXED);
+    return origin;
+}
+
+/* Unlocks the shard. `origin` may be NULL. */
 static void create(struct hs_call *call, struct hs_shard *shard, struct hs_life *old,
-                   struct hs_handle handle, const struct hs_birth *birth) {
+                   struct hs_handle handle, const struct hs_birth *birth,
+                   struct hs_origin *origin) {
     struct hs_doubt reuse = {0};
     if (old && (handle.type->flags & HS_NOTE_REUSE) && !hs_is_alive(old) && old->record->ended) {
         reuse = hs_describe_misuse(old, LEDGER_ADDRESS_REUSE);
@@ -68,6 +88,8 @@ static void create(struct hs_call *call, struct hs_shard *shard, struct hs_life 
                                (call->site->manager ? LEDGER_HANDLE_MANAGED : 0) |
                                (hs_thread.disabled ? LEDGER_HANDLE_IGNORED : 0);
         hs_count_birth(call->tracker, life);
+        if ((life->origin = origin))
+            hs_origin_gains(origin, birth->bytes);
         hs_set_state(life, LEDGER_OWNED);
         ref = hs_ref(life);
     }
@@ -75,6 +97,11 @@ static void create(struct hs_call *call, struct hs_shard *shard, struct hs_life 
     if (life) {
         attach(call, ref, birth);
         hs_link_layers(call, ref);
+    }
+    if (life && origin) {
+        hs_tick(call->tracker);
+        if (hs_thread.scope)
+            hs_add_to_scope(call->tracker, ref);
     }
     if (reuse.incident.kind)
         hs_report_misuse(call, reuse, 0);
@@ -84,8 +111,9 @@ void hs_create(struct hs_call *call, struct hs_handle handle, const struct hs_bi
     if (hs_begin_rule(call, handle)) {
         struct hs_life *old;
         if (hs_site_of(call)) {
+            struct hs_origin *origin = origin_for(call, handle.type);
             struct hs_shard *shard = make_way(call->tracker, handle, &old);
-            create(call, shard, old, handle, birth);
+            create(call, shard, old, handle, birth, origin);
         }
         hs_end_update();
     } else if (handle.type && hs_is_counted_below(call, handle) && hs_begin_update()) {
@@ -105,7 +133,7 @@ void hs_create_or_retain(struct hs_call *call, struct hs_handle handle) {
             hs_add_reference(call, life);
             hs_unlock(&shard->lock);
         } else {
-            create(call, shard, life, handle, &(struct hs_birth){0});
+            create(call, shard, life, handle, &(struct hs_birth){0}, NULL);
         }
     }
     hs_end_update();

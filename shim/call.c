@@ -1,6 +1,7 @@
 /* The frame around each hooked call. */
 #include "shim/binding.h"
 #include "shim/ending.h"
+#include "shim/history.h"
 #include "shim/late.h"
 #include "shim/publish.h"
 #include "shim/registry.h"
@@ -87,6 +88,10 @@ void hs_leave(struct hs_call *call) {
         return;
     if (call->pending_count) /* an exception is passing */
         hs_settle_releases(call, false);
+    if (call->binding->is_checkpoint && hs_begin_update()) {
+        hs_checkpoint(call->tracker, call->binding->function->name);
+        hs_end_update();
+    }
     if (call->has_suspicion)
         hs_thread.record->suspicion.kind = LEDGER_NO_MISUSE;
     hs_thread.record->call = call->outer_name;

@@ -16,14 +16,14 @@ static bool may_end_unseen(const struct hs_life *life) {
     return hs_is_open(life->type, life->runtime) || (life->record->flags & LEDGER_HANDLE_UNPROVEN);
 }
 
-static bool is_proven(const struct hs_life *life) {
+bool hs_is_proven_alive(const struct hs_life *life) {
     return !life->runtime->is_partial &&
            (!may_end_unseen(life) || (life->type->flags & HS_END_IS_HOOKED));
 }
 
 /* Any other handle that has lost its head was swept up by the runtime's own destructors, and the
  * program has leaked it all the same. */
-static void weed(struct hs_tracker *tracker, struct hs_life *life) {
+void hs_weed(struct hs_tracker *tracker, struct hs_life *life) {
     if (life->record->state == LEDGER_OWNED && may_end_unseen(life) && has_lost_its_head(life)) {
         hs_end_unseen(tracker, life);
         hs_lock(&life->shard->lock);
@@ -39,8 +39,8 @@ bool hs_take_census(struct hs_tracker *tracker) {
         for (struct hs_life *life = shard->all; life; life = life->next_in_shard) {
             struct ledger_handle *record = life->record;
             if (step < HS_SHARDS)
-                weed(tracker, life);
-            else if (record->state == LEDGER_OWNED && !is_proven(life))
+                hs_weed(tracker, life);
+            else if (record->state == LEDGER_OWNED && !hs_is_proven_alive(life))
                 record->flags |= LEDGER_HANDLE_UNPROVEN;
             else if (record->state == LEDGER_OWNED)
                 has_leaks |= !(record->flags & (LEDGER_HANDLE_IGNORED | LEDGER_HANDLE_INTERNAL));

@@ -56,7 +56,7 @@ int __cxa_atexit(void (*function)(void *), void *object, void *owner) {
         HS_LIBC(__cxa_atexit)(before_borrowed_destructor, (void *)(uintptr_t)module->start, owner);
     else /* atexit comes here too, with no object */
         HS_LIBC(__cxa_atexit)
-        (object ? before_static_destructor : before_atexit_handler, (void *)address, owner);
+    (object ? before_static_destructor : before_atexit_handler, (void *)address, owner);
     return 0;
 }
 
@@ -78,7 +78,7 @@ int __cxa_thread_atexit_impl(void (*function)(void *), void *object, void *owner
     int result = HS_NEXT(__cxa_thread_atexit_impl)(function, object, owner);
     if (result == 0)
         HS_LIBC(__cxa_thread_atexit_impl)
-        (before_thread_local_destructor, (void *)(uintptr_t)function, &__dso_handle);
+    (before_thread_local_destructor, (void *)(uintptr_t)function, &__dso_handle);
     return result;
 }
 

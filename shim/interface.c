@@ -1,7 +1,9 @@
 /* The shim's side of include/handlesan.h. */
 #include "include/handlesan.h"
 #include "shim/annotations.h"
+#include "shim/history.h"
 #include "shim/life.h"
+#include "shim/scopes.h"
 #include "shim/thread.h"
 
 static void ignore(const void *address) {
@@ -10,6 +12,15 @@ static void ignore(const void *address) {
         return;
     hs_ignore_address(tracker, (uintptr_t)address);
     hs_end_update();
+}
+
+/* Before anything is tracked there is nothing to sample. */
+static void checkpoint(const char *name) {
+    struct hs_tracker *tracker = hs_current_tracker() ? hs_begin_update() : NULL;
+    if (tracker) {
+        hs_checkpoint(tracker, name);
+        hs_end_update();
+    }
 }
 
 static void disable(void) {
@@ -26,4 +37,7 @@ HS_EXPORT const struct handlesan_interface handlesan_interface_1 = {
     .disable = disable,
     .enable = enable,
     .annotate = hs_annotate,
+    .scope_begin = hs_begin_scope,
+    .scope_end = hs_end_scope,
+    .checkpoint = checkpoint,
 };

@@ -1,6 +1,7 @@
 #include "shim/life.h"
 
 #include "shim/dependents.h"
+#include "shim/history.h"
 #include "shim/publish.h"
 #include "shim/tally.h"
 #include "shim/thread.h"
@@ -65,10 +66,17 @@ struct hs_life *hs_lock_next_at(struct hs_tracker *tracker, uint64_t address,
     return NULL;
 }
 
+static void leave_origin(struct hs_life *life) {
+    if (life->origin)
+        hs_origin_loses(life->origin, life->record->bytes);
+    life->origin = NULL;
+}
+
 void hs_ignore_address(struct hs_tracker *tracker, uint64_t address) {
     const struct hs_seen_type *cursor = tracker->types;
     for (struct hs_life *life; (life = hs_lock_next_at(tracker, address, &cursor));) {
         life->record->flags |= LEDGER_HANDLE_IGNORED;
+        leave_origin(life);
         hs_unlock_life(life);
     }
 }
@@ -114,6 +122,7 @@ void hs_count_birth(struct hs_tracker *tracker, struct hs_life *life) {
 }
 
 void hs_count_death(struct hs_tracker *tracker, struct hs_life *life) {
+    leave_origin(life);
     const ledger_id types[] = {life->record->type, life->lower_type};
     for (size_t i = 0; life->is_live && i < HS_COUNT(types) && types[i]; i++) {
         struct ledger_type *type = (struct ledger_type *)hs_record(&tracker->ledger, types[i]);

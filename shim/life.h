@@ -22,6 +22,7 @@ struct hs_life {
     struct hs_type *type;
     struct hs_runtime *runtime;
     struct hs_site *created;
+    struct hs_origin *origin; /* that counts it, if any does */
     struct hs_handle parent;
     struct hs_life_ref owner;
     struct hs_dependents *dependents;

@@ -40,9 +40,8 @@ bool hs_has_proof(const struct hs_call *call, const struct hs_type *type) {
            !((type->flags & HS_OPEN) && is_in_callback);
 }
 
-/* Returns the misuse's id if this is its first time, else 0. */
-static ledger_id record_misuse(struct hs_tracker *tracker, const struct hs_doubt *misuse,
-                               uint64_t bytes) {
+ledger_id hs_record_misuse(struct hs_tracker *tracker, const struct hs_doubt *misuse,
+                           uint64_t bytes) {
     struct slice key = {(const char *)&misuse->incident, sizeof misuse->incident};
     hs_lock(&tracker->lock);
     ledger_id known = hs_find_interned(tracker->misuses, key), id = 0;
@@ -77,7 +76,7 @@ void hs_report_misuse(struct hs_call *call, struct hs_doubt misuse, uint64_t byt
     if ((is_error && (is_second || (call->is_late && hs_is_gone(call->binding)))) ||
         !place_misuse(call, &misuse))
         return;
-    ledger_id first = record_misuse(call->tracker, &misuse, bytes);
+    ledger_id first = hs_record_misuse(call->tracker, &misuse, bytes);
     if (!is_error)
         return;
     hs_thread.inside.has_misused = true;

@@ -16,6 +16,9 @@ bool hs_has_proof(const struct hs_call *call, const struct hs_type *type);
 /* These are called inside an update, with no lock held. The call's site is filled in if the
  * incident has none. */
 
+/* Only counts it, and needs no call. Returns the misuse's id if this is its first time, else 0. */
+ledger_id hs_record_misuse(struct hs_tracker *tracker, const struct hs_doubt *misuse,
+                           uint64_t bytes);
 /* An error is printed, or aborts, as the options say. A call gets one error at most. */
 void hs_report_misuse(struct hs_call *call, struct hs_doubt misuse, uint64_t bytes);
 /* It becomes a finding if the process crashes before the call returns. */

@@ -1,5 +1,6 @@
 /* How handles change hands: hs_offer, hs_transfer and hs_reclaim. */
 #include "shim/dependents.h"
+#include "shim/history.h"
 #include "shim/misuse.h"
 #include "shim/rule.h"
 #include "shim/site.h"
@@ -57,10 +58,12 @@ static void transfer(struct hs_call *call, struct hs_handle handle, struct hs_ha
     ledger_id owner_type = to.type && to.value ? hs_type_id(call->tracker, to.type) : 0;
     struct hs_life_ref owner_ref = {0};
     bool has_live_owner = false;
+    ledger_id holder = 0;
     struct hs_life *owner = owner_type ? lock_living(call, to) : NULL;
     if (owner) {
         owner_ref = hs_ref(owner);
         has_live_owner = owner->is_live;
+        holder = owner->origin ? owner->origin->id : 0;
         hs_unlock_life(owner);
     }
 
@@ -68,6 +71,8 @@ static void transfer(struct hs_call *call, struct hs_handle handle, struct hs_ha
     if (!life)
         return;
     struct hs_life_ref ref = hs_ref(life);
+    if (life->origin)
+        __atomic_store_n(&life->origin->record->holder, holder, __ATOMIC_RELAXED);
     life->owner = owner_ref;
     life->other_type = owner_type;
     life->cause = LEDGER_WAS_CONSUMED;

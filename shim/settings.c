@@ -54,6 +54,8 @@ static void read_options(const char *cursor) {
     while (option_next(&cursor, &pair) == OPTION_FOUND) {
         if (slice_is(pair.key, "apis"))
             hs_settings.apis = pair.value;
+        else if (slice_is(pair.key, "checkpoint-on"))
+            hs_settings.checkpoint_on = pair.value;
         else if (slice_is(pair.key, "on-error"))
             hs_settings.abort_on_error = slice_is(pair.value, "abort");
         else if (slice_is(pair.key, "require"))

@@ -13,6 +13,7 @@ struct hs_settings {
     const char *run_folder;    /* NULL under bare LD_PRELOAD */
     const char *ledger_folder; /* where ledgers are kept; NULL for a temporary folder */
     struct slice apis;         /* `start` is NULL for all */
+    struct slice checkpoint_on;
     unsigned depth;
     int exitcode;
     bool abort_on_error, has_requirement;

@@ -9,6 +9,7 @@
 struct hs_site {
     UT_hash_handle hh;
     _Atomic uint64_t raw_hash; /* of the addresses that last led here */
+    _Atomic(struct hs_origin *) origins;
     ledger_id id;
     uint32_t generation;       /* of the tracker that `id` is in */
     struct hs_module *manager; /* the caller, if that is a library of a higher runtime */

@@ -2,6 +2,7 @@
 
 #include "shim/libc.h"
 #include "shim/phase.h"
+#include "shim/scopes.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -21,6 +22,7 @@ static void on_thread_end(void *unused) {
     hs_enter_destructor((struct hs_destructor){0});
     struct hs_tracker *tracker = hs_current_tracker();
     hs_thread.has_ended = true;
+    hs_abandon_scopes();
     if (!hs_thread.slot || tracker != hs_thread.tracker || !hs_begin_update())
         return;
     hs_thread.record->number = 0;

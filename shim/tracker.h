@@ -37,6 +37,7 @@ struct hs_tracker {
     struct hs_interned *texts, *misuses;
     _Atomic(const struct hs_seen_type *) types; /* may be read with no lock */
     struct hs_site *sites;
+    struct hs_origin *origins;
     struct hs_site_key *scratch_key;
     struct hs_untracked *untracked;
     struct hs_thread_slot *vacant_threads;

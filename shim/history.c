@@ -1,0 +1,122 @@
+#include "shim/history.h"
+
+#include "shim/phase.h"
+#include "shim/publish.h"
+#include "shim/thread.h"
+
+/* Creations are sampled this often within a point, so that a point holds a sawtooth's low. */
+enum { SAMPLES_PER_POINT = 8 };
+
+static struct hs_origin *find(const struct hs_site *site, const struct hs_type *type) {
+    struct hs_origin *origin = atomic_load_explicit(&site->origins, memory_order_acquire);
+    while (origin && origin->type != type)
+        origin = origin->next_at_site;
+    return origin;
+}
+
+static struct hs_origin *add(struct hs_tracker *tracker, struct hs_site *site,
+                             struct hs_type *type) {
+    struct hs_origin *origin = hs_tracker_keep(tracker, &tracker->arena, sizeof *origin);
+    if (!origin ||
+        !(origin->record = HS_NEW_RECORD(&tracker->ledger, *origin->record, 0, &origin->id)))
+        return NULL;
+    origin->type = type;
+    origin->record->site = site->id;
+    origin->record->type = hs_remembered_id(tracker, &type->published);
+    hs_publish_record(&origin->record->record, LEDGER_ORIGIN);
+    origin->next = tracker->origins;
+    origin->next_at_site = site->origins;
+    return site->origins = tracker->origins = origin;
+}
+
+struct hs_origin *hs_origin_of(struct hs_tracker *tracker, struct hs_site *site,
+                               struct hs_type *type) {
+    struct hs_origin *origin = find(site, type);
+    if (origin)
+        return origin;
+    hs_lock(&tracker->lock);
+    if (!(origin = find(site, type)))
+        origin = add(tracker, site, type);
+    hs_unlock(&tracker->lock);
+    return origin;
+}
+
+static struct ledger_amount lower(struct ledger_amount a, struct ledger_amount b) {
+    return (struct ledger_amount){a.count < b.count ? a.count : b.count,
+                                  a.bytes < b.bytes ? a.bytes : b.bytes};
+}
+
+static void sample_origin(struct hs_tracker *tracker, struct hs_origin *origin, size_t point,
+                          bool is_first) {
+    struct ledger_origin *record = origin->record;
+    struct ledger_amount now = {__atomic_load_n(&record->live.count, __ATOMIC_RELAXED),
+                                __atomic_load_n(&record->live.bytes, __ATOMIC_RELAXED)};
+    /* Most stacks hold nothing between iterations, and need no series. */
+    if (!origin->series && now.count) {
+        ledger_id id;
+        if (!(origin->series = HS_NEW_RECORD(&tracker->ledger, *origin->series, 0, &id)))
+            return;
+        hs_publish_record(&origin->series->record, LEDGER_SERIES);
+        record->series = id;
+    }
+    if (origin->series) {
+        struct ledger_amount *low = &origin->series->lows[point];
+        *low = is_first ? now : lower(*low, now);
+    }
+}
+
+static void halve(struct hs_tracker *tracker, struct ledger_history *history) {
+    history->points = 0; /* a reader must not see series that are half done */
+    for (struct hs_origin *origin = tracker->origins; origin; origin = origin->next) {
+        struct ledger_amount *lows = origin->series ? origin->series->lows : NULL;
+        for (size_t i = 0; lows && i < LEDGER_POINTS; i++)
+            lows[i] = i < LEDGER_POINTS / 2 ? lower(lows[2 * i], lows[2 * i + 1])
+                                            : (struct ledger_amount){0};
+    }
+    history->stride *= 2;
+    __atomic_store_n(&history->points, LEDGER_POINTS / 2, __ATOMIC_RELEASE);
+}
+
+/* Moves the clock on, and takes a sample. The tracker is locked. */
+static void sample(struct hs_tracker *tracker, uint64_t ticks) {
+    struct ledger_history *history = &tracker->ledger.header->history;
+    history->stride += !history->stride;
+    while (history->ticks / history->stride >= LEDGER_POINTS)
+        halve(tracker, history);
+    size_t point = history->ticks / history->stride;
+    /* A clock that jumps must leave no point empty. */
+    for (size_t at = history->points <= point ? history->points : point; at <= point; at++) {
+        for (struct hs_origin *origin = tracker->origins; origin; origin = origin->next)
+            sample_origin(tracker, origin, at, at >= history->points);
+    }
+    history->ticks += ticks;
+    __atomic_store_n(&history->points, (uint32_t)point + 1, __ATOMIC_RELEASE);
+}
+
+void hs_tick(struct hs_tracker *tracker) {
+    const struct ledger_history *history = &tracker->ledger.header->history;
+    uint64_t interval = __atomic_load_n(&history->stride, __ATOMIC_RELAXED) / SAMPLES_PER_POINT;
+    if (++hs_thread.ticks < interval ||
+        __atomic_load_n(&history->has_checkpoints, __ATOMIC_RELAXED))
+        return;
+    hs_lock(&tracker->lock);
+    if (!history->has_checkpoints && hs_process_phase() != LEDGER_EXIT)
+        sample(tracker, hs_thread.ticks);
+    hs_unlock(&tracker->lock);
+    hs_thread.ticks = 0;
+}
+
+void hs_checkpoint(struct hs_tracker *tracker, const char *name) {
+    struct ledger_history *history = &tracker->ledger.header->history;
+    hs_lock(&tracker->lock);
+    if (!history->has_checkpoints) {
+        *history = (struct ledger_history){.has_checkpoints = true};
+        history->name = name ? hs_text_id_locked(tracker, slice_of(name)) : 0;
+        for (struct hs_origin *origin = tracker->origins; origin; origin = origin->next) {
+            if (origin->series)
+                memset(origin->series->lows, 0, sizeof origin->series->lows);
+        }
+    }
+    sample(tracker, 1);
+    hs_unlock(&tracker->lock);
+}

@@ -1,0 +1,41 @@
+/* How much each creating stack holds, and how that has changed over the run, in bounded space. */
+#ifndef HANDLESAN_HISTORY_H
+#define HANDLESAN_HISTORY_H
+
+#include "shim/site.h"
+#include "shim/tracker.h"
+
+/* The handles of one type from one site. Never freed. */
+struct hs_origin {
+    _Atomic(struct hs_origin *) next_at_site;
+    struct hs_origin *next;
+    const struct hs_type *type;
+    struct ledger_origin *record;
+    struct ledger_series *series;
+    ledger_id id;
+};
+
+/* These are called inside an update, with no lock held. */
+
+/* NULL if the ledger has stopped. */
+struct hs_origin *hs_origin_of(struct hs_tracker *tracker, struct hs_site *site,
+                               struct hs_type *type);
+/* Until the first checkpoint, creations are the clock. */
+void hs_tick(struct hs_tracker *tracker);
+void hs_checkpoint(struct hs_tracker *tracker, const char *name);
+
+/* These take no lock. */
+
+static inline void hs_origin_gains(struct hs_origin *origin, uint64_t bytes) {
+    __atomic_add_fetch(&origin->record->live.count, 1, __ATOMIC_RELAXED);
+    if (bytes)
+        __atomic_add_fetch(&origin->record->live.bytes, bytes, __ATOMIC_RELAXED);
+}
+
+static inline void hs_origin_loses(struct hs_origin *origin, uint64_t bytes) {
+    __atomic_sub_fetch(&origin->record->live.count, 1, __ATOMIC_RELAXED);
+    if (bytes)
+        __atomic_sub_fetch(&origin->record->live.bytes, bytes, __ATOMIC_RELAXED);
+}
+
+#endif
