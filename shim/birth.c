@@ -51,6 +51,12 @@ static struct hs_shard *make_way(struct hs_tracker *tracker, struct hs_handle ha
     }
 }
 
+/* What an adapter makes inside a hooked call is accounted for by the adapter's own handle. */
+static bool is_managed(const struct hs_call *call) {
+    return call->site->manager && !(call->is_internal && call->outer.binding &&
+                                    call->outer.binding->runtime->api->layer < HS_LANGUAGE);
+}
+
 /* Only what the program makes, and has not accepted, can be said to grow. */
 static struct hs_origin *origin_for(struct hs_call *call, struct hs_type *type) {
     struct hs_origin *origin = call->is_internal || hs_thread.disabled
@@ -82,10 +88,13 @@ static void create(struct hs_call *call, struct hs_shard *shard, struct hs_life 
             __builtin_memcpy(&life->head, (const char *)handle.value, sizeof life->head);
         life->record->created = call->site->id;
         life->record->bytes = birth->bytes;
+        /* The lower layer links the two, but this one's rule on their order still holds. */
+        if (birth->parent.type && hs_is_counted_below(call, birth->parent))
+            life->record->relation = (uint8_t)birth->relation;
         life->record->references = 1;
         life->record->own_references = !call->is_internal;
         life->record->flags |= LEDGER_HANDLE_BORN_HERE |
-                               (call->site->manager ? LEDGER_HANDLE_MANAGED : 0) |
+                               (is_managed(call) ? LEDGER_HANDLE_MANAGED : 0) |
                                (hs_thread.disabled ? LEDGER_HANDLE_IGNORED : 0);
         hs_count_birth(call->tracker, life);
         if ((life->origin = origin))
@@ -114,6 +123,9 @@ void hs_create(struct hs_call *call, struct hs_handle handle, const struct hs_bi
             struct hs_origin *origin = origin_for(call, handle.type);
             struct hs_shard *shard = make_way(call->tracker, handle, &old);
             create(call, shard, old, handle, birth, origin);
+            /* Memory is the same pointer at every layer, and a higher one may free it. */
+            if (handle.type->family && !call->is_internal)
+                hs_forget_above(call->tracker, handle);
         }
         hs_end_update();
     } else if (handle.type && hs_is_counted_below(call, handle) && hs_begin_update()) {
@@ -123,7 +135,11 @@ void hs_create(struct hs_call *call, struct hs_handle handle, const struct hs_bi
     }
 }
 
-void hs_create_or_retain(struct hs_call *call, struct hs_handle handle) {
+void hs_acquire(struct hs_call *call, struct hs_handle handle, const struct hs_birth *birth) {
+    if (handle.type && hs_is_counted_below(call, handle)) {
+        hs_create(call, handle, birth);
+        return;
+    }
     if (!hs_begin_rule(call, handle))
         return;
     if (hs_site_of(call)) {
@@ -133,10 +149,14 @@ void hs_create_or_retain(struct hs_call *call, struct hs_handle handle) {
             hs_add_reference(call, life);
             hs_unlock(&shard->lock);
         } else {
-            create(call, shard, life, handle, &(struct hs_birth){0}, NULL);
+            create(call, shard, life, handle, birth, NULL);
         }
     }
     hs_end_update();
+}
+
+void hs_create_or_retain(struct hs_call *call, struct hs_handle handle) {
+    hs_acquire(call, handle, &(struct hs_birth){0});
 }
 
 static bool is_known_alive(struct hs_tracker *tracker, struct hs_handle handle) {
