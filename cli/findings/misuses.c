@@ -56,6 +56,10 @@ static const struct kind {
          .cures = {"Keep the context that was given to {maker} with the pointer, and free it "
                    "through that."},
          .made_lead = "allocated by"},
+    [LEDGER_OUTLIVES_SCOPE] =
+        {"outlives-scope", "created", "created by", "{type} ({api}) alive at the end of its scope",
+         .cures = {"Release it before the scope ends, or make it before the scope begins. If it is "
+                   "kept on purpose, call handlesan_ignore(handle) within the scope."}},
     [LEDGER_USE_AFTER_FORK] =
         {"use-after-fork", "used", "used in the child by",
          "{call} used {handle} in a child process that inherited it",
@@ -105,6 +109,8 @@ static const struct remark {
      "At exit, a runtime may shut down before other code's destructors run. Move this work out of "
      "the destructor, into a call that is made before main returns."},
     {LEDGER_USE_AFTER_TEARDOWN, ANY, LEDGER_NOTE, "A runtime made this call, not the program."},
+    {LEDGER_OUTLIVES_SCOPE, ANY, LEDGER_NOTE,
+     "Code that no hook sees could have released it, or taken it over."},
     {LEDGER_USE_AFTER_FORK, LEDGER_EXIT, LEDGER_ERROR,
      "The child ran destructors that are the parent's. End it with _exit instead."},
     {LEDGER_USE_AFTER_FORK, ANY, LEDGER_NOTE, "A runtime made this call, not the program."},
@@ -273,6 +279,7 @@ json_t *misuse_finding(const struct subject *subject, const struct ledger_misuse
     json_t *finding = subject_finding(subject, kind->name, incident->type);
     set_text(finding, "severity", severities[incident->severity]);
     set_text(finding, "cause", cause->name);
+    set_text(finding, "scope", ledger_string(subject->ledger, incident->scope));
     set_count(finding, "count", misuse->count ? misuse->count : 1);
     set_count(finding, "bytes", misuse->bytes);
 

@@ -123,6 +123,8 @@ ACCESSOR(tally, LEDGER_TALLY)
 ACCESSOR(misuse, LEDGER_MISUSE)
 ACCESSOR(thread, LEDGER_THREAD)
 ACCESSOR(event, LEDGER_EVENT)
+ACCESSOR(origin, LEDGER_ORIGIN)
+ACCESSOR(series, LEDGER_SERIES)
 ACCESSOR(untracked, LEDGER_UNTRACKED)
 
 const struct ledger_handle *ledger_follow(const struct ledger *ledger, struct ledger_link link) {

@@ -50,6 +50,8 @@ const struct ledger_tally *ledger_tally_at(const struct ledger *ledger, ledger_i
 const struct ledger_misuse *ledger_misuse_at(const struct ledger *ledger, ledger_id id);
 const struct ledger_thread *ledger_thread_at(const struct ledger *ledger, ledger_id id);
 const struct ledger_event *ledger_event_at(const struct ledger *ledger, ledger_id id);
+const struct ledger_origin *ledger_origin_at(const struct ledger *ledger, ledger_id id);
+const struct ledger_series *ledger_series_at(const struct ledger *ledger, ledger_id id);
 const struct ledger_untracked *ledger_untracked_at(const struct ledger *ledger, ledger_id id);
 
 /* The handle, unless its record has since been given to another. */

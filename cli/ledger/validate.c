@@ -21,6 +21,8 @@ static const size_t least_size[LEDGER_KIND_COUNT] = {
     [LEDGER_MISUSE] = sizeof(struct ledger_misuse),
     [LEDGER_THREAD] = sizeof(struct ledger_thread),
     [LEDGER_EVENT] = sizeof(struct ledger_event),
+    [LEDGER_ORIGIN] = sizeof(struct ledger_origin),
+    [LEDGER_SERIES] = sizeof(struct ledger_series),
     [LEDGER_UNTRACKED] = sizeof(struct ledger_untracked),
 };
 
@@ -31,7 +33,7 @@ const char *validate_header(const struct ledger_header *header) {
         (header->segments == 0 && header->loss == LEDGER_WHOLE))
         return "its size is impossible";
     if (header->ending > LEDGER_EXECED || header->phase > LEDGER_UNWINDING ||
-        header->loss > LEDGER_REENTERED)
+        header->loss > LEDGER_REENTERED || header->history.points > LEDGER_POINTS)
         return "its header holds an unknown state";
     return NULL;
 }
@@ -143,7 +145,7 @@ static bool valid_incident(const struct ledger *ledger, const struct ledger_inci
            incident->severity <= LEDGER_ERROR && leads_to(ledger, incident->type, LEDGER_TYPE) &&
            leads_to(ledger, incident->other_type, LEDGER_TYPE) && is_site(ledger, incident->site) &&
            is_site(ledger, incident->created) && is_site(ledger, incident->ended) &&
-           is_site(ledger, incident->taken);
+           is_site(ledger, incident->taken) && is_text(ledger, incident->scope);
 }
 
 static bool valid_record(const struct ledger *ledger, ledger_id id) {
@@ -183,6 +185,14 @@ static bool valid_record(const struct ledger *ledger, ledger_id id) {
                is_text(ledger, event->api) && leads_to(ledger, event->module, LEDGER_MODULE) &&
                is_site(ledger, event->site);
     }
+    case LEDGER_ORIGIN: {
+        const struct ledger_origin *origin = ledger_origin_at(ledger, id);
+        return is_site(ledger, origin->site) && leads_to(ledger, origin->type, LEDGER_TYPE) &&
+               leads_to(ledger, origin->series, LEDGER_SERIES) &&
+               leads_to(ledger, origin->holder, LEDGER_ORIGIN);
+    }
+    case LEDGER_SERIES:
+        return true;
     default: {
         const struct ledger_untracked *untracked = ledger_untracked_at(ledger, id);
         return is_text(ledger, untracked->api) && is_text(ledger, untracked->module_path) &&
