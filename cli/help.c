@@ -20,7 +20,10 @@ static void print_words(FILE *out, const struct vocabulary *vocabulary) {
 
 static void print_option(FILE *out, const struct option_row *row) {
     char *placeholder = option_placeholder(row);
-    fprintf(out, "  --%s%s%s", row->name, *placeholder ? "=" : "", placeholder);
+    if (row->implied)
+        fprintf(out, "  --%s[=%s]  (%s if left out)", row->name, placeholder, row->implied);
+    else
+        fprintf(out, "  --%s%s%s", row->name, *placeholder ? "=" : "", placeholder);
     free(placeholder);
     if (row->type == OPTION_NUMBER)
         fprintf(out, "  (%u to %u)", row->least, row->most);

@@ -2,6 +2,7 @@
 
 #include "common/ledger_format.h"
 #include "common/option_text.h"
+#include "common/protocol.h"
 
 #include <limits.h>
 
@@ -33,6 +34,7 @@ _Static_assert(COUNT(apis) < sizeof(word_set) * CHAR_BIT &&
                    COUNT(kinds) < sizeof(word_set) * CHAR_BIT,
                "each word needs a bit");
 _Static_assert(DEFAULT_EXITCODE == 23 && DEFAULT_DEPTH == 32, "the presets below are the shim's");
+_Static_assert(DEFAULT_HEAP_INTERVAL == 65536, "so is what `heap` implies");
 
 const struct option_row option_table[] = {
     {"json", "also write the report as JSON", OPTION_OUTPUT, MEMBER(json)},
@@ -53,6 +55,11 @@ const struct option_row option_table[] = {
      .preset = "continue", .words = &on_error_words, .run_only = true, .for_program = true},
     {"ledger", "keep the ledgers here, for 'handlesan report'", OPTION_FOLDER, MEMBER(ledger),
      .run_only = true},
+    {"heap", "also sample the heap for growth, once per N bytes on average; 0 is off",
+     OPTION_NUMBER, MEMBER(heap), .implied = "65536", .most = MAX_HEAP_INTERVAL, .run_only = true,
+     .for_program = true},
+    {"quarantine", "keep destroyed handles' memory from reuse, so that stale handles are caught",
+     OPTION_SWITCH, MEMBER(quarantine), .run_only = true, .for_program = true},
     {"quiet", "print nothing when the run is clean", OPTION_SWITCH, MEMBER(quiet),
      .opposite = "verbose"},
     {"verbose", "print notes and tables too", OPTION_SWITCH, MEMBER(verbose), .opposite = "quiet"},

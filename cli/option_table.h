@@ -17,10 +17,11 @@ struct option_row {
     const char *name;
     const char *meaning;
     enum option_type type;
-    bool run_only;      /* `report` has no use for it */
-    bool for_program;   /* the shim or `verdict` reads it during a run; numbers and words only */
-    size_t member;      /* its offset in `struct options` */
-    const char *preset; /* the default, as a user would write it; NULL for none */
+    bool run_only;       /* `report` has no use for it */
+    bool for_program;    /* the shim or `verdict` reads it during a run; not for paths */
+    size_t member;       /* its offset in `struct options` */
+    const char *preset;  /* the default, as a user would write it; NULL for none */
+    const char *implied; /* the value if none is given; then only `=` can give one */
     unsigned least, most;
     const struct vocabulary *words;
     const char *opposite; /* a switch that turning this one on turns off */

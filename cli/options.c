@@ -110,6 +110,8 @@ static char *set_path(char **member, struct slice value) {
 static char *set_value(struct options *options, const struct option_row *row, struct slice value) {
     if (row->type == OPTION_SWITCH)
         return set_switch(options, row, value);
+    if (!value.start && row->implied)
+        value = slice_of(row->implied);
     if (value.length == 0) {
         char *placeholder = option_placeholder(row);
         char *problem = xasprintf("needs a value (%s)", placeholder);
@@ -198,7 +200,7 @@ char *options_read_flag(struct options *options, enum option_user command, char 
     struct slice value = {0};
     if (flag[typed.length] == '=')
         value = slice_of(flag + typed.length + 1);
-    else if (row->type != OPTION_SWITCH && **cursor && !is_long_flag(**cursor))
+    else if (row->type != OPTION_SWITCH && !row->implied && **cursor && !is_long_flag(**cursor))
         value = slice_of(*(*cursor)++);
     return set_option(options, row, value, "--");
 }
@@ -214,6 +216,8 @@ char *options_conflict(const struct options *options) {
 }
 
 static char *value_text(const struct options *options, const struct option_row *row) {
+    if (row->type == OPTION_SWITCH)
+        return xstrdup(MEMBER_OF(options, row, bool) ? "1" : "0");
     if (row->type == OPTION_NUMBER)
         return xasprintf("%u", MEMBER_OF(options, row, unsigned));
     if (row->type == OPTION_CHOICE)

@@ -31,6 +31,8 @@ struct options {
     word_set checks;   /* of kind_words */
     word_set require;  /* of api_words */
     word_set apis;     /* of api_words */
+    unsigned heap;     /* bytes between samples; 0 is off */
+    bool quarantine;
     bool quiet, verbose;
 };
 

@@ -24,21 +24,37 @@ static void set_and_free(const char *name, char *value) {
     free(value);
 }
 
-static char *preloadable_shim(void) {
-    if (environment_can_preload(shim_path()))
-        return xstrdup(shim_path());
-    char *link = xasprintf("%s/" SHIM_FILE_NAME, temporary_folder());
-    if (symlink(shim_path(), link) != 0)
+static char *preloadable(const char *path, const char *name) {
+    if (environment_can_preload(path))
+        return xstrdup(path);
+    char *link = xasprintf("%s/%s", temporary_folder(), name);
+    if (symlink(path, link) != 0)
         fail("cannot make %s: %s", link, strerror(errno));
     return link;
 }
 
+static char *own_preloads(const struct options *options) {
+    char *shim = preloadable(shim_path(), SHIM_FILE_NAME);
+    if (!options->heap && !options->quarantine)
+        return shim;
+    int folder = (int)(file_name_of(shim_path()) - shim_path());
+    char *path = xasprintf("%.*s" HEAP_FILE_NAME, folder, shim_path());
+    if (access(path, R_OK) != 0)
+        fail("'heap' and 'quarantine' need %s: %s", path, strerror(errno));
+    char *heap = preloadable(path, HEAP_FILE_NAME), *both = xasprintf("%s:%s", shim, heap);
+    free(heap);
+    free(path);
+    free(shim);
+    return both;
+}
+
 /* Any other copy of the shim is dropped: two would each track every call. */
-static char *preload_list(void) {
+static char *preload_list(const struct options *options) {
     const char *existing = getenv("LD_PRELOAD");
-    char *list = preloadable_shim(), *entries = xstrdup(existing ? existing : ""), *rest = entries;
+    char *list = own_preloads(options), *entries = xstrdup(existing ? existing : ""),
+         *rest = entries;
     for (const char *entry; (entry = strsep(&rest, PRELOAD_SEPARATORS));) {
-        if (*entry && strcmp(file_name_of(entry), SHIM_FILE_NAME) != 0) {
+        if (*entry && !file_name_matches(entry, SHIM_FILE_NAME " " HEAP_FILE_NAME)) {
             char *longer = xasprintf("%s:%s", list, entry);
             free(list);
             list = longer;
@@ -60,7 +76,7 @@ static char *asan_options(void) {
 }
 
 void environment_prepare(const struct options *options, const char *folder) {
-    set_and_free("LD_PRELOAD", preload_list());
+    set_and_free("LD_PRELOAD", preload_list(options));
     set_and_free("ASAN_OPTIONS", asan_options());
     set_and_free(ENV_RUN, xstrdup(folder));
     set_and_free(ENV_OPTIONS, options_for_program(options));

@@ -63,6 +63,13 @@ struct ledger_history {
     uint32_t unused;
 };
 
+/* What the heap library has done in this process. */
+struct ledger_heap {
+    uint64_t interval; /* the mean bytes between samples; 0 until there is one */
+    uint64_t samples;
+    uint64_t quarantined, let_go; /* blocks */
+};
+
 struct ledger_header {
     char magic[16]; /* stored last: a file that is empty or all zero here is still being made */
     char build[48]; /* HANDLESAN_BUILD of the writer */
@@ -80,6 +87,7 @@ struct ledger_header {
     int32_t loss_errno;
     uint32_t descendant; /* under bare LD_PRELOAD: not the first process of its tree */
     struct ledger_history history;
+    struct ledger_heap heap;
 };
 
 enum ledger_kind {
@@ -95,6 +103,7 @@ enum ledger_kind {
     LEDGER_EVENT,
     LEDGER_ORIGIN,
     LEDGER_SERIES,
+    LEDGER_RESIDUE,
     LEDGER_UNTRACKED,
 };
 
@@ -367,6 +376,17 @@ struct ledger_origin {
 struct ledger_series {
     struct ledger_record record;
     uint32_t unused;
+    struct ledger_amount lows[LEDGER_POINTS];
+};
+
+/* The heap samples from one site that outlived the handles of `type` during whose lives they were
+ * made. Its clock is the ends of such handles: point N is the least that was left after any of the
+ * ends from N * stride up to the next point's. All residues of a type keep the same time. */
+struct ledger_residue {
+    struct ledger_record record;
+    ledger_id site, type;
+    uint32_t unused;
+    uint64_t ends, stride; /* `ends` is 0 while the series is changing */
     struct ledger_amount lows[LEDGER_POINTS];
 };
 

@@ -5,7 +5,12 @@
 #include <stdint.h>
 
 #define SHIM_FILE_NAME "libhandlesan.so"
+#define HEAP_FILE_NAME "libhandlesan-heap.so"
 #define COMMAND_FILE_NAME "handlesan"
+
+/* The api of heap samples, and their mean distance in bytes for a `heap` with no value. */
+#define HEAP_API_NAME "heap"
+enum { DEFAULT_HEAP_INTERVAL = 65536, MAX_HEAP_INTERVAL = 1 << 30 };
 
 #define ENV_OPTIONS "HANDLESAN_OPTIONS"
 /* Set by `run` to the absolute path of the ledger folder. Processes that see it put their ledgers

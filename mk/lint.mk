@@ -2,7 +2,7 @@
 CLANG_FORMAT ?= clang-format-14
 CLANG_TIDY ?= clang-tidy-14
 
-LINT_FILES := $(sort $(shell find cli common examples hooks include scripts shim tests -type f \
+LINT_FILES := $(sort $(shell find cli common examples heap hooks include scripts shim tests -type f \
     2>/dev/null) $(wildcard *.sh .ci/run))
 # `make lint ONLY='shim/ cli/run'` checks the paths that start so.
 LINT_FILES := $(filter $(addsuffix %,$(ONLY)) $(if $(ONLY),,%),$(LINT_FILES))
@@ -16,7 +16,7 @@ LINT_STAMPS := $(FORMATTED:%=$(BUILD)/lint/%.format) \
 # A source with a rule of its own sets LINT_FLAGS_<path>.
 lint_flags = $(if $(filter %.cpp,$(1)),$(filter-out -std=%,$(PROJECT_FLAGS)) -std=gnu++17, \
     $(PROJECT_FLAGS)) $(CPPFLAGS) $(LINT_FLAGS_$(1)) \
-    $(if $(filter shim/% hooks/%,$(1)),$(SHIM_FLAGS)) $(if $(filter tests/%,$(1)),$(TEST_FLAGS)) \
+    $(if $(filter shim/% heap/% hooks/%,$(1)),$(SHIM_FLAGS)) $(if $(filter tests/%,$(1)),$(TEST_FLAGS)) \
     $(if $(filter examples/% tests/%,$(1)),-idirafter $(DEMO_LLVM)/include)
 # The product is compiled for real, since gcc gives some warnings only as it optimises. The rest,
 # and the tables, which are mostly generated wrappers, are only parsed.

@@ -32,6 +32,9 @@ enum hs_type_flag {
     HS_LOST_IN_FORK = 1 << 6,
     /* Runtimes above this API are known to keep handles of this type in caches of their own. */
     HS_CACHED = 1 << 7,
+    /* The runtime does its work in one of these, so heap memory that it allocates while one lives,
+     * and keeps afterwards, is that handle's residue. */
+    HS_WORKSPACE = 1 << 12,
 };
 
 struct hs_type {

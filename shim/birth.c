@@ -17,7 +17,7 @@ static void attach(struct hs_call *call, struct hs_life_ref child_ref,
         return;
     struct hs_shard *shard = hs_lock_shard(call->tracker, handle);
     struct hs_life *parent = hs_find_life(shard, handle);
-    if (!parent || (parent->record->state == LEDGER_DEAD && !hs_has_proof(call, handle.type)))
+    if (!parent || (parent->record->state == LEDGER_DEAD && !hs_has_proof_for(call, handle)))
         parent = hs_adopt(call, shard, parent, handle);
     struct hs_life_ref parent_ref = parent ? hs_ref(parent) : (struct hs_life_ref){0};
     if (parent && birth->relation != LEDGER_BELONGS_TO)

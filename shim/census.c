@@ -2,10 +2,13 @@
 
 #include "shim/binding.h"
 #include "shim/ending.h"
+#include "shim/heap_quarantine.h"
 #include "shim/misuse.h"
 
 static bool has_lost_its_head(const struct hs_life *life) {
     uintptr_t address = life->key.address;
+    if (hs_is_quarantined(address)) /* no allocator has written over it */
+        return true;
     return (life->type->flags & HS_STABLE_HEAD) &&
            (life->record->flags & LEDGER_HANDLE_BORN_HERE) &&
            (!hs_readable(address) ||

@@ -189,7 +189,7 @@ static void end(struct hs_call *call, struct hs_handle handle, enum way way) {
                  (life->record->state != LEDGER_OWNED && life->record->state != LEDGER_ADOPTED))) {
         doubt = hs_describe_misuse(life, LEDGER_DOUBLE_RELEASE);
         doubt.incident.site = call->site->id;
-        if (hs_has_proof(call, handle.type)) {
+        if (hs_has_proof_for(call, handle)) {
             hs_unlock(&shard->lock);
             hs_report_misuse(call, doubt, 0);
             return;

@@ -44,7 +44,7 @@ static size_t slot_count(char *const *environment) {
 }
 
 size_t hs_followed_environment_size(char *const *environment) {
-    size_t bytes = strlen(hs_settings.shim_path) + NAMES_ROOM +
+    size_t bytes = strlen(hs_settings.preloads) + NAMES_ROOM +
                    slice_of(hs_variable(environment, PRELOAD)).length;
     return slot_count(environment) + bytes / sizeof(char *) + 1;
 }
@@ -56,13 +56,13 @@ void hs_follow_environment(char *const *environment, char **memory, size_t size)
 
     struct hs_text preload = hs_text_in((char *)(memory + slots), (size - slots) * sizeof *memory);
     hs_add(&preload, PRELOAD "=");
-    hs_add(&preload, hs_settings.shim_path);
+    hs_add(&preload, hs_settings.preloads);
     hs_add(&preload, ":");
     hs_add(&preload, theirs);
     struct hs_text marker =
         hs_text_in(preload.bytes + preload.length + 1, preload.size - preload.length - 1);
     hs_add(&marker, ENV_ADDED "=");
-    hs_add_number(&marker, needs_preload && theirs ? strlen(hs_settings.shim_path) + 1 : 0, 10);
+    hs_add_number(&marker, needs_preload && theirs ? strlen(hs_settings.preloads) + 1 : 0, 10);
 
     for (char *const *entry = environment; entry && *entry; entry++)
         memory[count++] = needs_preload && is_variable(*entry, PRELOAD) ? preload.bytes : *entry;

@@ -1,6 +1,7 @@
 /* The shim's side of include/handlesan.h. */
 #include "include/handlesan.h"
 #include "shim/annotations.h"
+#include "shim/heap.h"
 #include "shim/history.h"
 #include "shim/life.h"
 #include "shim/scopes.h"
@@ -11,6 +12,7 @@ static void ignore(const void *address) {
     if (!tracker)
         return;
     hs_ignore_address(tracker, (uintptr_t)address);
+    hs_ignore_block((uintptr_t)address);
     hs_end_update();
 }
 

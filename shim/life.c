@@ -1,6 +1,8 @@
 #include "shim/life.h"
 
 #include "shim/dependents.h"
+#include "shim/heap_quarantine.h"
+#include "shim/heap_residue.h"
 #include "shim/history.h"
 #include "shim/publish.h"
 #include "shim/tally.h"
@@ -112,6 +114,8 @@ void hs_count_birth(struct hs_tracker *tracker, struct hs_life *life) {
     struct ledger_type *type =
         (struct ledger_type *)hs_record(&tracker->ledger, life->record->type);
     life->is_live = true;
+    if ((life->type->flags & HS_WORKSPACE) && !life->workspace)
+        hs_open_workspace(tracker, life);
     uint64_t created = __atomic_add_fetch(&type->created, 1, __ATOMIC_RELAXED);
     int64_t live = (int64_t)(created - __atomic_load_n(&type->destroyed, __ATOMIC_RELAXED));
     uint64_t peak = __atomic_load_n(&type->peak, __ATOMIC_RELAXED);
@@ -123,6 +127,8 @@ void hs_count_birth(struct hs_tracker *tracker, struct hs_life *life) {
 
 void hs_count_death(struct hs_tracker *tracker, struct hs_life *life) {
     leave_origin(life);
+    if (life->workspace)
+        hs_close_workspace(tracker, life);
     const ledger_id types[] = {life->record->type, life->lower_type};
     for (size_t i = 0; life->is_live && i < HS_COUNT(types) && types[i]; i++) {
         struct ledger_type *type = (struct ledger_type *)hs_record(&tracker->ledger, types[i]);
@@ -141,6 +147,8 @@ static void unindex(struct hs_life *life) {
 /* Leaves the life in the index, for an address that is about to be used again. */
 static void clear(struct hs_tracker *tracker, struct hs_life *life) {
     hs_count_death(tracker, life);
+    if (hs_has_quarantine())
+        hs_abandon_block(tracker, life->key.address);
     hs_set_state(life, LEDGER_VACANT);
     hs_drop_tallies(tracker, life);
     hs_drop_dependents(life);
@@ -151,7 +159,8 @@ static void clear(struct hs_tracker *tracker, struct hs_life *life) {
 }
 
 static bool is_needed(struct hs_life *life) {
-    return life->is_ending || life->is_live || life->holds || hs_may_have_dependents(life);
+    return life->is_ending || life->is_live || life->holds || hs_may_have_dependents(life) ||
+           hs_is_quarantined(life->key.address);
 }
 
 static void forget(struct hs_tracker *tracker, struct hs_life *life) {
@@ -228,6 +237,8 @@ struct hs_life *hs_begin_life(struct hs_call *call, struct hs_shard *shard, stru
         if (!(life = add_to_index(tracker, shard, handle)))
             return NULL;
     }
+    if (hs_has_quarantine())
+        hs_await_block(tracker, handle.value);
     life->type = handle.type;
     life->runtime = call->binding->runtime;
     life->created = NULL;

@@ -23,6 +23,7 @@ struct hs_life {
     struct hs_runtime *runtime;
     struct hs_site *created;
     struct hs_origin *origin; /* that counts it, if any does */
+    struct hs_workspace *workspace;
     struct hs_handle parent;
     struct hs_life_ref owner;
     struct hs_dependents *dependents;

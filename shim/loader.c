@@ -9,6 +9,7 @@
 #include "shim/binding.h"
 #include "shim/destructors.h"
 #include "shim/exit.h"
+#include "shim/heap.h"
 #include "shim/journal.h"
 #include "shim/libc.h"
 #include "shim/phase.h"
@@ -143,8 +144,10 @@ static void update(void) {
         is_annotated = true;
     else if (here.lookup)
         look_up(here.lookup);
-    if (!is_prepared && (hs_has_bindings() || hs_current_tracker() || is_annotated))
+    if (!is_prepared &&
+        (hs_has_bindings() || hs_current_tracker() || is_annotated || hs_heap_is_wanted()))
         prepare_to_track();
+    hs_update_heap();
     for (struct hs_module *module = hs_modules; is_prepared && module; module = module->next) {
         if (!module->is_watched && hs_readable((uintptr_t)module->elf.dynamic))
             hs_watch_destructors(module);

@@ -1,6 +1,7 @@
 #include "shim/misuse.h"
 
 #include "shim/binding.h"
+#include "shim/heap_quarantine.h"
 #include "shim/late.h"
 #include "shim/publish.h"
 #include "shim/settings.h"
@@ -38,6 +39,10 @@ bool hs_has_proof(const struct hs_call *call, const struct hs_type *type) {
     bool is_in_callback = outer && outer->runtime->api == type->api;
     return !hs_is_open(type, call->binding->runtime) &&
            !((type->flags & HS_OPEN) && is_in_callback);
+}
+
+bool hs_has_proof_for(const struct hs_call *call, struct hs_handle handle) {
+    return hs_has_proof(call, handle.type) || hs_is_quarantined(handle.value);
 }
 
 ledger_id hs_record_misuse(struct hs_tracker *tracker, const struct hs_doubt *misuse,

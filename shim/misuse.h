@@ -13,6 +13,9 @@ bool hs_is_open(const struct hs_type *type, const struct hs_runtime *runtime);
 /* Whether the ledger's word on a handle of this type, in this call, is proof. */
 bool hs_has_proof(const struct hs_call *call, const struct hs_type *type);
 
+/* The same, for this very handle: one whose block is in quarantine is proof whatever its type. */
+bool hs_has_proof_for(const struct hs_call *call, struct hs_handle handle);
+
 /* These are called inside an update, with no lock held. The call's site is filled in if the
  * incident has none. */
 

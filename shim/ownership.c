@@ -17,7 +17,7 @@ void hs_offer(struct hs_call *call, struct hs_handle handle) {
     else if (life && !hs_is_alive(life))
         doubt = hs_describe_misuse(life, LEDGER_USE_AFTER_DESTROY);
     hs_unlock(&shard->lock);
-    if (doubt.incident.kind && hs_has_proof(call, handle.type))
+    if (doubt.incident.kind && hs_has_proof_for(call, handle))
         hs_report_misuse(call, doubt, 0);
     else if (doubt.incident.kind)
         hs_suspect_misuse(call, doubt);

@@ -208,3 +208,11 @@ hs_code hs_swap_import(struct hs_module *module, const char *name, hs_code code)
     }
     return old;
 }
+
+void hs_divert_import(struct hs_module *module, const char *name, hs_code real, hs_code code) {
+    struct import import;
+    for (struct import_cursor at = {0}; next_import(module, &at, &import);) {
+        if ((import.is_call || *import.slot == (uintptr_t)real) && strcmp(import.name, name) == 0)
+            hs_store(module, import.slot, (uintptr_t)code);
+    }
+}

@@ -20,4 +20,7 @@ hs_code hs_swap_import(struct hs_module *module, const char *name, hs_code code)
 /* Writes to a module's relocated data, which the loader may have sealed. */
 bool hs_store(const struct hs_module *module, uintptr_t *slot, uintptr_t value);
 
+/* Points the module's calls of `name`, and its copies of the address `real`, at `code`. */
+void hs_divert_import(struct hs_module *module, const char *name, hs_code real, hs_code code);
+
 #endif

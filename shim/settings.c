@@ -6,6 +6,7 @@
 #include "common/text.h"
 #include "shim/arena.h"
 #include "shim/environment.h"
+#include "shim/heap.h"
 #include "shim/libc.h"
 #include "shim/system.h"
 
@@ -58,6 +59,14 @@ static void read_options(const char *cursor) {
             hs_settings.checkpoint_on = pair.value;
         else if (slice_is(pair.key, "on-error"))
             hs_settings.abort_on_error = slice_is(pair.value, "abort");
+        else if (slice_is(pair.key, "heap") && !pair.value.start)
+            hs_settings.heap_interval = DEFAULT_HEAP_INTERVAL;
+        else if (slice_is(pair.key, "heap") &&
+                 slice_to_number(pair.value, MAX_HEAP_INTERVAL, &number))
+            hs_settings.heap_interval = (unsigned)number;
+        else if (slice_is(pair.key, "quarantine"))
+            hs_settings.has_quarantine =
+                !slice_is(pair.value, "0") && !slice_is(pair.value, "false");
         else if (slice_is(pair.key, "require"))
             hs_settings.has_requirement = pair.value.length > 0;
         else if (slice_is(pair.key, "ledger") && pair.value.length)
@@ -105,6 +114,18 @@ static void find_root(bool has_options) {
     }
 }
 
+static const char *keep_preloads(void) {
+    const char *heap = hs_heap_path();
+    if (!heap)
+        return hs_settings.shim_path;
+    static char buffer[2 * PATH_MAX];
+    struct hs_text list = HS_TEXT(buffer);
+    hs_add(&list, hs_settings.shim_path);
+    hs_add(&list, ":");
+    hs_add_absolute(&list, slice_of(heap));
+    return buffer;
+}
+
 bool hs_read_settings(void) {
     const char *run = hs_variable(environ, ENV_RUN);
     bool is_bare = !run || !*run;
@@ -118,6 +139,7 @@ bool hs_read_settings(void) {
     hs_settings.shim_path = keep_absolute(slice_of(hs_own_path()));
     if (!hs_settings.environment || !hs_settings.shim_path)
         return false;
+    hs_settings.preloads = keep_preloads();
 
     const char *options = hs_variable(hs_settings.environment, ENV_OPTIONS);
     read_options(options ? options : "");

@@ -10,12 +10,15 @@
 struct hs_settings {
     char **environment;
     const char *shim_path;     /* absolute */
+    const char *preloads;      /* for a child: the shim, and the heap library if that is here */
     const char *run_folder;    /* NULL under bare LD_PRELOAD */
     const char *ledger_folder; /* where ledgers are kept; NULL for a temporary folder */
     struct slice apis;         /* `start` is NULL for all */
     struct slice checkpoint_on;
     unsigned depth;
     int exitcode;
+    unsigned heap_interval; /* 0: the heap is not sampled */
+    bool has_quarantine;
     bool abort_on_error, has_requirement;
     /* Under bare LD_PRELOAD only: */
     const char *working_folder;

@@ -147,11 +147,13 @@ static struct hs_site *intern(struct hs_tracker *tracker, const struct hs_site_k
     return site;
 }
 
-struct hs_site *hs_site_here(struct hs_tracker *tracker, const struct hs_api *api,
-                             const struct hs_function *function, struct hs_module *library) {
-    uintptr_t frames[hs_settings.depth];
-    size_t depth = hs_walk_stack(frames, hs_settings.depth);
-    struct hs_moment moment = hs_moment();
+struct hs_site *hs_site_of_stack(struct hs_tracker *tracker, const struct hs_stack *stack) {
+    const struct hs_api *api = stack->api;
+    const struct hs_function *function = stack->function;
+    struct hs_module *library = stack->library;
+    const uintptr_t *frames = stack->frames;
+    size_t depth = stack->depth;
+    struct hs_moment moment = stack->moment;
 
     /* A stack seen lately is known by a 64-bit hash of its raw addresses, with no lock. */
     uint64_t hash = hs_mix(hs_mix((uintptr_t)function, hs_unloads << 48), (uintptr_t)library);
@@ -170,6 +172,14 @@ struct hs_site *hs_site_here(struct hs_tracker *tracker, const struct hs_api *ap
         *recent = site;
     }
     return site;
+}
+
+struct hs_site *hs_site_here(struct hs_tracker *tracker, const struct hs_api *api,
+                             const struct hs_function *function, struct hs_module *library) {
+    uintptr_t frames[hs_settings.depth];
+    size_t depth = hs_walk_stack(frames, hs_settings.depth);
+    return hs_site_of_stack(tracker,
+                            &(struct hs_stack){api, function, library, hs_moment(), frames, depth});
 }
 
 struct hs_site *hs_site_of(struct hs_call *call) {

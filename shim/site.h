@@ -4,6 +4,7 @@
 
 #include "shim/effects.h"
 #include "shim/index.h"
+#include "shim/phase.h"
 
 /* Never freed. */
 struct hs_site {
@@ -24,6 +25,17 @@ struct hs_site *hs_site_of(struct hs_call *call);
 /* The same for the present stack, as a call of `function`. `api` and `library` may be NULL. */
 struct hs_site *hs_site_here(struct hs_tracker *tracker, const struct hs_api *api,
                              const struct hs_function *function, struct hs_module *library);
+
+/* The same for a stack that has been walked already. */
+struct hs_stack {
+    const struct hs_api *api;
+    const struct hs_function *function;
+    struct hs_module *library;
+    struct hs_moment moment;
+    const uintptr_t *frames;
+    size_t depth;
+};
+struct hs_site *hs_site_of_stack(struct hs_tracker *tracker, const struct hs_stack *stack);
 
 /* The id in this tracker of a site that may be an ancestor's, or NULL. */
 ledger_id hs_site_id_in(struct hs_tracker *tracker, const struct hs_site *site);

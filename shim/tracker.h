@@ -45,6 +45,7 @@ struct hs_tracker {
     ledger_id events[HS_MAX_EVENTS];
     struct hs_arena arena;
 
+    _Atomic(struct hs_heap *) heap; /* made on first need */
     _Atomic(struct hs_site *) recent_sites[HS_RECENT_SITES];
     struct hs_ledger ledger;
 };

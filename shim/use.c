@@ -26,7 +26,7 @@ static void check(struct hs_call *call, struct hs_handle handle) {
     hs_unlock(&shard->lock);
     if (doubt.incident.kind == LEDGER_USE_AFTER_DESTROY && hs_is_held(ref))
         return;
-    if (hs_has_proof(call, handle.type))
+    if (hs_has_proof_for(call, handle))
         hs_report_misuse(call, doubt, 0);
     else
         hs_suspect_misuse(call, doubt);

@@ -4,6 +4,7 @@
 #include "cli/findings/document.h"
 #include "cli/findings/fields.h"
 #include "cli/findings/stacks.h"
+#include "common/protocol.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -102,10 +103,13 @@ static void add_untracked(const struct subject *subject) {
     for (size_t i = 0; i < records->count; i++) {
         const struct ledger_untracked *record = ledger_untracked_at(ledger, records->ids[i]);
         const char *reason = ledger_string(ledger, record->reason);
+        const char *api = ledger_string(ledger, record->api);
+        /* Without the heap library, every handle is still tracked. */
+        bool incomplete = !api || strcmp(api, HEAP_API_NAME) != 0;
         process_add_untracked(subject->document, subject->process,
-                              (struct untracked){ledger_string(ledger, record->api),
-                                                 ledger_string(ledger, record->module_path),
-                                                 reason ? reason : "it was out of reach", true});
+                              (struct untracked){api, ledger_string(ledger, record->module_path),
+                                                 reason ? reason : "it was out of reach",
+                                                 incomplete});
     }
     if (ledger->header.loss == LEDGER_WHOLE)
         return;
@@ -115,6 +119,18 @@ static void add_untracked(const struct subject *subject) {
     process_add_untracked(subject->document, subject->process,
                           (struct untracked){.reason = reason, .incomplete = true});
     free(reason);
+}
+
+static void add_heap(const struct subject *subject) {
+    const struct ledger_heap *heap = &subject->ledger->header.heap;
+    if (!heap->samples && !heap->quarantined)
+        return;
+    json_t *entry = json_object();
+    set_count(entry, "interval", heap->interval);
+    set_count(entry, "samples", heap->samples);
+    set_count(entry, "quarantined", heap->quarantined);
+    set_count(entry, "let_go", heap->let_go);
+    json_object_set_new(subject->process, "heap", entry);
 }
 
 static int by_order(const json_t *a, const json_t *b) {
@@ -155,6 +171,7 @@ void process_add_subject(struct subject *subject) {
     if (command)
         process_set_command(process, command->bytes, command->length);
     add_handles(subject);
+    add_heap(subject);
     add_untracked(subject);
     add_teardown(subject);
 }

@@ -125,6 +125,7 @@ ACCESSOR(thread, LEDGER_THREAD)
 ACCESSOR(event, LEDGER_EVENT)
 ACCESSOR(origin, LEDGER_ORIGIN)
 ACCESSOR(series, LEDGER_SERIES)
+ACCESSOR(residue, LEDGER_RESIDUE)
 ACCESSOR(untracked, LEDGER_UNTRACKED)
 
 const struct ledger_handle *ledger_follow(const struct ledger *ledger, struct ledger_link link) {

@@ -52,6 +52,7 @@ const struct ledger_thread *ledger_thread_at(const struct ledger *ledger, ledger
 const struct ledger_event *ledger_event_at(const struct ledger *ledger, ledger_id id);
 const struct ledger_origin *ledger_origin_at(const struct ledger *ledger, ledger_id id);
 const struct ledger_series *ledger_series_at(const struct ledger *ledger, ledger_id id);
+const struct ledger_residue *ledger_residue_at(const struct ledger *ledger, ledger_id id);
 const struct ledger_untracked *ledger_untracked_at(const struct ledger *ledger, ledger_id id);
 
 /* The handle, unless its record has since been given to another. */

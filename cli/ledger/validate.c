@@ -23,6 +23,7 @@ static const size_t least_size[LEDGER_KIND_COUNT] = {
     [LEDGER_EVENT] = sizeof(struct ledger_event),
     [LEDGER_ORIGIN] = sizeof(struct ledger_origin),
     [LEDGER_SERIES] = sizeof(struct ledger_series),
+    [LEDGER_RESIDUE] = sizeof(struct ledger_residue),
     [LEDGER_UNTRACKED] = sizeof(struct ledger_untracked),
 };
 
@@ -190,6 +191,10 @@ static bool valid_record(const struct ledger *ledger, ledger_id id) {
         return is_site(ledger, origin->site) && leads_to(ledger, origin->type, LEDGER_TYPE) &&
                leads_to(ledger, origin->series, LEDGER_SERIES) &&
                leads_to(ledger, origin->holder, LEDGER_ORIGIN);
+    }
+    case LEDGER_RESIDUE: {
+        const struct ledger_residue *residue = ledger_residue_at(ledger, id);
+        return is_site(ledger, residue->site) && leads_to(ledger, residue->type, LEDGER_TYPE);
     }
     case LEDGER_SERIES:
         return true;

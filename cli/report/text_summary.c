@@ -197,9 +197,26 @@ static void put_coverage(struct page *page, const json_t *report) {
         page_put(page, INK_WARNING, " Tracking was incomplete.");
 }
 
+static void put_heap(struct page *page, const json_t *report) {
+    size_t i;
+    const json_t *process;
+    uint64_t samples = 0, held = 0;
+    json_array_foreach (json_object_get(report, "processes"), i, process) {
+        const json_t *heap = json_object_get(process, "heap");
+        samples = sum_of_counts(samples, field_count(heap, "samples"));
+        held = sum_of_counts(held, field_count(heap, "quarantined"));
+    }
+    if (samples)
+        page_put(page, INK_PLAIN, " Sampled %s heap block%s.", thousands(samples).text,
+                 plural(samples));
+    if (held)
+        page_put(page, INK_PLAIN, " Quarantined %s block%s.", thousands(held).text, plural(held));
+}
+
 void text_put_summary(struct page *page, const json_t *report, bool verbose, size_t shown_before) {
     page_put(page, INK_STRONG, "handlesan: ");
     put_counts(page, json_object_get(report, "summary"), verbose, shown_before);
     put_coverage(page, report);
+    put_heap(page, report);
     page_end_line(page);
 }

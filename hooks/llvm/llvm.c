@@ -6,7 +6,7 @@
 
 #define HS_API llvm_api
 #define HS_TYPES(X)                                                                                \
-    X(LLVMContextRef, OPEN_WITH_HEAD | HS_END_IS_HOOKED | HS_NOTE_REUSE)                           \
+    X(LLVMContextRef, OPEN_WITH_HEAD | HS_END_IS_HOOKED | HS_NOTE_REUSE | HS_WORKSPACE)            \
     X(LLVMModuleRef, OPEN_WITH_HEAD)                                                               \
     X(LLVMBuilderRef, HS_OPEN)                                                                     \
     X(LLVMDIBuilderRef, OPEN_WITH_HEAD)                                                            \

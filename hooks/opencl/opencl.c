@@ -7,7 +7,7 @@
 #define HS_API opencl_api
 #define HS_TYPES(X)                                                                                \
     X(cl_device_id, OBJECT)                                                                        \
-    X(cl_context, OBJECT)                                                                          \
+    X(cl_context, OBJECT | HS_WORKSPACE)                                                           \
     X(cl_command_queue, OBJECT | HS_CACHED)                                                        \
     X(cl_mem, OBJECT)                                                                              \
     X(cl_sampler, OBJECT)                                                                          \

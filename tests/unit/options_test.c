@@ -141,7 +141,7 @@ Test(options, flags_and_the_variable_agree_and_reach_the_program) {
             const char *quote = strpbrk(value, " :'") || below(2) ? "\"" : "";
             text =
                 textf("%s%c%s=%s%s%s", text, below(2) ? ':' : ' ', row->name, quote, value, quote);
-            bool apart = row->type != OPTION_SWITCH && below(2);
+            bool apart = row->type != OPTION_SWITCH && !row->implied && below(2);
             *end++ = apart ? textf("--%s", row->name) : textf("--%s=%s", row->name, value);
             if (apart)
                 *end++ = textf("%s", value);

@@ -1,0 +1,63 @@
+/* How the heap library and the shim talk to each other. Private to one build.
+ *
+ * The library stands in front of the program's allocator and decides which blocks to sample. The
+ * shim keeps all that is known about them, and marks the addresses that it wants to hear of. */
+#ifndef HANDLESAN_HEAP_LINK_H
+#define HANDLESAN_HEAP_LINK_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define HEAP_LIBRARY_SYMBOL "handlesan_heap_library"
+
+/* What a sample's stack is a call of. */
+#define HEAP_CALLS(X)                                                                              \
+    X(malloc)                                                                                      \
+    X(calloc)                                                                                      \
+    X(realloc) X(posix_memalign) X(aligned_alloc) X(memalign) X(valloc) X(pvalloc) X(mallocx)
+
+enum heap_call {
+#define HEAP_CALL_NAME(name) HEAP_##name,
+    HEAP_CALLS(HEAP_CALL_NAME) HEAP_new,
+    HEAP_CALL_COUNT
+};
+
+enum { HEAP_SLOT_BITS = 18, HEAP_SLOTS = 1 << HEAP_SLOT_BITS };
+
+/* Neighbours get neighbouring slots, so that the marks are as warm in the cache as the heap is. */
+static inline size_t heap_slot(uintptr_t address) {
+    return ((address >> 4) + (address >> (4 + HEAP_SLOT_BITS))) & (HEAP_SLOTS - 1);
+}
+
+/* The shim's side. These keep errno, and may be called at any time on any thread. */
+struct heap_listener {
+    /* The block stands for `weight` bytes. */
+    void (*sampled)(uintptr_t block, uint64_t weight, enum heap_call call);
+    /* For a block whose slot is marked, before the allocator sees it. If `may_keep` is set and the
+     * result is true, the block is now the shim's to free. */
+    bool (*ending)(uintptr_t block, bool may_keep);
+};
+
+/* A function that only some allocators have, or that must not be exported. If the allocator
+ * defines it, the shim fills in `real` and points the program's references at `entry`. */
+struct heap_detour {
+    const char *name;
+    void (*entry)(void);
+    void (**real)(void);
+};
+
+struct heap_library {
+    char build[48];
+    /* Called once, while there is one thread. With no listener, the library only forwards. With an
+     * interval of 0 it samples nothing. */
+    void (*start)(const struct heap_listener *listener, uint64_t interval);
+    atomic_bool *marks;                /* HEAP_SLOTS of them */
+    const struct heap_detour *detours; /* up to one with no name */
+    /* The allocator's own, for a block that the shim kept. The size is 0 if it is not known. */
+    void (*free)(uintptr_t block);
+    size_t (*size_of)(uintptr_t block);
+};
+
+#endif

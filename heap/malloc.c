@@ -1,0 +1,103 @@
+/* The C library's allocation functions. An unsampled call ends in a jump to the real allocator, so
+ * a sanitizer behind this library sees the stack that it would have seen. */
+#include "heap/sampler.h"
+#include "shim/elf.h"
+
+#include <errno.h>
+#include <malloc.h>
+#include <stdlib.h>
+
+typedef void (*code)(void);
+
+/* dlsym would allocate. This walk ends at the C library, among the objects that were loaded at
+ * start-up, and that part of the loader's list never changes. */
+static code find_next(const char *name, const struct link_map **where) {
+    bool is_behind = false;
+    for (const struct link_map *map = _r_debug.r_map; map; map = map->l_next) {
+        struct hs_elf elf;
+        hs_elf_read(&elf, map->l_addr, map->l_ld);
+        const Elf64_Sym *symbol = is_behind ? hs_elf_find(&elf, name, NULL) : NULL;
+        if (symbol) {
+            *where = map;
+            return (code)(elf.base + symbol->st_value);
+        }
+        is_behind |= map->l_ld == _DYNAMIC;
+    }
+    __builtin_trap(); /* this library needs the C library, which has them all */
+}
+
+/* Each pointer starts at a function that looks the real one up, so that no later call has to ask
+ * whether that has been done. */
+#define NEXT(result, name, parameters, arguments)                                                  \
+    static result first_##name parameters;                                                         \
+    static __typeof__(first_##name) *_Atomic next_##name = first_##name;                           \
+    static const struct link_map *home_of_##name;                                                  \
+    static result first_##name parameters {                                                        \
+        next_##name = (__typeof__(first_##name) *)find_next(#name, &home_of_##name);               \
+        return next_##name arguments;                                                              \
+    }
+
+#define ALLOCATOR(name, parameters, arguments, bytes, before)                                      \
+    NEXT(void *, name, parameters, arguments)                                                      \
+    __attribute__((noinline)) static void *sampled_##name parameters {                             \
+        return heap_sample(next_##name arguments, bytes, HEAP_##name);                             \
+    }                                                                                              \
+    HEAP_EXPORT void *name parameters {                                                            \
+        before;                                                                                    \
+        return heap_passes(bytes) ? next_##name arguments : sampled_##name arguments;              \
+    }
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's are reserved */
+ALLOCATOR(malloc, (size_t size), (size), size, )
+ALLOCATOR(calloc, (size_t count, size_t size), (count, size), (count * size), )
+ALLOCATOR(realloc, (void *block, size_t size), (block, size), size, heap_before_resize(block))
+ALLOCATOR(aligned_alloc, (size_t alignment, size_t size), (alignment, size), size, )
+ALLOCATOR(memalign, (size_t alignment, size_t size), (alignment, size), size, )
+ALLOCATOR(valloc, (size_t size), (size), size, )
+ALLOCATOR(pvalloc, (size_t size), (size), size, )
+
+NEXT(int, posix_memalign, (void **block, size_t alignment, size_t size), (block, alignment, size))
+HEAP_EXPORT int posix_memalign(void **block, size_t alignment, size_t size) {
+    if (heap_passes(size))
+        return next_posix_memalign(block, alignment, size);
+    int error = next_posix_memalign(block, alignment, size);
+    heap_sample(error ? NULL : *block, size, HEAP_posix_memalign);
+    return error;
+}
+
+/* Not forwarded: some allocators' call realloc and some do not. */
+HEAP_EXPORT void *reallocarray(void *block, size_t count, size_t size) {
+    size_t bytes;
+    if (!__builtin_mul_overflow(count, size, &bytes))
+        return realloc(block, bytes);
+    errno = ENOMEM;
+    return NULL;
+}
+
+NEXT(void, free, (void *block), (block))
+__attribute__((noinline)) static void free_marked(void *block) {
+    if (!heap_is_kept(block))
+        next_free(block);
+}
+
+HEAP_EXPORT void free(void *block) {
+    if (heap_is_marked(block))
+        free_marked(block);
+    else
+        next_free(block);
+}
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
+
+void heap_free_kept(uintptr_t block) {
+    next_free((void *)block);
+}
+
+NEXT(size_t, malloc_usable_size, (void *block), (block))
+size_t heap_size_of(uintptr_t block) {
+    if (!home_of_free || !home_of_malloc_usable_size) {
+        find_next("free", &home_of_free);
+        find_next("malloc_usable_size", &home_of_malloc_usable_size);
+    }
+    /* One allocator cannot measure another's block. */
+    return home_of_free == home_of_malloc_usable_size ? next_malloc_usable_size((void *)block) : 0;
+}

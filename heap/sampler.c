@@ -1,0 +1,63 @@
+#include "heap/sampler.h"
+
+#include "common/protocol.h"
+#include "heap/estimate.h"
+
+#include <unistd.h>
+
+__thread uint64_t heap_gap;
+atomic_bool heap_marks[HEAP_SLOTS];
+const struct heap_listener *heap_listener;
+
+static bool has_started;
+static uint64_t mean_gap;
+static __thread uint64_t random_state;
+
+/* Threads are seeded in turn, so a program that allocates the same gets the same report. */
+static uint64_t first_gap(void) {
+    static _Atomic uint64_t threads;
+    random_state = ++threads * 0xd1342543de82ef95U;
+    return heap_draw_gap(&random_state, mean_gap);
+}
+
+void *heap_sample(void *block, size_t size, enum heap_call call) {
+    if (!mean_gap) {
+        heap_gap = has_started ? UINT64_MAX : 0;
+        return block;
+    }
+    if (!heap_gap)
+        heap_gap = first_gap();
+    if (heap_passes(size))
+        return block;
+    heap_gap = heap_draw_gap(&random_state, mean_gap);
+    if (block && size)
+        heap_listener->sampled((uintptr_t)block, heap_weigh(&random_state, size, mean_gap), call);
+    return block;
+}
+
+static void start(const struct heap_listener *listener, uint64_t interval) {
+    heap_listener = listener;
+    mean_gap = listener ? interval : 0;
+    has_started = true;
+    heap_gap = mean_gap ? 0 : UINT64_MAX;
+}
+
+/* The shim starts before any constructor runs. */
+__attribute__((constructor)) static void check_for_shim(void) {
+    static const char message[] =
+        "handlesan: " HEAP_FILE_NAME " does nothing alone: put the " SHIM_FILE_NAME
+        " of the same build before it in LD_PRELOAD\n";
+    if (has_started)
+        return;
+    start(NULL, 0);
+    (void)!write(STDERR_FILENO, message, sizeof message - 1);
+}
+
+HEAP_EXPORT const struct heap_library handlesan_heap_library = {
+    .build = HANDLESAN_BUILD,
+    .start = start,
+    .marks = heap_marks,
+    .detours = heap_detours,
+    .free = heap_free_kept,
+    .size_of = heap_size_of,
+};

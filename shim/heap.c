@@ -1,0 +1,180 @@
+#include "shim/heap.h"
+
+#include "common/protocol.h"
+#include "shim/binding.h"
+#include "shim/heap_quarantine.h"
+#include "shim/heap_residue.h"
+#include "shim/history.h"
+#include "shim/phase.h"
+#include "shim/publish.h"
+#include "shim/settings.h"
+#include "shim/stack.h"
+#include "shim/thread.h"
+
+#include <errno.h>
+#include <pthread.h>
+
+enum { MAX_ALLOCATOR_FRAMES = 8 };
+
+static const struct hs_api api = {.name = HEAP_API_NAME};
+static struct hs_type type = {.name = "host memory", .api = &api};
+static const struct hs_function calls[HEAP_CALL_COUNT] = {
+#define NAME_CALL(name) HS_NAME_ONLY(#name),
+    HEAP_CALLS(NAME_CALL) HS_NAME_ONLY("operator new")};
+
+static const struct hs_module *library_module;
+static pid_t own_pid;
+/* The shim holds locks across a fork, and other fork handlers may allocate meanwhile. */
+static __thread bool is_forking;
+
+static void before_fork(void) {
+    is_forking = true;
+}
+
+static void after_fork(void) {
+    own_pid = (pid_t)HS_SYS(getpid);
+    is_forking = false;
+}
+
+void hs_prepare_sampling(const struct hs_module *library) {
+    library_module = library;
+    after_fork();
+    pthread_atfork(before_fork, after_fork, after_fork);
+}
+
+static bool is_in_operator_new(uintptr_t address) {
+    static const char *const names[] = {"_Znwm",
+                                        "_Znam",
+                                        "_ZnwmRKSt9nothrow_t",
+                                        "_ZnamRKSt9nothrow_t",
+                                        "_ZnwmSt11align_val_t",
+                                        "_ZnamSt11align_val_t",
+                                        "_ZnwmSt11align_val_tRKSt9nothrow_t",
+                                        "_ZnamSt11align_val_tRKSt9nothrow_t"};
+    const struct hs_module *module = hs_module_at(address);
+    for (size_t i = 0; module && i < HS_COUNT(names); i++) {
+        const Elf64_Sym *symbol = hs_elf_find(&module->elf, names[i], NULL);
+        if (symbol && address - module->elf.base - symbol->st_value < symbol->st_size)
+            return true;
+    }
+    return false;
+}
+
+/* How many of the innermost frames are the allocator's, so that a stack reads the same over any. */
+static size_t allocator_frames(const uintptr_t *frames, size_t depth, enum heap_call *call) {
+    size_t count = 0;
+    for (size_t i = 0; i < depth && i < MAX_ALLOCATOR_FRAMES; i++) {
+        if (frames[i] >= library_module->start && frames[i] < library_module->end) {
+            *call = count < i ? HEAP_new : *call; /* an allocator's operator has called malloc */
+            count = i + 1;
+        }
+    }
+    for (; count < depth && is_in_operator_new(frames[count]); count++)
+        *call = HEAP_new;
+    return count;
+}
+
+/* The runtime that is allocating, or NULL if it is the program. */
+static const struct hs_api *allocating_runtime(const uintptr_t *frames, size_t depth) {
+    for (size_t i = 0; i < depth; i++) {
+        const struct hs_module *module = hs_module_at(frames[i]);
+        if (module && module->api)
+            return module->api;
+        if (!module || !module->is_system)
+            break;
+    }
+    /* A driver's library may have any name. */
+    const struct hs_inside *inside = &hs_thread.inside;
+    return inside->binding && !inside->is_callback ? inside->binding->runtime->api : NULL;
+}
+
+static void drop_sample(struct hs_block *block) {
+    if (!block->origin)
+        return;
+    hs_origin_loses(block->origin, block->weight);
+    hs_leave_residue(block);
+    block->origin = NULL;
+}
+
+static void record(struct hs_tracker *tracker, uintptr_t address, uint64_t weight,
+                   enum heap_call call) {
+    uintptr_t frames[hs_settings.depth + MAX_ALLOCATOR_FRAMES];
+    size_t depth = hs_walk_stack(frames, HS_COUNT(frames));
+    size_t skipped = allocator_frames(frames, depth, &call);
+    depth = depth - skipped < hs_settings.depth ? depth - skipped : hs_settings.depth;
+    /* Not hs_moment: that can touch a library's thread-local memory, and the loader may be
+     * allocating just that. */
+    struct hs_site *site =
+        hs_site_of_stack(tracker, &(struct hs_stack){.function = &calls[call],
+                                                     .moment.phase = hs_process_phase(),
+                                                     .frames = frames + skipped,
+                                                     .depth = depth});
+    struct hs_origin *origin =
+        site && hs_type_id(tracker, &type) ? hs_origin_of(tracker, site, &type) : NULL;
+    const struct hs_api *runtime = allocating_runtime(frames + skipped, depth);
+    struct hs_heap *heap = origin ? hs_lock_heap(tracker) : NULL;
+    if (!heap)
+        return;
+    struct hs_block *block = hs_claim_block(heap, address);
+    if (block) {
+        drop_sample(block); /* it was freed by a way that the library does not see */
+        block->origin = origin;
+        block->weight = weight;
+        hs_origin_gains(origin, weight);
+        if (runtime)
+            hs_join_workspace(heap, block, runtime);
+        tracker->ledger.header->heap.interval = hs_settings.heap_interval;
+        tracker->ledger.header->heap.samples++;
+    }
+    hs_unlock_heap(heap);
+    hs_tick(tracker);
+}
+
+static void sampled(uintptr_t address, uint64_t weight, enum heap_call call) {
+    if (hs_thread.is_updating || hs_thread.disabled || is_forking ||
+        hs_process_phase() == LEDGER_EXIT)
+        return;
+    /* A vfork child must not make the tracker that its parent would go on with. */
+    if (!hs_current_tracker() && HS_SYS(getpid) != own_pid)
+        return;
+    int saved = errno;
+    struct hs_tracker *tracker = hs_begin_update();
+    if (tracker) {
+        record(tracker, address, weight, call);
+        hs_end_update();
+    }
+    errno = saved;
+}
+
+static bool ending(uintptr_t address, bool may_keep) {
+    struct hs_tracker *tracker = hs_current_tracker();
+    struct hs_heap *heap = hs_may_know_block(tracker, address) ? hs_lock_heap(tracker) : NULL;
+    if (!heap)
+        return false;
+    struct hs_block *block = hs_find_block(heap, address);
+    bool is_kept = false;
+    if (block) {
+        drop_sample(block);
+        is_kept = hs_hold_block(heap, block, may_keep);
+        hs_tidy_block(heap, block);
+    }
+    hs_unlock_heap(heap);
+    if (is_kept)
+        hs_after_holding(tracker, address);
+    return is_kept;
+}
+
+const struct heap_listener hs_heap_listener = {.sampled = sampled, .ending = ending};
+
+void hs_ignore_block(uintptr_t address) {
+    struct hs_tracker *tracker = hs_current_tracker();
+    struct hs_heap *heap = hs_may_know_block(tracker, address) ? hs_lock_heap(tracker) : NULL;
+    if (!heap)
+        return;
+    struct hs_block *block = hs_find_block(heap, address);
+    if (block) {
+        drop_sample(block);
+        hs_tidy_block(heap, block);
+    }
+    hs_unlock_heap(heap);
+}

@@ -1,0 +1,142 @@
+#include "shim/heap_residue.h"
+
+#include "shim/history.h"
+#include "shim/phase.h"
+#include "shim/settings.h"
+#include "shim/thread.h"
+
+#define NDEBUG /* utlist's assertions would abort the host */
+#include <utlist.h>
+
+enum { MAX_SEARCHED = 64 };
+
+struct hs_workspace {
+    struct hs_workspace *prev, *next;
+    const struct hs_api *api;
+    uint32_t thread;
+    struct hs_block *blocks;
+};
+
+struct hs_residue {
+    UT_hash_handle hh;
+    const struct hs_origin *origin;
+    struct ledger_residue *record;
+    struct ledger_amount live;
+};
+
+struct hs_residue_clock {
+    struct hs_residue_clock *next;
+    ledger_id type;
+    uint64_t ends, stride;
+    struct hs_residue *residues;
+};
+
+void hs_open_workspace(struct hs_tracker *tracker, struct hs_life *life) {
+    struct hs_heap *heap =
+        hs_heap_library && hs_settings.heap_interval ? hs_lock_heap(tracker) : NULL;
+    if (!heap)
+        return;
+    struct hs_workspace *workspace = life->workspace = hs_allocate(&heap->arena, sizeof *workspace);
+    if (workspace) {
+        workspace->api = life->type->api;
+        workspace->thread = hs_thread.number;
+        DL_PREPEND(heap->workspaces, workspace);
+    }
+    hs_unlock_heap(heap);
+}
+
+void hs_join_workspace(struct hs_heap *heap, struct hs_block *block, const struct hs_api *api) {
+    struct hs_workspace *chosen = NULL, *workspace = heap->workspaces;
+    for (int i = 0; workspace && i < MAX_SEARCHED; i++, workspace = workspace->next) {
+        if (workspace->api == api && (!chosen || workspace->thread == hs_thread.number))
+            chosen = workspace;
+        if (chosen && chosen->thread == hs_thread.number)
+            break;
+    }
+    if ((block->workspace = chosen))
+        DL_APPEND2(chosen->blocks, block, prev_in_workspace, next_in_workspace);
+}
+
+void hs_leave_residue(struct hs_block *block) {
+    if (block->workspace)
+        DL_DELETE2(block->workspace->blocks, block, prev_in_workspace, next_in_workspace);
+    if (block->residue) {
+        block->residue->live.count--;
+        block->residue->live.bytes -= block->weight;
+    }
+    block->workspace = NULL;
+    block->residue = NULL;
+}
+
+static struct hs_residue_clock *clock_of(struct hs_heap *heap, ledger_id type) {
+    struct hs_residue_clock *clock;
+    LL_SEARCH_SCALAR(heap->clocks, clock, type, type);
+    if (!clock && (clock = hs_tracker_keep(heap->tracker, &heap->arena, sizeof *clock))) {
+        *clock = (struct hs_residue_clock){.next = heap->clocks, .type = type, .stride = 1};
+        heap->clocks = clock;
+    }
+    return clock;
+}
+
+static struct hs_residue *residue_of(struct hs_heap *heap, struct hs_residue_clock *clock,
+                                     const struct hs_origin *origin) {
+    struct hs_arena *arena = &heap->arena;
+    struct hs_residue *residue;
+    HASH_FIND_PTR(clock->residues, &origin, residue);
+    if (residue)
+        return residue;
+    ledger_id id;
+    residue = hs_tracker_keep(heap->tracker, arena, sizeof *residue);
+    if (!residue ||
+        !(residue->record = HS_NEW_RECORD(&heap->tracker->ledger, *residue->record, 0, &id)))
+        return NULL;
+    residue->origin = origin;
+    residue->record->site = origin->record->site;
+    residue->record->type = clock->type;
+    hs_publish_record(&residue->record->record, LEDGER_RESIDUE);
+    HASH_ADD_PTR(clock->residues, origin, residue);
+    return residue;
+}
+
+static struct ledger_amount lower(struct ledger_amount a, struct ledger_amount b) {
+    return a.bytes < b.bytes ? a : b;
+}
+
+static void tick(struct hs_residue_clock *clock) {
+    bool is_full = clock->ends / clock->stride == LEDGER_POINTS;
+    clock->stride <<= is_full;
+    size_t point = clock->ends / clock->stride;
+    bool is_first = clock->ends++ % clock->stride == 0;
+    for (struct hs_residue *residue = clock->residues; residue; residue = residue->hh.next) {
+        struct ledger_residue *record = residue->record;
+        struct ledger_amount *lows = record->lows;
+        record->ends = 0; /* a reader must not see a series that is half done */
+        atomic_thread_fence(memory_order_release);
+        for (size_t i = 0; is_full && i < LEDGER_POINTS / 2; i++)
+            lows[i] = lower(lows[2 * i], lows[2 * i + 1]);
+        lows[point] = is_first ? residue->live : lower(lows[point], residue->live);
+        record->stride = clock->stride;
+        __atomic_store_n(&record->ends, clock->ends, __ATOMIC_RELEASE);
+    }
+}
+
+void hs_close_workspace(struct hs_tracker *tracker, struct hs_life *life) {
+    struct hs_workspace *workspace = life->workspace;
+    struct hs_heap *heap = hs_lock_heap(tracker);
+    if (!heap)
+        return;
+    life->workspace = NULL;
+    struct hs_residue_clock *clock = clock_of(heap, life->record->type);
+    for (struct hs_block *block = workspace->blocks; block; block = block->next_in_workspace) {
+        block->workspace = NULL;
+        if (clock && (block->residue = residue_of(heap, clock, block->origin))) {
+            block->residue->live.count++;
+            block->residue->live.bytes += block->weight;
+        }
+    }
+    if (clock && hs_process_phase() != LEDGER_EXIT)
+        tick(clock);
+    DL_DELETE(heap->workspaces, workspace);
+    hs_free(&heap->arena, workspace, sizeof *workspace);
+    hs_unlock_heap(heap);
+}
