@@ -24,7 +24,7 @@ enum heap_call {
     HEAP_CALL_COUNT
 };
 
-enum { HEAP_SLOT_BITS = 18, HEAP_SLOTS = 1 << HEAP_SLOT_BITS };
+enum { HEAP_SLOT_BITS = 18, HEAP_SLOTS = 1 << HEAP_SLOT_BITS, HEAP_MARK_WORDS = HEAP_SLOTS / 64 };
 
 /* Neighbours get neighbouring slots, so that the marks are as warm in the cache as the heap is. */
 static inline size_t heap_slot(uintptr_t address) {
@@ -53,7 +53,7 @@ struct heap_library {
     /* Called once, while there is one thread. With no listener, the library only forwards. With an
      * interval of 0 it samples nothing. */
     void (*start)(const struct heap_listener *listener, uint64_t interval);
-    atomic_bool *marks;                /* HEAP_SLOTS of them */
+    _Atomic uint64_t *marks;           /* a bit for each slot */
     const struct heap_detour *detours; /* up to one with no name */
     /* The allocator's own, for a block that the shim kept. The size is 0 if it is not known. */
     void (*free)(uintptr_t block);

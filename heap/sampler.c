@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 __thread uint64_t heap_gap;
-atomic_bool heap_marks[HEAP_SLOTS];
+_Atomic uint64_t heap_marks[HEAP_MARK_WORDS];
 const struct heap_listener *heap_listener;
 
 static bool has_started;

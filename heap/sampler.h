@@ -11,7 +11,7 @@
 
 /* Which byte from here is this thread's next sample; 0 until that has been drawn. */
 extern __thread uint64_t heap_gap;
-extern atomic_bool heap_marks[HEAP_SLOTS];
+extern _Atomic uint64_t heap_marks[HEAP_MARK_WORDS];
 extern const struct heap_listener *heap_listener;
 extern const struct heap_detour heap_detours[];
 
@@ -27,8 +27,9 @@ static inline bool heap_passes(size_t size) {
 void *heap_sample(void *block, size_t size, enum heap_call call);
 
 static inline bool heap_is_marked(const void *block) {
-    return __builtin_expect(
-        atomic_load_explicit(&heap_marks[heap_slot((uintptr_t)block)], memory_order_relaxed), 0);
+    size_t slot = heap_slot((uintptr_t)block);
+    uint64_t word = atomic_load_explicit(&heap_marks[slot / 64], memory_order_relaxed);
+    return __builtin_expect((word >> slot % 64 & 1) != 0, 0);
 }
 
 /* Before a block is freed: whether it must be left alone. */

@@ -16,11 +16,8 @@ static struct hs_heap *create(struct hs_tracker *tracker) {
         HS_SYS(munmap, heap, sizeof *heap);
         return other;
     }
-    /* The marks are the parent's. Reading first leaves untouched pages shared. */
-    for (size_t slot = 0; tracker->parent && slot < HEAP_SLOTS; slot++) {
-        if (atomic_load_explicit(&hs_heap_library->marks[slot], memory_order_relaxed))
-            hs_heap_library->marks[slot] = false;
-    }
+    for (size_t i = 0; tracker->parent && i < HEAP_MARK_WORDS; i++)
+        atomic_store_explicit(&hs_heap_library->marks[i], 0, memory_order_relaxed);
     hs_unlock(&heap->lock);
     return heap;
 }
@@ -80,7 +77,7 @@ struct hs_block *hs_claim_block(struct hs_heap *heap, uintptr_t address) {
     block->address = address;
     block->next_in_slot = heap->slots[slot];
     heap->slots[slot] = block;
-    hs_heap_library->marks[slot] = true;
+    hs_heap_library->marks[slot / 64] |= UINT64_C(1) << slot % 64;
     return block;
 }
 
@@ -95,7 +92,7 @@ void hs_tidy_block(struct hs_heap *heap, struct hs_block *block) {
     *link = block->next_in_slot;
     heap->version++;
     if (!heap->slots[slot])
-        hs_heap_library->marks[slot] = false;
+        hs_heap_library->marks[slot / 64] &= ~(UINT64_C(1) << slot % 64);
     block->is_awaited = false;
     block->next_held = heap->vacant;
     heap->vacant = block;

@@ -86,7 +86,7 @@ static uintptr_t take_excess(struct hs_tracker *tracker) {
     return address;
 }
 
-/* A life that ended unseen used to be found out when its address was reused. */
+/* A life that ends unseen is otherwise found out only when its address is reused. */
 static void end_lives_at(struct hs_tracker *tracker, uintptr_t address) {
     const struct hs_seen_type *cursor = tracker->types;
     for (struct hs_life *life; (life = hs_lock_next_at(tracker, address, &cursor));) {
