@@ -60,6 +60,8 @@ const struct option_row option_table[] = {
      .for_program = true},
     {"quarantine", "keep destroyed handles' memory from reuse, so that stale handles are caught",
      OPTION_SWITCH, MEMBER(quarantine), .run_only = true, .for_program = true},
+    {"checkpoint-on", "each return from this hooked function is a checkpoint", OPTION_CALL,
+     MEMBER(checkpoint_on), .run_only = true, .for_program = true},
     {"quiet", "print nothing when the run is clean", OPTION_SWITCH, MEMBER(quiet),
      .opposite = "verbose"},
     {"verbose", "print notes and tables too", OPTION_SWITCH, MEMBER(verbose), .opposite = "quiet"},

@@ -11,6 +11,7 @@ enum option_type {
     OPTION_LIST,   /* word_set */
     OPTION_OUTPUT, /* char *: the pattern of a file to write */
     OPTION_FOLDER, /* char *: the pattern of a folder */
+    OPTION_CALL,   /* char *: the name of a hooked function */
 };
 
 struct option_row {

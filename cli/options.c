@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "cli/fail.h"
+#include "cli/hooked_name.h"
 #include "cli/option_table.h"
 #include "cli/paths.h"
 #include "cli/words.h"
@@ -20,11 +21,9 @@ const char *option_path(const struct options *options, const struct option_row *
 }
 
 char *option_placeholder(const struct option_row *row) {
-    static const char *const placeholders[] = {[OPTION_SWITCH] = "",
-                                               [OPTION_NUMBER] = "N",
-                                               [OPTION_LIST] = "LIST",
-                                               [OPTION_OUTPUT] = "FILE",
-                                               [OPTION_FOLDER] = "DIR"};
+    static const char *const placeholders[] = {
+        [OPTION_SWITCH] = "",   [OPTION_NUMBER] = "N",    [OPTION_LIST] = "LIST",
+        [OPTION_CALL] = "CALL", [OPTION_OUTPUT] = "FILE", [OPTION_FOLDER] = "DIR"};
     if (row->type == OPTION_CHOICE)
         return words_join(row->words, words_all(row->words), "|");
     return xstrdup(placeholders[row->type]);
@@ -95,15 +94,15 @@ static char *set_list(word_set *member, const struct option_row *row, struct sli
     return NULL;
 }
 
-static char *set_path(char **member, struct slice value) {
-    char *pattern = xstrndup(value.start, value.length);
-    char *problem = path_pattern_problem(pattern);
+static char *set_string(char **member, struct slice value, char *(*problem_of)(const char *)) {
+    char *text = xstrndup(value.start, value.length);
+    char *problem = problem_of(text);
     if (problem) {
-        free(pattern);
+        free(text);
         return problem;
     }
     free(*member);
-    *member = pattern;
+    *member = text;
     return NULL;
 }
 
@@ -119,7 +118,9 @@ static char *set_value(struct options *options, const struct option_row *row, st
         return problem;
     }
     if (holds_path(row))
-        return set_path(&MEMBER_OF(options, row, char *), value);
+        return set_string(&MEMBER_OF(options, row, char *), value, path_pattern_problem);
+    if (row->type == OPTION_CALL)
+        return set_string(&MEMBER_OF(options, row, char *), value, hooked_name_problem);
     if (row->type == OPTION_LIST)
         return set_list(&MEMBER_OF(options, row, word_set), row, value);
     if (row->type == OPTION_CHOICE)
@@ -150,7 +151,7 @@ struct options options_default(void) {
 
 void options_free(struct options *options) {
     for (const struct option_row *row = option_table; row < option_table + option_count; row++) {
-        if (holds_path(row)) {
+        if (holds_path(row) || row->type == OPTION_CALL) {
             free(MEMBER_OF(options, row, char *));
             MEMBER_OF(options, row, char *) = NULL;
         }
@@ -220,6 +221,8 @@ static char *value_text(const struct options *options, const struct option_row *
         return xstrdup(MEMBER_OF(options, row, bool) ? "1" : "0");
     if (row->type == OPTION_NUMBER)
         return xasprintf("%u", MEMBER_OF(options, row, unsigned));
+    if (row->type == OPTION_CALL)
+        return xstrdup(MEMBER_OF(options, row, char *) ? MEMBER_OF(options, row, char *) : "");
     if (row->type == OPTION_CHOICE)
         return xstrdup(row->words->words[MEMBER_OF(options, row, unsigned)]);
     return words_join(row->words, MEMBER_OF(options, row, word_set), ",");

@@ -25,6 +25,7 @@ enum on_error_mode { ON_ERROR_CONTINUE, ON_ERROR_ABORT };
 struct options {
     /* Patterns as the user wrote them (see cli/paths.h), or NULL. Owned by this structure. */
     char *json, *log, *ledger;
+    char *checkpoint_on; /* or NULL; owned too */
     unsigned exitcode, depth;
     unsigned leaks;    /* enum leaks_mode */
     unsigned on_error; /* enum on_error_mode */

@@ -7,8 +7,8 @@
 #include <string.h>
 #include <sys/param.h>
 
-/* Only this much of a word is compared. No known word is near it. */
-enum { LONGEST_WORD = 40 };
+/* Only this much of a word is compared. */
+enum { LONGEST_WORD = 64 };
 
 int words_find(const struct vocabulary *vocabulary, struct slice word) {
     for (size_t i = 0; i < vocabulary->count; i++) {
@@ -35,7 +35,7 @@ char *words_join(const struct vocabulary *vocabulary, word_set chosen, const cha
 }
 
 static bool same_letter(char typed, char known) {
-    return tolower((unsigned char)typed) == known;
+    return tolower((unsigned char)typed) == tolower((unsigned char)known);
 }
 
 /* The edit distance, in which swapping two neighbours is one edit. */

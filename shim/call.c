@@ -89,7 +89,7 @@ void hs_leave(struct hs_call *call) {
     if (call->pending_count) /* an exception is passing */
         hs_settle_releases(call, false);
     if (call->binding->is_checkpoint && hs_begin_update()) {
-        hs_checkpoint(call->tracker, call->binding->function->name);
+        hs_checkpoint_on_call(call->tracker);
         hs_end_update();
     }
     if (call->has_suspicion)

@@ -2,6 +2,7 @@
 
 #include "shim/phase.h"
 #include "shim/publish.h"
+#include "shim/settings.h"
 #include "shim/thread.h"
 
 /* Creations are sampled this often within a point, so that a point holds a sawtooth's low. */
@@ -21,12 +22,14 @@ static struct hs_origin *add(struct hs_tracker *tracker, struct hs_site *site,
         !(origin->record = HS_NEW_RECORD(&tracker->ledger, *origin->record, 0, &origin->id)))
         return NULL;
     origin->type = type;
+    origin->tracker = tracker;
     origin->record->site = site->id;
     origin->record->type = hs_remembered_id(tracker, &type->published);
     hs_publish_record(&origin->record->record, LEDGER_ORIGIN);
     origin->next = tracker->origins;
     origin->next_at_site = site->origins;
-    return site->origins = tracker->origins = origin;
+    site->origins = tracker->origins = origin;
+    return origin;
 }
 
 struct hs_origin *hs_origin_of(struct hs_tracker *tracker, struct hs_site *site,
@@ -41,6 +44,15 @@ struct hs_origin *hs_origin_of(struct hs_tracker *tracker, struct hs_site *site,
     return origin;
 }
 
+void hs_origin_falls(struct hs_origin *origin) {
+    _Atomic(struct hs_origin *) *fallen = &origin->tracker->fallen;
+    if (!atomic_exchange(&origin->awaits_fall, false))
+        return;
+    origin->next_fallen = *fallen;
+    while (!atomic_compare_exchange_weak(fallen, &origin->next_fallen, origin)) {
+    }
+}
+
 static struct ledger_amount lower(struct ledger_amount a, struct ledger_amount b) {
     return (struct ledger_amount){a.count < b.count ? a.count : b.count,
                                   a.bytes < b.bytes ? a.bytes : b.bytes};
@@ -49,8 +61,10 @@ static struct ledger_amount lower(struct ledger_amount a, struct ledger_amount b
 static void sample_origin(struct hs_tracker *tracker, struct hs_origin *origin, size_t point,
                           bool is_first) {
     struct ledger_origin *record = origin->record;
-    struct ledger_amount now = {__atomic_load_n(&record->live.count, __ATOMIC_RELAXED),
-                                __atomic_load_n(&record->live.bytes, __ATOMIC_RELAXED)};
+    if (!origin->is_armed) /* first, so that no fall is missed */
+        origin->awaits_fall = origin->is_armed = true;
+    struct ledger_amount now = {__atomic_load_n(&record->live.count, __ATOMIC_SEQ_CST),
+                                __atomic_load_n(&record->live.bytes, __ATOMIC_SEQ_CST)};
     /* Most stacks hold nothing between iterations, and need no series. */
     if (!origin->series && now.count) {
         ledger_id id;
@@ -85,9 +99,15 @@ static void sample(struct hs_tracker *tracker, uint64_t ticks) {
         halve(tracker, history);
     size_t point = history->ticks / history->stride;
     /* A clock that jumps must leave no point empty. */
-    for (size_t at = history->points <= point ? history->points : point; at <= point; at++) {
+    for (size_t at = history->points; at <= point; at++) {
         for (struct hs_origin *origin = tracker->origins; origin; origin = origin->next)
-            sample_origin(tracker, origin, at, at >= history->points);
+            sample_origin(tracker, origin, at, true);
+    }
+    for (struct hs_origin *origin = atomic_exchange(&tracker->fallen, NULL), *next; origin;
+         origin = next) {
+        next = origin->next_fallen;
+        origin->is_armed = false;
+        sample_origin(tracker, origin, point, false);
     }
     history->ticks += ticks;
     __atomic_store_n(&history->points, (uint32_t)point + 1, __ATOMIC_RELEASE);
@@ -119,4 +139,10 @@ void hs_checkpoint(struct hs_tracker *tracker, const char *name) {
     }
     sample(tracker, 1);
     hs_unlock(&tracker->lock);
+}
+
+void hs_checkpoint_on_call(struct hs_tracker *tracker) {
+    hs_checkpoint(tracker, NULL);
+    __atomic_store_n(&tracker->ledger.header->history.name,
+                     hs_text_id(tracker, hs_settings.checkpoint_on), __ATOMIC_RELAXED);
 }

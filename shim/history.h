@@ -13,6 +13,11 @@ struct hs_origin {
     struct ledger_origin *record;
     struct ledger_series *series;
     ledger_id id;
+    /* Within a point, a sample need only look at the origins whose low may have fallen. */
+    atomic_bool awaits_fall;
+    bool is_armed; /* it awaits a fall, or is on its way to the list; under the tracker's lock */
+    struct hs_origin *next_fallen;
+    struct hs_tracker *tracker;
 };
 
 /* These are called inside an update, with no lock held. */
@@ -23,8 +28,12 @@ struct hs_origin *hs_origin_of(struct hs_tracker *tracker, struct hs_site *site,
 /* Until the first checkpoint, creations are the clock. */
 void hs_tick(struct hs_tracker *tracker);
 void hs_checkpoint(struct hs_tracker *tracker, const char *name);
+/* That of `checkpoint-on`. It names the history, which tells the command that it was reached. */
+void hs_checkpoint_on_call(struct hs_tracker *tracker);
 
 /* These take no lock. */
+
+void hs_origin_falls(struct hs_origin *origin);
 
 static inline void hs_origin_gains(struct hs_origin *origin, uint64_t bytes) {
     __atomic_add_fetch(&origin->record->live.count, 1, __ATOMIC_RELAXED);
@@ -33,9 +42,11 @@ static inline void hs_origin_gains(struct hs_origin *origin, uint64_t bytes) {
 }
 
 static inline void hs_origin_loses(struct hs_origin *origin, uint64_t bytes) {
-    __atomic_sub_fetch(&origin->record->live.count, 1, __ATOMIC_RELAXED);
+    __atomic_sub_fetch(&origin->record->live.count, 1, __ATOMIC_SEQ_CST);
     if (bytes)
-        __atomic_sub_fetch(&origin->record->live.bytes, bytes, __ATOMIC_RELAXED);
+        __atomic_sub_fetch(&origin->record->live.bytes, bytes, __ATOMIC_SEQ_CST);
+    if (origin->awaits_fall)
+        hs_origin_falls(origin);
 }
 
 #endif

@@ -1,5 +1,6 @@
 #include "cli/findings/analysis.h"
 
+#include "cli/findings/growth.h"
 #include "cli/findings/leaks.h"
 #include "cli/findings/misuses.h"
 #include "cli/findings/processes.h"
@@ -37,6 +38,7 @@ void analyse_ledger(struct analysis *analysis, const char *path, const struct fo
         misuses_find(&subject);
         suspicions_find(&subject);
         leaks_find(&subject);
+        growth_find(&subject);
         ledger_free(&ledger);
     }
     if (problem)

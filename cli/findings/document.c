@@ -2,6 +2,7 @@
 
 #include "cli/fail.h"
 #include "cli/findings/fields.h"
+#include "cli/findings/growth.h"
 #include "cli/findings/retains.h"
 
 #include <stdlib.h>
@@ -96,6 +97,7 @@ static void merge_finding(json_t *into, json_t *from) {
     merge_stacks(field_list(into, "stacks"), field_list(from, "stacks"));
     if (json_is_object(json_object_get(into, "evidence")))
         merge_evidence(json_object_get(into, "evidence"), json_object_get(from, "evidence"));
+    growth_merge(into, from);
 
     size_t i;
     json_t *item;
@@ -182,6 +184,9 @@ void document_add_report(struct document *document, json_t *report) {
     json_array_extend(document->processes, json_object_get(report, "processes"));
     json_t *summary = json_object_get(report, "summary");
     add_count(document->summary, "suppressed", field_count(summary, "suppressed"));
+    if (*field_text(summary, "checkpoint_unreached"))
+        set_text(document->summary, "checkpoint_unreached",
+                 field_text(summary, "checkpoint_unreached"));
     if (!field_flag(summary, "complete"))
         document_mark_incomplete(document);
     json_array_extend(field_list(document->summary, "unreadable"),

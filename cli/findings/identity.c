@@ -65,11 +65,25 @@ static void mix_places(uint64_t *hash, const json_t *frames) {
     }
 }
 
+uint64_t stack_place(const json_t *stack) {
+    uint64_t hash = hash_start;
+    mix_places(&hash, json_object_get(stack, "frames"));
+    return hash;
+}
+
 bool stacks_are_one_place(const json_t *one, const json_t *other) {
-    uint64_t a = hash_start, b = hash_start;
-    mix_places(&a, json_object_get(one, "frames"));
-    mix_places(&b, json_object_get(other, "frames"));
-    return a == b;
+    return stack_place(one) == stack_place(other);
+}
+
+/* An interpreter's frames look alike, whatever it is running. */
+static bool is_interpreted(const json_t *frames) {
+    size_t i;
+    const json_t *frame;
+    json_array_foreach (frames, i, frame) {
+        if (file_name_matches(field_text(frame, "module"), "python* libpython* libpypy*"))
+            return true;
+    }
+    return false;
 }
 
 void identify_finding(json_t *finding, const char *variant) {
@@ -85,6 +99,8 @@ void identify_finding(json_t *finding, const char *variant) {
 
     uint64_t fingerprint = common;
     mix_nearest_names(&fingerprint, frames);
+    if (*field_text(finding, "scope") && is_interpreted(frames))
+        mix_text(&fingerprint, field_text(finding, "scope"));
     json_object_set_new(finding, "fingerprint", formatted_value("1-%016" PRIx64, fingerprint));
 
     uint64_t id = common;

@@ -170,6 +170,8 @@ void process_add_subject(struct subject *subject) {
     const struct ledger_text *command = ledger_text_at(subject->ledger, header->command);
     if (command)
         process_set_command(process, command->bytes, command->length);
+    set_count(process, "checkpoints", header->history.has_checkpoints ? header->history.ticks : 0);
+    set_text(process, "checkpoint", ledger_string(subject->ledger, header->history.name));
     add_handles(subject);
     add_heap(subject);
     add_untracked(subject);

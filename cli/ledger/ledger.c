@@ -85,19 +85,50 @@ static enum ledger_outcome read_records(int file, const char *path, struct ledge
     return LEDGER_READ;
 }
 
-enum ledger_outcome ledger_read(const char *path, struct ledger *ledger, char **problem) {
+/* Whether the writer rescaled or restarted its series during the copy. */
+static bool history_moved(int file, const struct ledger_history *before) {
+    struct ledger_history now;
+    if (pread(file, &now, sizeof now, offsetof(struct ledger_header, history)) != sizeof now)
+        return false;
+    return now.stride != before->stride || now.has_checkpoints != before->has_checkpoints ||
+           (before->ticks && (!before->points || !now.points));
+}
+
+/* `*is_torn` says that a running writer may have spoilt this copy, and may not spoil the next. */
+static enum ledger_outcome read_once(const char *path, struct ledger *ledger, char **problem,
+                                     bool *is_torn) {
     *ledger = (struct ledger){0};
     int file = input_open(path, problem);
     if (file < 0)
         return LEDGER_REFUSED;
     /* The header comes first: if it says that the process has ended, so do the records. */
     enum ledger_outcome outcome = read_header(file, path, &ledger->header, problem);
-    if (outcome == LEDGER_READ)
+    if (outcome == LEDGER_READ) {
         outcome = read_records(file, path, ledger, problem);
+        *is_torn = ledger->header.ending == LEDGER_NOT_ENDED &&
+                   (outcome != LEDGER_READ || history_moved(file, &ledger->header.history));
+    }
     close(file);
     if (outcome != LEDGER_READ)
         ledger_free(ledger);
     return outcome;
+}
+
+enum ledger_outcome ledger_read(const char *path, struct ledger *ledger, char **problem) {
+    enum { ATTEMPTS = 4 };
+    for (int attempt = 1;; attempt++) {
+        bool is_torn = false;
+        enum ledger_outcome outcome = read_once(path, ledger, problem, &is_torn);
+        if (is_torn && outcome == LEDGER_READ)
+            ledger->header.history.points = 0;
+        if (!is_torn || attempt == ATTEMPTS)
+            return outcome;
+        if (outcome == LEDGER_REFUSED) {
+            free(*problem);
+            *problem = NULL;
+        }
+        ledger_free(ledger);
+    }
 }
 
 void ledger_free(struct ledger *ledger) {

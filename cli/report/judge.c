@@ -1,7 +1,9 @@
 #include "cli/report/judge.h"
 
 #include "cli/findings/fields.h"
+#include "cli/findings/growth.h"
 #include "cli/findings/leaks.h"
+#include "cli/findings/symptoms.h"
 #include "cli/options.h"
 
 static const struct {
@@ -64,6 +66,10 @@ static void finish_finding(json_t *finding, const struct options *options) {
     if (field_is(finding, "kind", "leak"))
         leak_describe(finding, options->leaks == LEAKS_REPEATED);
     tidy_pids(finding);
+    growth_describe(finding);
+}
+
+static void cut_finding(json_t *finding, const struct options *options) {
     size_t i;
     json_t *stack;
     json_array_foreach (json_object_get(finding, "stacks"), i, stack) {
@@ -80,11 +86,17 @@ void judge_findings(struct document *document, const struct options *options) {
         if (!options_check_kind(options, field_text(item, "kind")))
             continue;
         finish_finding(item, options);
-        add_count(document->summary, severities[severity_rank(item)].counter, 1);
         json_array_append(document->findings, item);
     }
-    json_decref(all);
     list_sort(document->findings, by_importance);
+    symptoms_fold(document->findings);
+    json_array_foreach (all, i, item) {
+        cut_finding(item, options);
+    }
+    json_decref(all);
+    json_array_foreach (document->findings, i, item) {
+        add_count(document->summary, severities[severity_rank(item)].counter, 1);
+    }
     json_array_foreach (document->processes, i, item) {
         cut_stacks_in(json_object_get(item, "teardown"), options->depth);
     }
@@ -114,6 +126,18 @@ void judge_requirements(struct document *document, const struct options *options
             list_add_once(unmet,
                           formatted_value("%s is required, but tracking was incomplete", api));
     }
+}
+
+void judge_checkpoints(struct document *document, const struct options *options) {
+    if (!options->checkpoint_on)
+        return;
+    size_t i;
+    const json_t *process;
+    json_array_foreach (document->processes, i, process) {
+        if (field_is(process, "checkpoint", options->checkpoint_on))
+            return;
+    }
+    set_text(document->summary, "checkpoint_unreached", options->checkpoint_on);
 }
 
 bool finding_fails(const json_t *finding, const struct options *options) {

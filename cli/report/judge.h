@@ -13,6 +13,8 @@ struct options;
 void judge_findings(struct document *document, const struct options *options);
 /* Lists in summary.unmet what `require` asks for and did not get. */
 void judge_requirements(struct document *document, const struct options *options);
+/* Sets summary.checkpoint_unreached if no process returned from the call of `checkpoint-on`. */
+void judge_checkpoints(struct document *document, const struct options *options);
 
 /* Whether this finding, as it stands, fails a run with these options. */
 bool finding_fails(const json_t *finding, const struct options *options);

@@ -30,6 +30,7 @@ static bool publish_text(const struct document *document, const struct options *
         .colour = !path && wants_colour(),
         .quiet = options->quiet,
         .verbose = options->verbose,
+        .shows_running = edition->shows_running,
         .findings_only = edition->interim,
         .hidden = !path || output_is_stream(path) ? edition->printed : NULL,
     };

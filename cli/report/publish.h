@@ -13,6 +13,7 @@ struct edition {
     /* The process is still going, and a later edition should follow. A file is rewritten by each
      * edition, but a stream keeps them all, so it gets no finding twice and only the last JSON. */
     bool interim;
+    bool shows_running;    /* the reader has asked what running processes hold */
     const json_t *printed; /* a set of the ids of the findings in earlier editions; or NULL */
 };
 

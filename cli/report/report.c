@@ -3,6 +3,7 @@
 #include "cli/fail.h"
 #include "cli/findings/analysis.h"
 #include "cli/findings/fields.h"
+#include "cli/findings/growth.h"
 #include "cli/findings/leaks.h"
 #include "cli/findings/misuses.h"
 #include "cli/options.h"
@@ -50,6 +51,7 @@ int report_run(const struct options *options, const char *folder, pid_t command)
     /* The run cannot be repeated, so what can be read is still reported, with the rest named. */
     if (options->log)
         complain_of_inputs(&analysis);
+    judge_checkpoints(&analysis.document, options);
     int status = conclude(&analysis, &(struct edition){.paths = {.pid = command, .rank = -1}});
     analysis_free(&analysis);
     return status;
@@ -86,7 +88,8 @@ int report_inputs(const struct options *options, char *const *inputs, size_t cou
         json_array_foreach (saved, i, report) {
             document_add_report(&analysis.document, report);
         }
-        status = conclude(&analysis, &(struct edition){.paths = {.pid = getpid(), .rank = -1}});
+        struct edition edition = {.paths = {.pid = getpid(), .rank = -1}, .shows_running = true};
+        status = conclude(&analysis, &edition);
     }
     json_decref(saved);
     analysis_free(&analysis);
@@ -145,6 +148,8 @@ int report_verdict_exit(const struct options *options, const char *ledger) {
         set_flag(verdict.printed, field_text(finding, "id"), finding_fails(finding, options));
     }
     leaks_find(&verdict.subject);
+    growth_find(&verdict.subject);
+    judge_checkpoints(&verdict.analysis.document, options);
     int status = conclude(&verdict.analysis, &verdict.edition);
     verdict_close(&verdict);
     return status;

@@ -3,6 +3,7 @@
 #include "cli/fail.h"
 #include "cli/findings/document.h"
 #include "cli/findings/fields.h"
+#include "cli/findings/symptoms.h"
 #include "cli/options.h"
 
 #include <errno.h>
@@ -121,12 +122,13 @@ static char *check_findings(const json_t *report) {
     return NULL;
 }
 
-static char *check_report(const char *path, const json_t *report) {
+static char *check_report(const char *path, json_t *report) {
     if (!field_is(json_object_get(report, "tool"), "name", "handlesan"))
         return xasprintf("%s is not a handlesan report", path);
     if (field_count(report, "schema") != DOCUMENT_SCHEMA)
         return xasprintf("the report %s has schema %s, and this build reads schema %d", path,
                          thousands(field_count(report, "schema")).text, DOCUMENT_SCHEMA);
+    symptoms_unfold(json_object_get(report, "findings"));
     char *fault = check_object(report, report_rules);
     if (!fault)
         fault = check_findings(report);

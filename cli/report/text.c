@@ -4,7 +4,8 @@
 
 static bool is_clean(const json_t *summary) {
     return !field_count(summary, "errors") && !field_count(summary, "warnings") &&
-           !json_array_size(json_object_get(summary, "unmet")) && field_flag(summary, "complete");
+           !json_array_size(json_object_get(summary, "unmet")) && field_flag(summary, "complete") &&
+           !*field_text(summary, "checkpoint_unreached");
 }
 
 static void put_failures(struct page *page, const json_t *messages, const char *label) {
@@ -26,21 +27,26 @@ char *text_report(const json_t *report, struct text_style style) {
         return page_close(&page);
 
     bool several = json_array_size(json_object_get(report, "processes")) > 1;
-    size_t i, shown_before = 0;
+    bool is_live = style.shows_running && text_is_of_running(report, NULL);
+    size_t i, shown_before = 0, notes_left = 0;
     json_array_foreach (json_object_get(report, "findings"), i, finding) {
         if (field_flag(style.hidden, field_text(finding, "id")))
             shown_before++;
-        else if (!field_is(finding, "severity", "note") || (style.verbose && !style.findings_only))
+        else if (!field_is(finding, "severity", "note") ||
+                 (style.verbose && !style.findings_only) ||
+                 (is_live && text_is_of_running(report, finding)))
             text_put_finding(&page, finding, several);
+        else
+            notes_left++;
     }
     if (style.findings_only)
         return page_close(&page);
 
-    if (style.verbose)
+    if (style.verbose || is_live)
         text_put_handle_table(&page, report);
     text_put_untracked(&page, report, style.verbose);
     put_failures(&page, json_object_get(summary, "unreadable"), "unreadable");
     put_failures(&page, json_object_get(summary, "unmet"), "require");
-    text_put_summary(&page, report, style.verbose, shown_before);
+    text_put_summary(&page, report, notes_left == 0, shown_before);
     return page_close(&page);
 }

@@ -8,6 +8,7 @@
 
 struct text_style {
     bool colour, quiet, verbose;
+    bool shows_running;   /* what running processes hold, even without `verbose` */
     bool findings_only;   /* the process is still going, so there is nothing to sum up */
     const json_t *hidden; /* a set of the ids of findings that the reader has been shown; or NULL */
 };
@@ -19,6 +20,9 @@ char *text_report(const json_t *report, struct text_style style);
 void text_put_finding(struct page *page, const json_t *finding, bool name_processes);
 void text_put_handle_table(struct page *page, const json_t *report);
 void text_put_untracked(struct page *page, const json_t *report, bool verbose);
-void text_put_summary(struct page *page, const json_t *report, bool verbose, size_t shown_before);
+void text_put_growth_summary(struct page *page, const json_t *report);
+/* Whether the finding is about what a running process holds. With NULL, whether any is running. */
+bool text_is_of_running(const json_t *report, const json_t *finding);
+void text_put_summary(struct page *page, const json_t *report, bool all_shown, size_t shown_before);
 
 #endif

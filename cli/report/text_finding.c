@@ -19,7 +19,8 @@ static const char *frame_name(const json_t *frame) {
 }
 
 static bool is_runtime(const json_t *frames, size_t index) {
-    return field_is(json_array_get(frames, index), "layer", "runtime");
+    const json_t *frame = json_array_get(frames, index);
+    return field_is(frame, "layer", "runtime") && !field_flag(frame, "unfolded");
 }
 
 /* A run of a runtime's frames is shown as one: the outermost function of the runtime's interface,
@@ -135,9 +136,10 @@ static void put_headline(struct page *page, const json_t *finding) {
     page_put(page, ink, "%s: ", field_text(finding, "severity"));
     page_put(page, INK_STRONG, "%s: %s", field_text(finding, "kind"),
              field_text(finding, "message"));
-    if (!field_is(finding, "kind", "leak"))
-        put_amount(page, finding,
-                   field_is(finding, "kind", "teardown-order") ? "handles" : "times");
+    bool of_handles =
+        field_is(finding, "kind", "teardown-order") || field_is(finding, "kind", "outlives-scope");
+    if (!field_is(finding, "kind", "leak") && !field_is(finding, "kind", "growth"))
+        put_amount(page, finding, of_handles ? "handles" : "times");
     page_end_line(page);
     if (*field_text(finding, "scope")) {
         page_put(page, INK_PLAIN, "  in the scope %s", field_text(finding, "scope"));
@@ -218,7 +220,7 @@ void text_put_finding(struct page *page, const json_t *finding, bool name_proces
         put_heading(page, item, name_threads);
         put_frames(page, item, column);
     }
-    if (field_is(finding, "kind", "leak"))
+    if (field_is(finding, "kind", "leak") || field_is(finding, "kind", "growth"))
         put_folded(page, finding, column);
     else
         put_folded_orders(page, finding);

@@ -125,7 +125,7 @@ void text_put_untracked(struct page *page, const json_t *report, bool verbose) {
     json_decref(seen);
 }
 
-static void put_counts(struct page *page, const json_t *summary, bool verbose,
+static void put_counts(struct page *page, const json_t *summary, bool all_shown,
                        size_t shown_before) {
     uint64_t errors = field_count(summary, "errors"), warnings = field_count(summary, "warnings");
     uint64_t notes = field_count(summary, "notes"), hidden = field_count(summary, "suppressed");
@@ -139,7 +139,7 @@ static void put_counts(struct page *page, const json_t *summary, bool verbose,
         page_put(page, INK_PLAIN, ", %s warning%s", thousands(warnings).text, plural(warnings));
     if (notes)
         page_put(page, INK_PLAIN, ", %s note%s%s", thousands(notes).text, plural(notes),
-                 verbose ? "" : " (see --verbose)");
+                 all_shown ? "" : " (see --verbose)");
     if (hidden)
         page_put(page, INK_PLAIN, ", %s suppressed", thousands(hidden).text);
     if (json_array_size(json_object_get(summary, "unmet")) > 0)
@@ -213,10 +213,12 @@ static void put_heap(struct page *page, const json_t *report) {
         page_put(page, INK_PLAIN, " Quarantined %s block%s.", thousands(held).text, plural(held));
 }
 
-void text_put_summary(struct page *page, const json_t *report, bool verbose, size_t shown_before) {
+void text_put_summary(struct page *page, const json_t *report, bool all_shown,
+                      size_t shown_before) {
     page_put(page, INK_STRONG, "handlesan: ");
-    put_counts(page, json_object_get(report, "summary"), verbose, shown_before);
+    put_counts(page, json_object_get(report, "summary"), all_shown, shown_before);
     put_coverage(page, report);
+    text_put_growth_summary(page, report);
     put_heap(page, report);
     page_end_line(page);
 }

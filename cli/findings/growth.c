@@ -1,0 +1,252 @@
+#include "cli/findings/growth.h"
+
+#include "cli/fail.h"
+#include "cli/findings/document.h"
+#include "cli/findings/fields.h"
+#include "cli/findings/heap_growth.h"
+#include "cli/findings/identity.h"
+#include "cli/findings/runtimes.h"
+#include "cli/findings/stacks.h"
+#include "cli/findings/trend.h"
+
+#include <stdlib.h>
+
+/* With no checkpoints, a short run that only sets itself up would look like growth. */
+enum { MIN_CREATIONS = 64 };
+
+/* The origins that turn out to be one place. */
+struct pile {
+    json_t *finding;
+    uint64_t counts[LEDGER_POINTS], bytes[LEDGER_POINTS];
+    struct ledger_amount live;
+    const char *doubt;
+    struct pile *holder;
+    struct trend trend;
+    bool by_bytes;
+};
+
+struct survey {
+    const struct subject *subject;
+    const struct ledger_history *history;
+    const struct ledger_ids *origins;
+    size_t whole_points; /* a partial one may have missed a sawtooth's low */
+    struct heap_growth heap;
+    struct pile *piles;
+    size_t pile_count;
+    struct pile **pile_of_origin; /* in the order of `origins` */
+};
+
+static const struct ledger_origin *origin_at(const struct survey *survey, size_t index) {
+    return ledger_origin_at(survey->subject->ledger, survey->origins->ids[index]);
+}
+
+static const struct ledger_series *series_at(const struct survey *survey, size_t index) {
+    return ledger_series_at(survey->subject->ledger, origin_at(survey, index)->series);
+}
+
+/* Symbols are slow to read, and in most runs nothing rises in the second half at all. */
+static bool may_grow(const struct survey *survey) {
+    for (size_t i = 0; i < survey->origins->count; i++) {
+        const struct ledger_series *series = series_at(survey, i);
+        for (size_t at = survey->whole_points / 2; series && at < survey->whole_points; at++)
+            if (series->lows[at].count > series->lows[at - 1].count ||
+                series->lows[at].bytes > series->lows[at - 1].bytes)
+                return true;
+    }
+    return false;
+}
+
+static const char *doubt_of(const struct ledger *ledger, const struct ledger_origin *origin) {
+    const struct ledger_type *type = ledger_type_at(ledger, origin->type);
+    if (origin->flags & LEDGER_ORIGIN_UNPROVEN)
+        return "unproven";
+    bool is_cached = type && (type->flags & LEDGER_TYPE_CACHED);
+    return is_cached && (origin->flags & LEDGER_ORIGIN_MANAGED) ? "cached" : NULL;
+}
+
+/* `places` has each pile's number, from 1. */
+static struct pile *pile_for(struct survey *survey, const struct ledger_origin *origin,
+                             json_t *places) {
+    json_t *finding = subject_finding(survey->subject, "growth", origin->type);
+    struct stack_request request = {.site = origin->site, .role = "created", .lead = "created by"};
+    json_array_append_new(field_list(finding, "stacks"),
+                          origin_is_heap(survey->subject, origin)
+                              ? heap_stack_new(survey->subject, origin->site, 0)
+                              : stack_new(survey->subject, request));
+    identify_finding(finding, "");
+    uint64_t number = field_count(places, field_text(finding, "id"));
+    if (number) {
+        json_decref(finding);
+        return &survey->piles[number - 1];
+    }
+    struct pile *pile = &survey->piles[survey->pile_count++];
+    set_count(places, field_text(finding, "id"), survey->pile_count);
+    pile->finding = finding;
+    return pile;
+}
+
+static void gather(struct survey *survey) {
+    json_t *places = json_object();
+    for (size_t i = 0; i < survey->origins->count; i++) {
+        const struct ledger_origin *origin = origin_at(survey, i);
+        const struct ledger_series *series = series_at(survey, i);
+        struct ledger_origin place = *origin;
+        bool is_heap = origin_is_heap(survey->subject, origin);
+        if (is_heap)
+            place.site = heap_leader(survey->heap.stacks, survey->heap.count, origin->site);
+        if (!series || (is_heap && !place.site))
+            continue;
+        struct pile *pile = survey->pile_of_origin[i] = pile_for(survey, &place, places);
+        for (size_t at = 0; at < survey->history->points; at++) {
+            pile->counts[at] = sum_of_counts(pile->counts[at], series->lows[at].count);
+            pile->bytes[at] = sum_of_counts(pile->bytes[at], series->lows[at].bytes);
+        }
+        pile->live.count = sum_of_counts(pile->live.count, origin->live.count);
+        pile->live.bytes = sum_of_counts(pile->live.bytes, origin->live.bytes);
+        if (!pile->doubt)
+            pile->doubt = doubt_of(survey->subject->ledger, origin);
+    }
+    json_decref(places);
+}
+
+static uint64_t most_of(const struct survey *survey, const uint64_t *lows, uint64_t most) {
+    for (size_t at = 0; at < survey->history->points; at++)
+        most = lows[at] > most ? lows[at] : most;
+    return most;
+}
+
+static void judge(const struct survey *survey, struct pile *pile) {
+    if (!field_is(pile->finding, "api", "heap"))
+        pile->trend = trend_of(pile->counts, survey->whole_points);
+    pile->by_bytes = !pile->trend.grows;
+    if (pile->by_bytes)
+        pile->trend = trend_of(pile->bytes, survey->whole_points);
+    set_count(pile->finding, "count", most_of(survey, pile->counts, pile->live.count));
+    set_count(pile->finding, "bytes", most_of(survey, pile->bytes, pile->live.bytes));
+}
+
+static int by_id(const void *left, const void *right) {
+    ledger_id a = *(const ledger_id *)left, b = *(const ledger_id *)right;
+    return (a > b) - (a < b);
+}
+
+/* More holders explain more of what they hold. A proven finding never hides in a doubtful one. */
+static void link_holders(struct survey *survey) {
+    const struct ledger_ids *origins = survey->origins;
+    for (size_t i = 0; i < origins->count; i++) {
+        const ledger_id *found = bsearch(&origin_at(survey, i)->holder, origins->ids,
+                                         origins->count, sizeof *found, by_id);
+        struct pile *pile = survey->pile_of_origin[i];
+        struct pile *holder = found ? survey->pile_of_origin[found - origins->ids] : NULL;
+        if (!pile || pile->holder || !holder || !holder->trend.grows || holder->by_bytes ||
+            (holder->doubt && !pile->doubt))
+            continue;
+        const struct pile *root = holder;
+        while (root->holder)
+            root = root->holder;
+        if (root != pile)
+            pile->holder = holder;
+    }
+}
+
+static void fold(const struct pile *pile) {
+    const struct pile *root = pile;
+    while (root->holder)
+        root = root->holder;
+    json_t *entry = json_object();
+    set_text(entry, "api", field_text(pile->finding, "api"));
+    set_text(entry, "type", field_text(pile->finding, "type"));
+    set_count(entry, "count", field_count(pile->finding, "count"));
+    finding_add_folded(root->finding, entry);
+}
+
+static json_t *rate_value(const struct survey *survey, const struct pile *pile, bool of_bytes) {
+    return json_real(trend_slope(of_bytes ? pile->bytes : pile->counts, pile->trend) /
+                     (double)survey->history->stride);
+}
+
+static void add_series(const struct survey *survey, const struct pile *pile) {
+    for (size_t at = 0; at < survey->history->points; at++) {
+        json_t *point = json_object();
+        set_count(point, "at", at * survey->history->stride + 1);
+        set_count(point, "count", pile->counts[at]);
+        set_count(point, "bytes", pile->bytes[at]);
+        json_array_append_new(field_list(pile->finding, "series"), point);
+    }
+}
+
+static void publish(const struct survey *survey, const struct pile *pile) {
+    json_t *finding = pile->finding, *growth = json_object();
+    bool has_checkpoints = survey->history->has_checkpoints;
+    set_text(finding, "severity", has_checkpoints && !pile->doubt ? "warning" : "note");
+    set_count(json_array_get(field_list(finding, "stacks"), 0), "count",
+              field_count(finding, "count"));
+    json_object_set_new(finding, "rate", rate_value(survey, pile, pile->by_bytes));
+    add_series(survey, pile);
+
+    set_text(growth, "unit", pile->by_bytes ? "bytes" : "handles");
+    set_text(growth, "clock", has_checkpoints ? "checkpoint" : "creation");
+    set_count(growth, "ticks", survey->history->ticks);
+    json_object_set_new(growth, "byte_rate", rate_value(survey, pile, true));
+    set_text(growth, "doubt", pile->doubt);
+    json_object_set_new(
+        growth, "releasers",
+        runtimes_releasers(field_text(finding, "api"), field_text(finding, "type")));
+    json_object_set_new(finding, "growth", growth);
+
+    char *variant = xasprintf("%s %s %s", field_text(growth, "unit"), field_text(growth, "clock"),
+                              field_text(growth, "doubt"));
+    identify_finding(finding, variant);
+    free(variant);
+    document_add_finding(survey->subject->document, json_incref(finding));
+}
+
+static size_t whole_points_of(const struct ledger_history *history) {
+    if (!history->stride || (!history->has_checkpoints && history->ticks < MIN_CREATIONS))
+        return 0;
+    uint64_t whole = history->ticks / history->stride;
+    return whole < history->points ? whole : history->points;
+}
+
+void growth_find(const struct subject *subject) {
+    const struct ledger *ledger = subject->ledger;
+    struct survey survey = {.subject = subject,
+                            .history = &ledger->header.history,
+                            .origins = &ledger->records[LEDGER_ORIGIN],
+                            .whole_points = whole_points_of(&ledger->header.history)};
+    survey.heap = heap_growth_find(subject, survey.whole_points);
+    if (survey.whole_points < TREND_MIN_POINTS || !may_grow(&survey)) {
+        free(survey.heap.stacks);
+        return;
+    }
+    survey.piles = xcalloc(survey.origins->count, sizeof *survey.piles);
+    survey.pile_of_origin = xcalloc(survey.origins->count, sizeof(struct pile *));
+    gather(&survey);
+    struct pile *end = survey.piles + survey.pile_count;
+    for (struct pile *pile = survey.piles; pile < end; pile++)
+        judge(&survey, pile);
+    link_holders(&survey);
+    for (const struct pile *pile = survey.piles; pile < end; pile++)
+        if (pile->trend.grows && pile->holder)
+            fold(pile);
+    for (const struct pile *pile = survey.piles; pile < end; pile++) {
+        if (pile->trend.grows && !pile->holder)
+            publish(&survey, pile);
+        json_decref(pile->finding);
+    }
+    free(survey.pile_of_origin);
+    free(survey.piles);
+    free(survey.heap.stacks);
+}
+
+void growth_merge(json_t *into, const json_t *from) {
+    const json_t *ours = json_object_get(into, "growth"), *theirs = json_object_get(from, "growth");
+    if (!field_is(ours, "unit", field_text(theirs, "unit")) ||
+        !field_is(ours, "clock", field_text(theirs, "clock")) ||
+        json_number_value(json_object_get(from, "rate")) <=
+            json_number_value(json_object_get(into, "rate")))
+        return;
+    static const char *const keys[] = {"rate", "series", "growth"};
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
+        json_object_set(into, keys[i], json_object_get(from, keys[i]));
+}
