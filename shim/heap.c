@@ -147,6 +147,8 @@ static void sampled(uintptr_t address, uint64_t weight, enum heap_call call) {
 }
 
 static bool ending(uintptr_t address, bool may_keep) {
+    if (hs_thread.is_updating) /* a signal handler, whose thread may hold the ledger's lock */
+        return false;
     struct hs_tracker *tracker = hs_current_tracker();
     struct hs_heap *heap = hs_may_know_block(tracker, address) ? hs_lock_heap(tracker) : NULL;
     if (!heap)

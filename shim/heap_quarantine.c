@@ -90,7 +90,7 @@ static uintptr_t take_excess(struct hs_tracker *tracker) {
 static void end_lives_at(struct hs_tracker *tracker, uintptr_t address) {
     const struct hs_seen_type *cursor = tracker->types;
     for (struct hs_life *life; (life = hs_lock_next_at(tracker, address, &cursor));) {
-        if (hs_is_open(life->type, life->runtime) || life->record->state == LEDGER_ADOPTED)
+        if (hs_is_open(life->type, life->runtime))
             hs_end_unseen(tracker, life);
         else
             hs_unlock_life(life);
@@ -100,8 +100,7 @@ static void end_lives_at(struct hs_tracker *tracker, uintptr_t address) {
 void hs_after_holding(struct hs_tracker *tracker, uintptr_t address) {
     int saved = errno;
     /* A hooked call has yet to say what it ended, and knows better why. */
-    if (!hs_thread.inside.binding && !hs_thread.is_updating && hs_thread.tracker == tracker &&
-        hs_begin_update()) {
+    if (!hs_thread.inside.binding && hs_thread.tracker == tracker && hs_begin_update()) {
         end_lives_at(tracker, address);
         hs_end_update();
     }
