@@ -28,10 +28,10 @@ struct hs_seen_type {
 };
 
 struct hs_tracker {
+    struct hs_shard shards[HS_SHARDS];
     uint32_t generation; /* differs from every ancestor's */
     const struct hs_tracker *parent;
     atomic_bool has_errors; /* a misuse is on record */
-    struct hs_shard shards[HS_SHARDS];
 
     struct hs_lock lock; /* for the members from here to `arena` */
     struct hs_interned *texts, *misuses;
@@ -45,7 +45,8 @@ struct hs_tracker {
     ledger_id events[HS_MAX_EVENTS];
     struct hs_arena arena;
 
-    _Atomic(struct hs_heap *) heap; /* made on first need */
+    _Atomic(struct hs_origin *) fallen; /* since the history's last sample */
+    _Atomic(struct hs_heap *) heap;     /* made on first need */
     _Atomic(struct hs_site *) recent_sites[HS_RECENT_SITES];
     struct hs_ledger ledger;
 };

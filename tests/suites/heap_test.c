@@ -1,0 +1,254 @@
+/* The option `heap`: growth, estimates, allocators, residue, and where it steps aside. */
+#include "tests/support/harness.h"
+
+#include <stdio.h>
+
+#define JEMALLOC "libjemalloc.so.2"
+#define TCMALLOC "libtcmalloc_minimal.so.4"
+#define BLOCKS(name) .argv = {"heap/blocks", name}, .options = {"heap=4096"}
+
+enum { KEPT = 200 * 10 * 1024, KEPT_PER_TEST = 10 * 1024 };
+
+static double rate_of(const json_t *finding) {
+    return json_number_value(json_object_get(finding, "rate"));
+}
+
+static void expect_near(const struct outcome *run, double value, double truth, double share) {
+    EXPECT(run, value > truth * (1 - share) && value < truth * (1 + share),
+           "expected %.0f to be within %.0f%% of %.0f", value, share * 100, truth);
+}
+
+static void expect_no_growth(const struct outcome *run) {
+    expect_clean(run);
+    EXPECT(run, !matching_finding(run, &(struct finding_pattern){"growth"}), "expected no growth");
+    expect_err_has(run, "Sampled ");
+}
+
+static struct outcome *run_twin(struct launch launch) {
+    size_t count = 0;
+    while (launch.argv[count])
+        count++;
+    launch.argv[count] = "fixed";
+    return run_launch(&launch);
+}
+
+static void check_kept(const struct launch *launch) {
+    const struct outcome *run = run_launch(launch);
+    json_t *finding = EXPECT_FINDING(
+        run, "growth", "warning", "heap", "host memory",
+        .stacks = {{"created", "malloc", .function = "load_fixture", .at = "fixture"}});
+    expect_near(run, (double)number_at(finding, "bytes"), KEPT, 0.2);
+    expect_near(run, rate_of(finding), KEPT_PER_TEST, 0.2);
+    expect_problems(run, 1);
+    expect_status(run, 0);
+    EXPECT(run, handle_total(run, NULL, "created") == 0, "expected blocks not to be handles");
+    expect_no_growth(run_twin(*launch));
+}
+
+static const char *preloads(const char *first, const char *second) {
+    return textf("LD_PRELOAD=%s:%s", first, second);
+}
+
+static const char *both_libraries(void) {
+    return preloads(build_path("libhandlesan.so"), build_path("libhandlesan-heap.so"));
+}
+
+/* --- Growth */
+
+#define KEPT_BLOCKS(name, ...)                                                                     \
+    Test(heap, name) {                                                                             \
+        check_kept(&(struct launch){__VA_ARGS__});                                                 \
+    }                                                                                              \
+    struct launch
+
+KEPT_BLOCKS(kept_blocks, BLOCKS("kept_blocks"));
+KEPT_BLOCKS(many_stacks_are_judged_together, BLOCKS("many_stacks"));
+KEPT_BLOCKS(forked_child, BLOCKS("in_forked_child"));
+KEPT_BLOCKS(child_with_emptied_environment, BLOCKS("in_emptied_environment"));
+KEPT_BLOCKS(bare_preload, BLOCKS("kept_blocks"), .way = PRELOADED, .env = {both_libraries()});
+
+Test(heap, flag_alone_is_the_default_rate) {
+    const struct outcome *run = RUN(.argv = {"heap/blocks", "growing_buffer"}, .options = {"heap"});
+    json_t *process = json_array_get(report_list(run, "processes"), 0);
+    EXPECT(run, number_at(json_object_get(process, "heap"), "interval") == 65536, "wrong interval");
+    json_t *finding = EXPECT_FINDING(run, "growth", "warning",
+                                     .stacks = {{"created", "realloc", .at = "buffer"}});
+    expect_near(run, (double)number_at(finding, "bytes"), KEPT, 0.03);
+    expect_no_growth(RUN(.argv = {"heap/blocks", "growing_buffer", "fixed"}, .options = {"heap"}));
+}
+
+Test(heap, no_checkpoints_is_a_note) {
+    const struct outcome *run = RUN(BLOCKS("no_checkpoints"));
+    EXPECT_FINDING(run, "growth", "note", "heap", .stacks = {{.at = "fixture"}});
+    expect_clean(run);
+    expect_no_growth(run_twin((struct launch){BLOCKS("no_checkpoints")}));
+}
+
+Test(heap, accepted_blocks_do_not_grow) {
+    expect_no_growth(RUN(BLOCKS("ignored")));
+    expect_no_growth(RUN(BLOCKS("disabled")));
+}
+
+Test(heap, a_wandering_estimate_is_not_growth) {
+    for (int interval = 2000; interval < 40000; interval += interval / 3)
+        expect_no_growth(RUN(.argv = {"heap/blocks", "churning_cache"},
+                             .options = {textf("heap=%d", interval)}));
+}
+
+Test(heap, is_off_by_default) {
+    const struct outcome *run = RUN(.argv = {"sh", "-c", "echo $LD_PRELOAD"});
+    expect_out(run, textf("%s\n", build_path("libhandlesan.so")));
+}
+
+Test(heap, bad_interval) {
+    const struct outcome *run = RUN(.argv = {"true"}, .options = {"heap=lots"});
+    expect_status(run, 125);
+    expect_err_has(run, "--heap: 'lots' is not a number");
+}
+
+/* --- Estimates */
+
+Test(heap, estimates_are_unbiased) {
+    const struct outcome *run = RUN(BARE, {"heap/estimates"});
+    int rows = 0;
+    double sum = 0;
+    for (char *at = (char *)run->out; *at; at++, rows++) {
+        double interval = strtod(at, &at), size = strtod(at, &at);
+        double deviations = strtod(at, &at), share = strtod(at, &at);
+        EXPECT(run, deviations * deviations < 16 && share * share < 0.01 * 0.01,
+               "blocks of %.0f at an interval of %.0f are off by %f", size, interval, share);
+        sum += share;
+    }
+    EXPECT(run, rows == 96 && sum / rows < 0.0005 && sum / rows > -0.0005, "biased on the whole");
+}
+
+static void check_family(const char *program, const char *preload) {
+    static const char *const ways[][2] = {{"malloc", "malloc"},
+                                          {"calloc", "calloc"},
+                                          {"realloc", "realloc"},
+                                          {"reallocarray", "realloc"},
+                                          {"posix_memalign", "posix_memalign"},
+                                          {"aligned_alloc", "aligned_alloc"},
+                                          {"memalign", "memalign"},
+                                          {"valloc", "valloc"},
+                                          {"new", "operator new"},
+                                          {"array_new", "operator new"},
+                                          {"nothrow_new", "operator new"},
+                                          {"aligned_new", "operator new"},
+                                          {"extension", NULL}};
+    enum { WAYS = sizeof ways / sizeof *ways };
+    struct launch launch = {.argv = {program, "failures"},
+                            .options = {"heap=4096"},
+                            .env = {preload ? textf("LD_PRELOAD=%s", preload) : NULL}};
+    const struct outcome *run = run_launch(&launch);
+    expect_status(run, 0);
+    for (size_t i = 0; i < WAYS; i++) {
+        json_t *finding = EXPECT_FINDING(
+            run, "growth", "warning",
+            .stacks = {{"created", ways[i][1], .through = textf("by_%s_", ways[i][0])}});
+        expect_near(run, (double)number_at(finding, "bytes"), 4 << 20, 0.15);
+    }
+    expect_problems(run, WAYS);
+    expect_no_growth(run_twin(launch));
+}
+
+Test(heap, family_over_glibc) {
+    check_family("heap/family", NULL);
+}
+
+Test(heap, family_over_jemalloc) {
+    check_family("heap/family-jemalloc", NULL);
+    check_family("heap/family-jemalloc-no-plt", NULL);
+    check_family("heap/family", JEMALLOC);
+}
+
+Test(heap, family_over_tcmalloc) {
+    check_family("heap/family-tcmalloc", NULL);
+    check_family("heap/family", TCMALLOC);
+}
+
+/* --- The program must not notice, even when every block is sampled */
+
+#define HAZARD(name)                                                                               \
+    Test(heap, name) {                                                                             \
+        expect_no_growth(                                                                          \
+            RUN(.argv = {"heap/hazards", #name}, .options = {"heap=1", "quarantine"}));            \
+    }                                                                                              \
+    struct launch
+
+HAZARD(threads_and_forks);
+HAZARD(signal_handlers);
+HAZARD(loader_and_errno);
+
+/* --- Stepping aside */
+
+static void expect_aside(const struct outcome *run, const char *why) {
+    expect_clean(run);
+    expect_err_has(run, "handlesan: untracked: heap in ");
+    expect_err_has(run, why);
+    expect_err_lacks(run, "Sampled");
+}
+
+Test(heap, steps_aside_for_sanitizers) {
+    expect_aside(RUN(.argv = {"heap/blocks-asan", "kept_blocks"}, .options = {"heap"}),
+                 "a sanitizer owns malloc");
+    expect_aside(RUN(.argv = {"heap/blocks-lsan", "kept_blocks"}, .options = {"quarantine"}),
+                 "a sanitizer owns malloc");
+}
+
+Test(heap, steps_aside_for_the_programs_malloc) {
+    expect_aside(RUN(.argv = {"heap/blocks-own-malloc", "kept_blocks"}, .options = {"heap"}),
+                 "the program has its own malloc");
+}
+
+Test(heap, bare_preload_says_what_to_add) {
+    const struct outcome *run = RUN(BLOCKS("kept_blocks"), .way = PRELOADED);
+    expect_aside(run,
+                 textf("%s: 'heap' and 'quarantine' need this library too: add it to LD_PRELOAD",
+                       build_path("libhandlesan-heap.so")));
+}
+
+Test(heap, bare_preload_says_what_to_move) {
+    test_program("heap/family-jemalloc");
+    const char *list = preloads(JEMALLOC, strchr(both_libraries(), '=') + 1);
+    expect_aside(RUN(BLOCKS("kept_blocks"), .way = PRELOADED, .env = {list}),
+                 "put it after libhandlesan-heap.so");
+}
+
+Test(heap, library_alone_says_so) {
+    const struct outcome *run = RUN(BARE, {"heap/blocks", "kept_blocks"},
+                                    .env = {preloads(build_path("libhandlesan-heap.so"), "")});
+    expect_status(run, 0);
+    expect_err_has(run, "does nothing alone");
+}
+
+/* --- Residue, on real LLVM */
+
+Test(heap, llvm_keeps_the_types_of_each_context) {
+    struct launch launch = {.argv = {"heap/llvm_loop", "1500", "checkpoints"},
+                            .options = {"heap=4096"}};
+    const struct outcome *run = run_launch(&launch);
+    json_t *finding = EXPECT_FINDING(run, "growth", "warning", "heap", "LLVMContextRef",
+                                     .message = "bytes stay behind per LLVMContextRef",
+                                     .stacks = {{"created", "operator new", .module = "libLLVM",
+                                                 .through = "llvm::SDNode::getValueTypeList"}});
+    /* Fourteen nodes of 48 bytes, less those whose addresses come round again. */
+    EXPECT(run, rate_of(finding) > 0.5 * 14 * 48 && rate_of(finding) < 1.25 * 14 * 48,
+           "wrong rate");
+    expect_err_has(run, "llvm::SDNode::getValueTypeList(llvm::EVT)");
+    struct finding_pattern cache = {"growth", .stacks = {{.function = "cache_shader"}}};
+    expect_finding(run, &cache);
+    expect_problems(run, 2);
+
+    run = run_twin(launch);
+    expect_finding(run, &cache);
+    expect_problems(run, 1);
+    expect_err_lacks(run, "stay behind");
+}
+
+Test(heap, residue_needs_no_checkpoints) {
+    const struct outcome *run = RUN(.argv = {"heap/llvm_loop", "500"}, .options = {"heap=1024"});
+    EXPECT_FINDING(run, "growth", "note", "heap", "LLVMContextRef",
+                   .stacks = {{.through = "llvm::SDNode::getValueTypeList"}});
+    expect_clean(run);
+}
