@@ -32,6 +32,8 @@ struct handlesan_interface {
     void (*scope_begin)(const char *name);
     size_t (*scope_end)(void);
     void (*checkpoint)(const char *name);
+    void (*scope_pause)(void);
+    void (*scope_resume)(void);
 };
 
 /* Weak, so that a C library which keeps dlsym in libdl needs no -ldl: handlesan defines it. */
@@ -39,7 +41,7 @@ extern void *handlesan_dlsym_(void *, const char *) __asm__("dlsym") __attribute
 extern char *handlesan_dlerror_(void) __asm__("dlerror") __attribute__((weak));
 
 static inline const struct handlesan_interface *handlesan_interface_(void) {
-    static const struct handlesan_interface absent = {0, 0, 0, 0, 0, 0, 0, 0};
+    static const struct handlesan_interface absent = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
     static const struct handlesan_interface *cached;
     const struct handlesan_interface *found = __atomic_load_n(&cached, __ATOMIC_RELAXED);
     if (!found) {
@@ -73,6 +75,16 @@ static inline void handlesan_scope_begin(const char *name) {
 static inline size_t handlesan_scope_end(void) {
     const struct handlesan_interface *shim = handlesan_interface_();
     return HANDLESAN_HAS_(shim, scope_end) ? shim->scope_end() : 0;
+}
+
+/* What this thread makes until the matching resume is no part of the scope that it is in, like a
+ * fixture that several tests share. It can still leak, or grow. These nest. */
+static inline void handlesan_scope_pause(void) {
+    HANDLESAN_CALL_(scope_pause, ());
+}
+
+static inline void handlesan_scope_resume(void) {
+    HANDLESAN_CALL_(scope_resume, ());
 }
 
 /* One iteration, test or frame has ended. */

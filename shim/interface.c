@@ -42,4 +42,6 @@ HS_EXPORT const struct handlesan_interface handlesan_interface_1 = {
     .scope_begin = hs_begin_scope,
     .scope_end = hs_end_scope,
     .checkpoint = checkpoint,
+    .scope_pause = hs_pause_scope,
+    .scope_resume = hs_resume_scope,
 };

@@ -16,7 +16,7 @@ struct hs_scope {
     const struct hs_tracker *tracker; /* that `name_id` and `made` belong to */
     ledger_id name_id;
     struct hs_life_ref *made;
-    size_t count, capacity, size;
+    size_t count, capacity, size, pauses;
     char name[];
 };
 
@@ -47,6 +47,16 @@ void hs_begin_scope(const char *name) {
     scope->size = size;
     scope->outer = hs_thread.scope;
     hs_thread.scope = scope;
+}
+
+void hs_pause_scope(void) {
+    if (hs_thread.scope)
+        hs_thread.scope->pauses++;
+}
+
+void hs_resume_scope(void) {
+    if (hs_thread.scope && hs_thread.scope->pauses)
+        hs_thread.scope->pauses--;
 }
 
 static bool is_still_owned(struct hs_life_ref ref) {
@@ -91,6 +101,8 @@ static void remember(struct hs_tracker *tracker, struct hs_scope *scope, struct 
 }
 
 void hs_add_to_scope(struct hs_tracker *tracker, struct hs_life_ref ref) {
+    if (hs_thread.scope->pauses)
+        return;
     remember(tracker, hs_thread.scope, ref);
     struct hs_life *life = hs_lock_life(ref);
     if (life) {
@@ -156,7 +168,7 @@ size_t hs_end_scope(void) {
         scope->tracker && scope->tracker == hs_current_tracker() ? hs_begin_update() : NULL;
     for (size_t i = 0; tracker && i < scope->count; i++) {
         alive += judge(tracker, scope, scope->made[i]);
-        if (scope->outer && is_still_owned(scope->made[i]))
+        if (scope->outer && !scope->outer->pauses && is_still_owned(scope->made[i]))
             remember(tracker, scope->outer, scope->made[i]);
     }
     if (tracker)

@@ -6,6 +6,8 @@
 
 void hs_begin_scope(const char *name);
 size_t hs_end_scope(void);
+void hs_pause_scope(void);
+void hs_resume_scope(void);
 
 /* Puts a new life in the thread's innermost scope. Inside an update, with no lock held. */
 void hs_add_to_scope(struct hs_tracker *tracker, struct hs_life_ref ref);
