@@ -4,6 +4,7 @@
 
 enum {
     MIN_HIGHS = 4,
+    SOME_HIGHS = 6,   /* fewer, on top of much, are what a cache that is nearly full shows */
     MANY_HIGHS = 12,  /* fewer could be chance, unless they are regular */
     MANY_POINTS = 16, /* fewer cannot tell noise from a rise */
     RISE_PER_FALL = 4,
@@ -13,6 +14,7 @@ enum {
 struct highs {
     size_t at[LEDGER_POINTS], count;
     size_t shortest_wait, longest_wait;
+    uint64_t largest_rise; /* from one to the next */
 };
 
 static struct highs highs_of(const uint64_t *lows, size_t from, size_t points) {
@@ -21,6 +23,8 @@ static struct highs highs_of(const uint64_t *lows, size_t from, size_t points) {
     for (size_t i = from; i < points; i++) {
         if (lows[i] <= top)
             continue;
+        if (highs.count && lows[i] - top > highs.largest_rise)
+            highs.largest_rise = lows[i] - top;
         top = lows[i];
         size_t wait = highs.count ? i - highs.at[highs.count - 1] : 0;
         if (wait && wait < highs.shortest_wait)
@@ -63,15 +67,19 @@ struct trend trend_of(const uint64_t *lows, size_t points) {
     if (highs.count < MIN_HIGHS)
         return (struct trend){0};
     size_t first = highs.at[0], last = highs.at[highs.count - 1], rest = points - 1 - last;
+    uint64_t rise = lows[last] - lows[first];
 
-    bool is_lasting = 2 * (last - first) >= points && highs.longest_wait <= points / 4;
+    bool is_lasting = 2 * (last - first) >= points && highs.longest_wait <= points / 4 &&
+                      highs.largest_rise <= rise / 2;
     bool is_current = rest <= points / 8 || rest <= highs.longest_wait;
-    bool is_kept = points < MANY_POINTS ? deepest_fall(lows, 0, last) == 0
-                                        : deepest_fall(lows, warm_up - 1, last) <=
-                                              (lows[last] - lows[first]) / RISE_PER_FALL;
+    bool is_kept = points < MANY_POINTS
+                       ? deepest_fall(lows, 0, last) == 0
+                       : deepest_fall(lows, warm_up - 1, last) <= rise / RISE_PER_FALL;
+    bool is_regular =
+        highs.longest_wait <= 2 * highs.shortest_wait &&
+        (rise >= lows[first] || (highs.count >= SOME_HIGHS && rest < highs.longest_wait));
     bool is_steady = highs.count >= MANY_HIGHS ? pace(lows, &highs) >= 0.6
-                                               : pace(lows, &highs) >= 0.75 &&
-                                                     highs.longest_wait <= 2 * highs.shortest_wait;
+                                               : pace(lows, &highs) >= 0.75 && is_regular;
     return (struct trend){is_lasting && is_current && is_kept && is_steady, first, last};
 }
 

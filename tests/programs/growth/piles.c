@@ -1,0 +1,97 @@
+/* Annotated handles that pile up, or only seem to. */
+#include "handlesan.h"
+#include "tests/support/cases.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { STEPS = 60 };
+
+static char items[1 << 22];
+static size_t held;
+
+static void take(size_t count) {
+    for (size_t i = 0; i < count; i++)
+        handlesan_created(NULL, "item", &items[held++]); /* @taken */
+}
+
+static void drop_all(void) {
+    while (held)
+        handlesan_released(NULL, "item", &items[--held]);
+}
+
+static void pile_up(size_t steps, size_t each, bool with_checkpoints) {
+    for (size_t step = 0; step < steps; step++) {
+        take(each);
+        if (with_checkpoints)
+            handlesan_checkpoint("step");
+        if (fixed && step % 7 == 6)
+            drop_all();
+    }
+}
+
+static void steady(void) {
+    pile_up(strtoul(arguments[0], NULL, 10), 3, true);
+    drop_all();
+}
+
+static void unmarked(void) {
+    pile_up(STEPS, 3, false);
+    drop_all();
+}
+
+static void leaked(void) {
+    pile_up(STEPS, 3, true);
+    if (fixed)
+        drop_all();
+}
+
+static void two_processes(void) {
+    pid_t child = fork();
+    pile_up(STEPS, child ? 2 : 5, true);
+    drop_all();
+    CHECK(!child || waitpid(child, NULL, 0) == child);
+}
+
+/* Three calls on one line. */
+#define THRICE(call) (call, call, call)
+static void unrolled(void) {
+    for (size_t step = 0; step < STEPS; step++) {
+        THRICE(take(1));
+        handlesan_checkpoint("step");
+        if (fixed)
+            drop_all();
+    }
+    drop_all();
+}
+
+/* One handle is kept for each 1,024 checkpoints. */
+static void slow(void) {
+    for (size_t step = 0; step < 1000000; step++) {
+        take(step % 1024 == 0);
+        handlesan_checkpoint("step");
+    }
+    drop_all();
+}
+
+/* Churns, from ever more scopes, until the file "stop" appears. */
+static void busy(void) {
+    static char churned;
+    for (size_t step = 0; access("stop", F_OK) != 0; step++) {
+        char name[32];
+        snprintf(name, sizeof name, "step %zu", step % 50000);
+        handlesan_scope_begin(name);
+        handlesan_created(NULL, "churned", &churned);
+        handlesan_retained(NULL, "churned", &churned);
+        handlesan_destroyed(NULL, "churned", &churned);
+        handlesan_scope_end();
+        take(step % 64 == 0 && held < sizeof items);
+        handlesan_checkpoint("step");
+        if (step == 10000)
+            CHECK(puts("ready") >= 0 && fflush(stdout) == 0);
+    }
+    drop_all();
+}
+
+MAIN(CASE(steady), CASE(unmarked), CASE(leaked), CASE(two_processes), CASE(unrolled), CASE(slow),
+     CASE(busy))

@@ -1,0 +1,109 @@
+/* Growth, checkpoints, and reports on a running process. */
+#include "tests/support/harness.h"
+
+#include <glob.h>
+#include <sys/stat.h>
+
+#define PILES(...) .argv = {"growth/piles", __VA_ARGS__}
+#define ON_POCL(name) .argv = {"growth/runtimes", name}, .env = {"OCL_ICD_VENDORS=pocl.icd"}
+#define EVENTS ON_POCL("events")
+#define GROWS(handles)                                                                             \
+    {                                                                                              \
+        {                                                                                          \
+            "growth", "warning", .count = (handles), .stacks = { {.through_at = "taken"} }         \
+        }                                                                                          \
+    }
+
+SCENARIO(growth, events_on_pocl, .launch = {EVENTS, .options = {"checkpoint-on=clFinish"}},
+         .findings = {{"growth", "warning", "opencl", "cl_event", .count = 200,
+                       .stacks = {{"created", .at = "event"}}}},
+         .says = "rose by 5 per checkpoint, over 40 checkpoints, to 200");
+SCENARIO(growth, a_released_parent_is_no_finding, .launch = {ON_POCL("queues")},
+         .findings = {{"growth", "warning", "opencl", "cl_event", .count = 40}});
+SCENARIO(growth, bytes_alone, .launch = {ON_POCL("sizes")},
+         .findings = {{"growth", "warning", "opencl", "cl_mem", .count = 1, .bytes = 40000}},
+         .says = "rose by 1,000 bytes per checkpoint");
+SCENARIO(growth, what_is_held_folds, .launch.argv = {"growth/runtimes", "contexts"},
+         .findings = {{"growth", "warning", "llvm", "LLVMContextRef", .folded = "LLVMModuleRef",
+                       .stacks = {{"created", .at = "context"}}}});
+SCENARIO(growth, steady, .launch = {PILES("steady", "1025")}, .findings = GROWS(3075),
+         .says = "rose by 3 per checkpoint");
+SCENARIO(growth, preloaded, .launch = {PRELOADED, PILES("steady", "60")}, .findings = GROWS(180));
+SCENARIO(growth, one_line_is_one_finding, .launch = {PILES("unrolled")}, .findings = GROWS(180));
+SCENARIO(growth, processes_merge, .launch = {PILES("two_processes")}, .findings = GROWS(420),
+         .says = "rose by 5 per checkpoint");
+SCENARIO(growth, is_told_with_its_leak, .launch = {PILES("leaked")},
+         .findings = {{"leak", .count = 180}}, .says = "item rose by 3 per checkpoint");
+
+static double rate_of(const json_t *finding) {
+    return json_number_value(json_object_get(finding, "rate"));
+}
+
+Test(growth, too_few_checkpoints_are_named) {
+    const struct outcome *run = RUN(PILES("steady", "7"));
+    expect_clean(run);
+    expect_err_has(run, "Growth was not judged");
+}
+
+Test(growth, is_a_note_without_checkpoints) {
+    const struct outcome *run = RUN(PILES("unmarked"));
+    expect_clean(run);
+    EXPECT_FINDING(run, "growth", "note");
+    expect_err_has(run, "Possible growth at 1 stack.");
+    expect_err_lacks(RUN(PILES("unmarked", "fixed")), "growth");
+}
+
+Test(growth, survives_a_saved_report) {
+    const struct outcome *run = RUN(PILES("leaked"));
+    const char *saved = textf("%s/report.json", run->folder);
+    cr_assert_str_eq(RUN(COMMAND, {"report", saved})->err, run->err);
+    const struct outcome *alone =
+        RUN(COMMAND, {"report", "--checks=growth", "--json=report.json", saved, saved});
+    expect_problems(alone, 1);
+    cr_assert_float_eq(rate_of(EXPECT_FINDING(alone, "growth", "warning", .count = 360)), 3, 1e-9);
+}
+
+Test(growth, a_million_checkpoints_take_one_segment) {
+    const struct outcome *run = RUN(PILES("slow"), .options = {"ledger=kept"});
+    const json_t *finding = EXPECT_FINDING(run, "growth", "warning", .count = 977);
+    cr_assert_float_eq(rate_of(finding) * 1024, 1, 0.01);
+    cr_assert_leq(json_array_size(json_object_get(finding, "series")), 64);
+    glob_t ledgers;
+    struct stat status;
+    cr_assert_eq(glob(textf("%s/kept/*/*.ledger", run->folder), 0, NULL, &ledgers), 0);
+    cr_assert_eq(stat(ledgers.gl_pathv[0], &status), 0);
+    cr_assert_leq(status.st_size, (off_t)256 * 1024);
+}
+
+Test(checkpoint_on, refuses_what_is_not_hooked) {
+    const struct outcome *run = RUN(PILES("unmarked"), .options = {"checkpoint-on=clFinnish"});
+    expect_status(run, 125);
+    expect_err_has(run, "'clFinnish' is not a hooked function; did you mean 'clFinish'?");
+}
+
+Test(checkpoint_on, says_when_it_was_never_reached) {
+    for (enum way way = UNDER_RUN; way <= PRELOADED; way += PRELOADED) {
+        expect_err_has(RUN(way, PILES("steady", "9"), .options = {"checkpoint-on=clFinish"}),
+                       "--checkpoint-on=clFinish was never reached");
+        expect_err_lacks(RUN(way, EVENTS, .options = {"checkpoint-on=clFinish"}), "never reached");
+    }
+}
+
+Test(running, repeated_reports_show_what_is_alive_and_growing) {
+    struct outcome *run = START(PILES("busy"), .options = {"ledger=kept"});
+    await_output(run, "ready");
+    const struct outcome *reports[20];
+    for (size_t i = 0; i < sizeof reports / sizeof *reports; i++)
+        reports[i] = RUN(COMMAND, {"report", textf("%s/kept", run->folder)});
+    spill_file(textf("%s/stop", run->folder), "");
+    finish_launch(run);
+    for (size_t i = 0; i < sizeof reports / sizeof *reports; i++) {
+        expect_status(reports[i], 0);
+        expect_err_has(reports[i], "alive so far");
+        expect_err_has(reports[i], "warning: growth: item");
+        expect_err_has(reports[i], "no errors, 1 warning");
+        expect_err_has(reports[i], "1 still running");
+    }
+    expect_status(run, 0);
+    expect_problems(run, 1);
+}
