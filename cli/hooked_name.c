@@ -1,7 +1,7 @@
 #include "cli/hooked_name.h"
 
 #include "cli/fail.h"
-#include "cli/shim_catalog.h"
+#include "cli/findings/runtimes.h"
 #include "cli/words.h"
 
 #include <stdlib.h>
@@ -9,10 +9,10 @@
 char *hooked_name_problem(const char *name) {
     struct catalog_function function;
     size_t count = 0;
-    while (shim_catalog_function(count, &function))
+    while (runtimes_function(count, &function))
         count++;
     const char **names = xcalloc(count + 1, sizeof *names);
-    for (size_t i = 0; i < count && shim_catalog_function(i, &function); i++)
+    for (size_t i = 0; i < count && runtimes_function(i, &function); i++)
         names[i] = function.name;
     struct vocabulary hooked = {names, count};
     char *problem = NULL;

@@ -19,6 +19,10 @@ void runtimes_use_catalog(catalog_reader *reader) {
     read_catalog = reader;
 }
 
+bool runtimes_function(size_t index, struct catalog_function *function) {
+    return read_catalog(index, function);
+}
+
 /* "DESTROYS(a1)", or with a cast to a handle type: "DESTROYS(MESSAGE(a1))". */
 static bool ends_first_parameter(const char *effects) {
     bool ends = strncmp(effects, "DESTROYS(", 9) == 0 || strncmp(effects, "RELEASES(", 9) == 0;

@@ -10,6 +10,8 @@ struct options;
 
 /* Reads another catalog than that of the shim beside the command. */
 void runtimes_use_catalog(catalog_reader *reader);
+/* Describes the hooked function with this index, or returns false past the last. */
+bool runtimes_function(size_t index, struct catalog_function *function);
 
 /* New lists of strings. The functions that do nothing but release a handle of this type: */
 json_t *runtimes_releasers(const char *api, const char *type);

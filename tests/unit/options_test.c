@@ -4,6 +4,7 @@
 #include "cli/paths.h"
 #include "cli/words.h"
 #include "tests/support/files.h"
+#include "tests/unit/fake_ledger.h"
 
 #include <criterion/criterion.h>
 #include <errno.h>
@@ -126,12 +127,15 @@ static const char *random_value(const struct option_row *row) {
         return row->words->words[below(row->words->count)];
     case OPTION_LIST:
         return words_join(row->words, 1 + below(words_all(row->words)), ",");
+    case OPTION_CALL:
+        return "UseContext";
     default:
         return random_text(path, COUNT(path));
     }
 }
 
 Test(options, flags_and_the_variable_agree_and_reach_the_program) {
+    fake_catalog();
     for (int round = 0; round < ROUNDS; round++) {
         char *flags[2 * MAX_SETTINGS + 1] = {0}, **end = flags;
         const char *text = "";
@@ -156,6 +160,7 @@ Test(options, flags_and_the_variable_agree_and_reach_the_program) {
         cr_assert(passed.apis == read.apis && passed.checks == read.checks &&
                       passed.depth == read.depth && passed.on_error == read.on_error,
                   "%s", text);
+        cr_assert_eq(!passed.checkpoint_on, !read.checkpoint_on, "%s", text);
     }
 }
 
