@@ -25,12 +25,15 @@ enum on_error_mode { ON_ERROR_CONTINUE, ON_ERROR_ABORT };
 struct options {
     /* Patterns as the user wrote them (see cli/paths.h), or NULL. Owned by this structure. */
     char *json, *log, *ledger;
+    char *checkpoint_on; /* or NULL; owned too */
     unsigned exitcode, depth;
     unsigned leaks;    /* enum leaks_mode */
     unsigned on_error; /* enum on_error_mode */
     word_set checks;   /* of kind_words */
     word_set require;  /* of api_words */
     word_set apis;     /* of api_words */
+    unsigned heap;     /* bytes between samples; 0 is off */
+    bool quarantine;
     bool quiet, verbose;
 };
 

@@ -1,6 +1,7 @@
 #include "shim/misuse.h"
 
 #include "shim/binding.h"
+#include "shim/heap_quarantine.h"
 #include "shim/late.h"
 #include "shim/publish.h"
 #include "shim/settings.h"
@@ -40,9 +41,12 @@ bool hs_has_proof(const struct hs_call *call, const struct hs_type *type) {
            !((type->flags & HS_OPEN) && is_in_callback);
 }
 
-/* Returns the misuse's id if this is its first time, else 0. */
-static ledger_id record_misuse(struct hs_tracker *tracker, const struct hs_doubt *misuse,
-                               uint64_t bytes) {
+bool hs_has_proof_for(const struct hs_call *call, struct hs_handle handle) {
+    return hs_has_proof(call, handle.type) || hs_is_quarantined(handle.value);
+}
+
+ledger_id hs_record_misuse(struct hs_tracker *tracker, const struct hs_doubt *misuse,
+                           uint64_t bytes) {
     struct slice key = {(const char *)&misuse->incident, sizeof misuse->incident};
     hs_lock(&tracker->lock);
     ledger_id known = hs_find_interned(tracker->misuses, key), id = 0;
@@ -77,7 +81,7 @@ void hs_report_misuse(struct hs_call *call, struct hs_doubt misuse, uint64_t byt
     if ((is_error && (is_second || (call->is_late && hs_is_gone(call->binding)))) ||
         !place_misuse(call, &misuse))
         return;
-    ledger_id first = record_misuse(call->tracker, &misuse, bytes);
+    ledger_id first = hs_record_misuse(call->tracker, &misuse, bytes);
     if (!is_error)
         return;
     hs_thread.inside.has_misused = true;

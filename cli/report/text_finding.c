@@ -18,8 +18,10 @@ static const char *frame_name(const json_t *frame) {
     return *brief ? brief : *function ? function : "??";
 }
 
+/* A frame that a finding has unfolded is shown on its own, whatever its layer. */
 static bool is_in(const json_t *frames, size_t index, const char *layer) {
-    return field_is(json_array_get(frames, index), "layer", layer);
+    const json_t *frame = json_array_get(frames, index);
+    return field_is(frame, "layer", layer) && !field_flag(frame, "unfolded");
 }
 
 /* A run of a runtime's frames is shown as one: the outermost function of the runtime's interface,
@@ -141,9 +143,10 @@ static void put_headline(struct page *page, const json_t *finding) {
     page_put(page, ink, "%s: ", field_text(finding, "severity"));
     page_put(page, INK_STRONG, "%s: %s", field_text(finding, "kind"),
              field_text(finding, "message"));
-    if (!field_is(finding, "kind", "leak"))
-        put_amount(page, finding,
-                   field_is(finding, "kind", "teardown-order") ? "handles" : "times");
+    bool of_handles =
+        field_is(finding, "kind", "teardown-order") || field_is(finding, "kind", "outlives-scope");
+    if (!field_is(finding, "kind", "leak") && !field_is(finding, "kind", "growth"))
+        put_amount(page, finding, of_handles ? "handles" : "times");
     page_end_line(page);
     if (*field_text(finding, "scope")) {
         page_put(page, INK_PLAIN, "  in the scope %s", field_text(finding, "scope"));
@@ -239,7 +242,7 @@ void text_put_finding(struct page *page, const json_t *finding, bool name_proces
         put_frames(page, item, column);
     }
     put_timeline(page, json_object_get(finding, "timeline"));
-    if (field_is(finding, "kind", "leak"))
+    if (field_is(finding, "kind", "leak") || field_is(finding, "kind", "growth"))
         put_folded(page, finding, column);
     else
         put_folded_orders(page, finding);
