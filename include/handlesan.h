@@ -9,6 +9,13 @@
 extern "C" {
 #endif
 
+/* Only a handle's address is used, so gcc need not warn that its memory is not initialised. */
+#if defined(__GNUC__) && __GNUC__ >= 11 && !defined(__clang__)
+#define HANDLESAN_ADDRESS_(position) __attribute__((access(none, position)))
+#else
+#define HANDLESAN_ADDRESS_(position)
+#endif
+
 #define HANDLESAN_INTERFACE_NAME_ "handlesan_interface_1"
 
 enum handlesan_annotation {
@@ -24,11 +31,11 @@ enum handlesan_annotation {
 /* Members are only ever added, at the end. */
 struct handlesan_interface {
     size_t size;
-    void (*ignore)(const void *handle);
+    void (*ignore)(const void *handle) HANDLESAN_ADDRESS_(1);
     void (*disable)(void);
     void (*enable)(void);
     void (*annotate)(enum handlesan_annotation what, const char *runtime, const char *type,
-                     const void *handle);
+                     const void *handle) HANDLESAN_ADDRESS_(4);
     void (*scope_begin)(const char *name);
     size_t (*scope_end)(void);
     void (*checkpoint)(const char *name);
@@ -93,6 +100,7 @@ static inline void handlesan_checkpoint(const char *name) {
 }
 
 /* This handle is kept on purpose, and is no leak. */
+HANDLESAN_ADDRESS_(1)
 static inline void handlesan_ignore(const void *handle) {
     HANDLESAN_CALL_(ignore, (handle));
 }
@@ -111,25 +119,30 @@ static inline void handlesan_enable(void) {
  */
 
 /* After making it. It has one reference. */
+HANDLESAN_ADDRESS_(3)
 static inline void handlesan_created(const char *runtime, const char *type, const void *handle) {
     HANDLESAN_CALL_(annotate, (HANDLESAN_CREATED_, runtime, type, handle));
 }
 
+HANDLESAN_ADDRESS_(3)
 static inline void handlesan_retained(const char *runtime, const char *type, const void *handle) {
     HANDLESAN_CALL_(annotate, (HANDLESAN_RETAINED_, runtime, type, handle));
 }
 
 /* Before giving up a reference, since its address may be reused at once. */
+HANDLESAN_ADDRESS_(3)
 static inline void handlesan_released(const char *runtime, const char *type, const void *handle) {
     HANDLESAN_CALL_(annotate, (HANDLESAN_RELEASED_, runtime, type, handle));
 }
 
 /* Before ending it, however many references it has. */
+HANDLESAN_ADDRESS_(3)
 static inline void handlesan_destroyed(const char *runtime, const char *type, const void *handle) {
     HANDLESAN_CALL_(annotate, (HANDLESAN_DESTROYED_, runtime, type, handle));
 }
 
 /* With no type and no handle, a use of the runtime itself. */
+HANDLESAN_ADDRESS_(3)
 static inline void handlesan_used(const char *runtime, const char *type, const void *handle) {
     HANDLESAN_CALL_(annotate, (HANDLESAN_USED_, runtime, type, handle));
 }

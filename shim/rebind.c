@@ -102,7 +102,8 @@ static uintptr_t target_of(const struct import *import) {
     struct hs_symbol symbol =
         hs_resolve(module, import->name, hs_elf_needed_version(&module->elf, import->symbol));
     if (!symbol.module) {
-        module->is_waiting = any_waits = true;
+        module->is_waiting = true;
+        any_waits = true;
         return 0;
     }
     return hs_symbol_address(symbol);

@@ -191,7 +191,9 @@ static void publish(const struct survey *survey, const struct pile *pile) {
     set_text(growth, "doubt", pile->doubt);
     json_object_set_new(
         growth, "releasers",
-        runtimes_releasers(field_text(finding, "api"), field_text(finding, "type")));
+        runtimes_releasers(
+            field_text(finding, "api"), field_text(finding, "type"),
+            field_text(json_array_get(json_object_get(finding, "stacks"), 0), "call")));
     json_object_set_new(finding, "growth", growth);
 
     char *variant = xasprintf("%s %s %s", field_text(growth, "unit"), field_text(growth, "clock"),
