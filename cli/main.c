@@ -1,9 +1,11 @@
 /* Reads the command line and hands over to one command. */
 #include "cli/apis.h"
+#include "cli/ctest.h"
 #include "cli/fail.h"
 #include "cli/help.h"
 #include "cli/option_table.h"
 #include "cli/paths.h"
+#include "cli/rank_paths.h"
 #include "cli/report/report.h"
 #include "cli/run.h"
 #include "cli/words.h"
@@ -94,10 +96,18 @@ static int command_run(char *const *arguments) {
     refuse_if(options_conflict(&options));
     if (!*arguments)
         fail("run: no program given; usage: handlesan run [options] [--] PROGRAM [ARGUMENT...]");
+    rank_paths_separate(&options, !options.quiet);
     if (options.ledger)
         run_make_ledger_folder(&options); /* first, so that a report can go there too */
     check_outputs();
     return run_program(&options, arguments);
+}
+
+static int command_ctest(char *const *arguments) {
+    if (*arguments)
+        answer_help_or_version(*arguments);
+    ctest_abort_unless_passed();
+    return command_run(arguments);
 }
 
 static int command_report(char *const *arguments) {
@@ -148,6 +158,7 @@ static int command_help(char *const *arguments) {
 static int command_verdict(char *const *arguments) {
     read_variable();
     refuse_if(options_conflict(&options));
+    rank_paths_separate(&options, !options.quiet && !getenv(ENV_RUN) && is(arguments[0], "exit"));
     if (is(arguments[0], "exit") && arguments[1] && !arguments[2])
         return report_verdict_exit(&options, arguments[1]);
     unsigned long misuse;
@@ -171,10 +182,8 @@ static const struct {
     const char *name;
     int (*perform)(char *const *arguments);
 } commands[] = {
-    {"run", command_run},
-    {"report", command_report},
-    {"apis", command_apis},
-    {"help", command_help},
+    {"run", command_run},   {"ctest", command_ctest}, {"report", command_report},
+    {"apis", command_apis}, {"help", command_help},
 };
 
 int main(int argc, char **argv) {

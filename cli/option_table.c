@@ -47,6 +47,8 @@ const struct option_row option_table[] = {
      MEMBER(leaks), .preset = "all", .words = &leaks_words},
     {"require", "fail if one of these APIs tracked nothing, or tracking was incomplete",
      OPTION_LIST, MEMBER(require), .words = &api_words},
+    {"expect-ranks", "fail unless each of N ranks is there once, and ran to its end", OPTION_NUMBER,
+     MEMBER(expect_ranks), .least = 1, .most = 1 << 24},
     {"apis", "the APIs to track", OPTION_LIST, MEMBER(apis), .preset = "all", .words = &api_words,
      .for_program = true},
     {"depth", "frames kept per stack", OPTION_NUMBER, MEMBER(depth), .preset = "32", .least = 1,

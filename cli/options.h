@@ -26,12 +26,13 @@ struct options {
     /* Patterns as the user wrote them (see cli/paths.h), or NULL. Owned by this structure. */
     char *json, *log, *ledger;
     unsigned exitcode, depth;
-    unsigned leaks;    /* enum leaks_mode */
-    unsigned on_error; /* enum on_error_mode */
-    word_set checks;   /* of kind_words */
-    word_set require;  /* of api_words */
-    word_set apis;     /* of api_words */
-    unsigned heap;     /* bytes between samples; 0 is off */
+    unsigned leaks;        /* enum leaks_mode */
+    unsigned on_error;     /* enum on_error_mode */
+    word_set checks;       /* of kind_words */
+    word_set require;      /* of api_words */
+    word_set apis;         /* of api_words */
+    unsigned heap;         /* bytes between samples; 0 is off */
+    unsigned expect_ranks; /* 0 for no expectation */
     bool quarantine;
     bool quiet, verbose;
 };

@@ -8,6 +8,7 @@
 #include "cli/run_signals.h"
 #include "cli/run_temporary.h"
 #include "cli/shim_catalog.h"
+#include "common/path_pattern.h"
 #include "common/protocol.h"
 
 #include <errno.h>
@@ -119,7 +120,9 @@ static int append(int journal, struct journal_entry entry, char *text) {
 
 /* The child writes these, so that they come before anything that the program writes. */
 static int record_start(const struct launch *launch) {
-    struct journal_entry command = {.kind = JOURNAL_COMMAND, .pid = getpid()};
+    struct journal_entry command = {.kind = JOURNAL_COMMAND,
+                                    .pid = getpid(),
+                                    .value = (int32_t)((uint32_t)rank_in(environ) + 1)};
     for (char *const *argument = launch->arguments; *argument; argument++)
         command.length += strlen(*argument) + 1;
     char *text = xmalloc(command.length), *end = text;
@@ -169,6 +172,12 @@ static pid_t start_program(const struct launch *launch, int *error) {
     return 0;
 }
 
+static bool has_passed;
+
+bool run_has_passed(void) {
+    return has_passed;
+}
+
 static int see_through(const struct options *options, const char *folder, int journal,
                        pid_t program) {
     descriptors_release(options, program);
@@ -179,6 +188,7 @@ static int see_through(const struct options *options, const char *folder, int jo
     if (error)
         complain("cannot record in %s how the program ended: %s", folder, strerror(error));
     int verdict = report_run(options, folder, program);
+    has_passed = WIFEXITED(ending) && !error && verdict == 0;
 
     if (WIFSIGNALED(ending))
         return STATUS_SIGNAL_BASE + WTERMSIG(ending);

@@ -43,11 +43,12 @@ enum { VERDICT_REPORTED = 1 };
 #define LOST_MARK_PREFIX "lost-"
 
 enum journal_kind {
-    JOURNAL_COMMAND =
-        1,            /* by `run`: pid is its command; text is the arguments, each ending in NUL */
-    JOURNAL_ENDED,    /* pid ended with the wait status `value`. The shim notes signals only. */
-    JOURNAL_EXECUTED, /* pid ran, or spawned, the program whose absolute path is the text */
-    JOURNAL_LOADED,   /* pid loaded the library whose absolute path is the text */
+    /* By `run`: pid is its command, `value` is 1 more than its rank or else 0, and the text is the
+     * arguments, each ending in NUL. */
+    JOURNAL_COMMAND = 1,
+    JOURNAL_ENDED,        /* pid ended with the wait status `value`. The shim notes signals only. */
+    JOURNAL_EXECUTED,     /* pid ran, or spawned, the program whose absolute path is the text */
+    JOURNAL_LOADED,       /* pid loaded the library whose absolute path is the text */
     JOURNAL_UNFOLLOWED,   /* pid ran the shell command in the text with the shim's variables gone */
     JOURNAL_CHANGED_USER, /* pid is becoming the user `value`, who cannot write to the folder */
     JOURNAL_LOST,         /* pid called a runtime but has no ledger; `value` is errno */

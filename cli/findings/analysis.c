@@ -1,7 +1,9 @@
 #include "cli/findings/analysis.h"
 
+#include "cli/fail.h"
 #include "cli/findings/leaks.h"
 #include "cli/findings/misuses.h"
+#include "cli/findings/origins.h"
 #include "cli/findings/processes.h"
 #include "cli/findings/unchecked.h"
 #include "cli/findings/unfinished_exit.h"
@@ -9,9 +11,16 @@
 #include "cli/symbols/symbols.h"
 
 #include <stdlib.h>
+#include <unistd.h>
+
+/* How long a ledger with no header yet is given, in all, to get one. */
+enum { HEADER_POLLS = 50, POLL_MICROSECONDS = 20000 };
 
 struct analysis analysis_new(const struct options *options) {
-    return (struct analysis){options, document_new(), symbols_open()};
+    return (struct analysis){.options = options,
+                             .document = document_new(),
+                             .symbols = symbols_open(),
+                             .polls_left = HEADER_POLLS};
 }
 
 void analysis_free(struct analysis *analysis) {
@@ -35,7 +44,17 @@ struct subject analysis_add_process(struct analysis *analysis, const struct ledg
 void analyse_ledger(struct analysis *analysis, const char *path, const struct folder *folder) {
     struct ledger ledger;
     char *problem = NULL;
-    if (ledger_read(path, &ledger, &problem) == LEDGER_READ) {
+    enum ledger_outcome outcome;
+    while ((outcome = ledger_read(path, &ledger, &problem)) == LEDGER_BEING_MADE &&
+           analysis->polls_left > 0) {
+        analysis->polls_left--;
+        usleep(POLL_MICROSECONDS);
+    }
+    if (outcome == LEDGER_BEING_MADE)
+        problem = xasprintf(
+            "the ledger %s has no header: it is damaged, or its process was killed while making it",
+            path);
+    if (outcome == LEDGER_READ) {
         struct subject subject = analysis_add_process(analysis, &ledger, folder);
         misuses_find(&subject);
         suspicions_find(&subject);
@@ -46,6 +65,8 @@ void analyse_ledger(struct analysis *analysis, const char *path, const struct fo
     if (problem)
         document_add_unreadable(&analysis->document, problem);
     free(problem);
+    if (!folder)
+        origins_end_run(&analysis->document);
 }
 
 static bool analyse_contents(struct analysis *analysis, const struct folder *folder) {
@@ -54,7 +75,10 @@ static bool analyse_contents(struct analysis *analysis, const struct folder *fol
     size_t first_process = json_array_size(analysis->document.processes);
     for (size_t i = 0; i < folder->ledger_count; i++)
         analyse_ledger(analysis, folder->ledgers[i].path, folder);
+    for (size_t i = 0; !analysis->is_own_run && i < folder->headless.count; i++)
+        analyse_ledger(analysis, folder->headless.items[i], folder);
     unchecked_find(&analysis->document, first_process, &folder->journal, analysis->options);
+    origins_end_run(&analysis->document);
     return folder->has_records || folder->problems.count > 0;
 }
 

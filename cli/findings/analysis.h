@@ -12,6 +12,10 @@ struct analysis {
     const struct options *options;
     struct document document;
     struct symbols *symbols;
+    /* The ledgers were made just now and in private, so one with no header is not damaged: its
+     * process was stopped before it tracked anything. */
+    bool is_own_run;
+    unsigned polls_left;
 };
 
 struct analysis analysis_new(const struct options *options);

@@ -2,11 +2,10 @@
 
 #include "cli/fail.h"
 #include "cli/findings/fields.h"
+#include "cli/findings/origins.h"
 #include "cli/findings/retains.h"
 
 #include <stdlib.h>
-
-enum { MAX_COMMANDS = 8 };
 
 struct document document_new(void) {
     json_set_alloc_funcs(xmalloc, free);
@@ -93,6 +92,7 @@ static void merge_finding(json_t *into, json_t *from) {
     add_count(into, "references", field_count(from, "references"));
     add_count(into, "bytes", field_count(from, "bytes"));
     json_array_extend(field_list(into, "pids"), field_list(from, "pids"));
+    json_array_extend(field_list(into, "processes"), field_list(from, "processes"));
     merge_stacks(field_list(into, "stacks"), field_list(from, "stacks"));
     if (json_is_object(json_object_get(into, "evidence")))
         merge_evidence(json_object_get(into, "evidence"), json_object_get(from, "evidence"));
@@ -102,18 +102,14 @@ static void merge_finding(json_t *into, json_t *from) {
     json_array_foreach (field_list(from, "folded"), i, item) {
         finding_add_folded(into, json_incref(item));
     }
-    json_t *commands = field_list(into, "commands");
-    json_array_foreach (json_object_get(from, "commands"), i, item) {
-        if (json_array_size(commands) < MAX_COMMANDS)
-            list_add_once(commands, json_incref(item));
-    }
 }
 
 /* The findings that this one may merge with. An error never merges with a note that lacks proof. */
-static json_t *kin_of(struct document *document, const json_t *finding) {
+static json_t *kin_of(struct document *document, const json_t *finding, bool same_id) {
     const json_t *evidence = json_object_get(finding, "evidence");
     char *key =
-        xasprintf("%s %s %s %s", field_text(finding, "fingerprint"), field_text(finding, "kind"),
+        xasprintf("%s %s %s %s %s", same_id ? field_text(finding, "id") : "*",
+                  field_text(finding, "fingerprint"), field_text(finding, "kind"),
                   evidence ? field_text(evidence, "doubt") : field_text(finding, "severity"),
                   field_text(finding, "scope"));
     json_t *kin = field_list(document->by_fingerprint, key);
@@ -123,7 +119,8 @@ static json_t *kin_of(struct document *document, const json_t *finding) {
 
 static void append_finding(struct document *document, json_t *finding) {
     json_array_append(document->findings, finding);
-    json_array_append(kin_of(document, finding), finding);
+    json_array_append(kin_of(document, finding, false), finding);
+    json_array_append(kin_of(document, finding, true), finding);
     json_object_set(document->by_id, field_text(finding, "id"), finding);
 }
 
@@ -136,19 +133,19 @@ void document_add_finding(struct document *document, json_t *finding) {
     json_decref(finding);
 }
 
-/* Each earlier finding takes at most one of a report's, so what that report told apart stays so. */
+/* Each earlier finding takes at most one of a report's, so what that report told apart stays so.
+ * `taken` has, by address, a flag for each such finding and how far each list of kin is used up. */
 static bool merge_with_kin(struct document *document, json_t *finding, bool same_id,
                            json_t *taken) {
-    size_t i;
-    json_t *other;
-    json_array_foreach (kin_of(document, finding), i, other) {
-        if (same_id && !field_is(other, "id", field_text(finding, "id")))
+    const json_t *kin = kin_of(document, finding, same_id);
+    struct digits cursor = thousands((uintptr_t)kin);
+    for (size_t i = field_count(taken, cursor.text); i < json_array_size(kin); i++) {
+        json_t *other = json_array_get(kin, i);
+        struct digits address = thousands((uintptr_t)other);
+        set_count(taken, cursor.text, i + 1);
+        if (field_flag(taken, address.text))
             continue;
-        char address[24];
-        snprintf(address, sizeof address, "%p", (void *)other);
-        if (field_flag(taken, address))
-            continue;
-        set_flag(taken, address, true);
+        set_flag(taken, address.text, true);
         merge_finding(other, finding);
         return true;
     }
@@ -168,6 +165,7 @@ static json_t *merge_list(struct document *document, const json_t *findings, boo
 }
 
 void document_add_report(struct document *document, json_t *report) {
+    origins_renumber(document, report);
     json_t *taken = json_object(), *item;
     json_t *moved = merge_list(document, json_object_get(report, "findings"), true, taken);
     json_t *fresh = merge_list(document, moved, false, taken);
@@ -180,6 +178,7 @@ void document_add_report(struct document *document, json_t *report) {
     json_decref(taken);
 
     json_array_extend(document->processes, json_object_get(report, "processes"));
+    origins_end_run(document);
     json_t *summary = json_object_get(report, "summary");
     add_count(document->summary, "suppressed", field_count(summary, "suppressed"));
     if (!field_flag(summary, "complete"))

@@ -11,6 +11,7 @@ struct document {
     json_t *root;
     json_t *summary, *processes, *findings; /* parts of `root` */
     json_t *by_id, *by_fingerprint;         /* indexes of `findings`, until it is filtered */
+    size_t runs, ended_processes;           /* the runs that have ended, and their processes */
 };
 
 struct document document_new(void);

@@ -32,6 +32,8 @@ json_t *subject_finding(const struct subject *subject, const char *kind, ledger_
                   "pids", subject->ledger->header.pid,                               //
                   "commands", json_object_get(subject->process, "command"),          //
                   "scope", "folded", "rate", "series", "stacks", "hints");
+    json_array_append_new(field_list(finding, "processes"),
+                          json_integer((json_int_t)subject->place));
     const struct ledger_type *record = ledger_type_at(subject->ledger, type);
     if (record && record->runtime)
         set_text(finding, "runtime", ledger_string(subject->ledger, record->runtime));

@@ -11,6 +11,7 @@ struct subject {
     const struct ledger *ledger;
     struct fate fate;
     json_t *process; /* its entry in processes[] */
+    size_t place;    /* and where that is */
     struct symbols *symbols;
     struct document *document;
     bool is_saved; /* the document goes to a file, so what no text shows is worth naming too */

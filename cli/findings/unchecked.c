@@ -52,6 +52,8 @@ static void add_command(const struct review *review, const struct journal_item *
         return;
     json_t *process = process_add(review->document, pid, fate_from_journal(review->journal, pid));
     process_set_command(process, command->text, command->entry.length);
+    if (command->entry.value > 0)
+        set_count(process, "rank", (uint64_t)command->entry.value - 1);
 }
 
 static void review_file(struct review *review, int pid, const char *path) {

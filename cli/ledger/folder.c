@@ -29,7 +29,10 @@ static void strings_free(struct strings *list) {
 static void add_ledger(struct folder *folder, const char *path) {
     struct folder_ledger *ledger = &folder->ledgers[folder->ledger_count];
     char *problem = NULL;
-    if (ledger_read_header(path, &ledger->header, &problem) == LEDGER_READ) {
+    enum ledger_outcome outcome = ledger_read_header(path, &ledger->header, &problem);
+    if (outcome == LEDGER_BEING_MADE)
+        strings_add(&folder->headless, xstrdup(path));
+    if (outcome == LEDGER_READ) {
         ledger->path = xstrdup(path);
         folder->ledger_count++;
     }
@@ -92,6 +95,7 @@ void folder_free(struct folder *folder) {
         free(folder->ledgers[i].path);
     free(folder->ledgers);
     journal_free(&folder->journal);
+    strings_free(&folder->headless);
     strings_free(&folder->runs);
     strings_free(&folder->problems);
 }

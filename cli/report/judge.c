@@ -2,6 +2,7 @@
 
 #include "cli/findings/fields.h"
 #include "cli/findings/leaks.h"
+#include "cli/findings/origins.h"
 #include "cli/options.h"
 
 static const struct {
@@ -27,22 +28,6 @@ static int by_importance(const json_t *a, const json_t *b) {
     return (left < right) - (left > right);
 }
 
-static int by_number(const json_t *a, const json_t *b) {
-    json_int_t left = json_integer_value(a), right = json_integer_value(b);
-    return (left > right) - (left < right);
-}
-
-static void tidy_pids(json_t *finding) {
-    json_t *pids = field_list(finding, "pids"), *distinct = json_array(), *pid;
-    list_sort(pids, by_number);
-    size_t i;
-    json_array_foreach (pids, i, pid) {
-        if (i == 0 || !json_equal(pid, json_array_get(pids, i - 1)))
-            json_array_append(distinct, pid);
-    }
-    json_object_set_new(finding, "pids", distinct);
-}
-
 static void cut_stack(json_t *stack, size_t depth) {
     json_t *frames = json_object_get(stack, "frames");
     for (size_t size = json_array_size(frames); size > depth; size--) {
@@ -63,7 +48,6 @@ static void cut_stacks_in(const json_t *entries, size_t depth) {
 static void finish_finding(json_t *finding, const struct options *options) {
     if (field_is(finding, "kind", "leak"))
         leak_describe(finding, options->leaks == LEAKS_REPEATED);
-    tidy_pids(finding);
     size_t i;
     json_t *stack;
     json_array_foreach (json_object_get(finding, "stacks"), i, stack) {
@@ -80,6 +64,7 @@ void judge_findings(struct document *document, const struct options *options) {
         if (!options_check_kind(options, field_text(item, "kind")))
             continue;
         finish_finding(item, options);
+        origins_describe(item, document->processes);
         add_count(document->summary, severities[severity_rank(item)].counter, 1);
         json_array_append(document->findings, item);
     }

@@ -8,6 +8,7 @@
 #include "cli/options.h"
 #include "cli/report/judge.h"
 #include "cli/report/publish.h"
+#include "cli/report/ranks.h"
 #include "cli/report/saved.h"
 #include "common/file_pattern.h"
 
@@ -42,6 +43,7 @@ static int conclude(struct analysis *analysis, const struct edition *edition) {
 
 int report_run(const struct options *options, const char *folder, pid_t command) {
     struct analysis analysis = analysis_new(options);
+    analysis.is_own_run = true;
     if (!analyse_folder(&analysis, folder)) {
         char *problem = xasprintf("the run's journal is gone from %s", folder);
         document_add_unreadable(&analysis.document, problem);
@@ -50,45 +52,60 @@ int report_run(const struct options *options, const char *folder, pid_t command)
     /* The run cannot be repeated, so what can be read is still reported, with the rest named. */
     if (options->log)
         complain_of_inputs(&analysis);
+    judge_ranks(&analysis.document, options->expect_ranks);
     int status = conclude(&analysis, &(struct edition){.paths = {.pid = command, .rank = -1}});
     analysis_free(&analysis);
     return status;
 }
 
-/* Analyses ledgers at once, and keeps a saved report in `saved`. */
-static void read_input(struct analysis *analysis, const char *path, json_t *saved) {
+/* Returns false if the path is neither a ledger nor a folder. */
+static bool read_ledgers(struct analysis *analysis, const char *path) {
     struct stat status;
-    char *problem = NULL;
     if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
-        if (!analyse_folder(analysis, path))
-            problem = xasprintf("%s holds no ledgers; --ledger=DIR keeps them", path);
-    } else if (file_name_matches(path, "*" LEDGER_SUFFIX)) {
-        analyse_ledger(analysis, path, NULL);
-    } else {
-        json_t *report = saved_report_read(path, &problem);
-        if (report)
-            json_array_append_new(saved, report);
+        if (!analyse_folder(analysis, path)) {
+            char *problem = xasprintf("%s holds no ledgers; --ledger=DIR keeps them", path);
+            document_add_unreadable(&analysis->document, problem);
+            free(problem);
+        }
+        return true;
     }
-    if (problem)
-        document_add_unreadable(&analysis->document, problem);
-    free(problem);
+    bool is_ledger = file_name_matches(path, "*" LEDGER_SUFFIX);
+    if (is_ledger)
+        analyse_ledger(analysis, path, NULL);
+    return is_ledger;
+}
+
+/* Merges it at once, so that a thousand reports are never in memory together. */
+static bool read_saved(struct analysis *analysis, const char *path) {
+    char *problem = NULL;
+    json_t *report = saved_report_read(path, &problem);
+    if (!report) {
+        complain("%s", problem);
+        free(problem);
+        return false;
+    }
+    document_add_report(&analysis->document, report);
+    json_decref(report);
+    return true;
 }
 
 int report_inputs(const struct options *options, char *const *inputs, size_t count) {
     struct analysis analysis = analysis_new(options);
-    json_t *saved = json_array(), *report;
+    /* Ledgers go first, since their findings merge by id with whatever is there. */
+    bool *is_read = xcalloc(count, sizeof *is_read);
     for (size_t i = 0; i < count; i++)
-        read_input(&analysis, inputs[i], saved);
+        is_read[i] = read_ledgers(&analysis, inputs[i]);
+    bool sound = !complain_of_inputs(&analysis);
+    for (size_t i = 0; i < count; i++)
+        if (!is_read[i] && !read_saved(&analysis, inputs[i]))
+            sound = false;
+    free(is_read);
 
     int status = STATUS_OWN_FAILURE;
-    if (!complain_of_inputs(&analysis)) {
-        size_t i;
-        json_array_foreach (saved, i, report) {
-            document_add_report(&analysis.document, report);
-        }
+    if (sound) {
+        judge_ranks(&analysis.document, options->expect_ranks);
         status = conclude(&analysis, &(struct edition){.paths = {.pid = getpid(), .rank = -1}});
     }
-    json_decref(saved);
     analysis_free(&analysis);
     return status;
 }

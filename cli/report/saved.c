@@ -12,12 +12,17 @@
 
 enum { MAX_REPORT = 1 << 30 };
 
-enum shape { TEXT, COUNT, FLAG, OBJECT, LIST };
+enum shape { TEXT, COUNT, COUNT_OR_NULL, FLAG, OBJECT, LIST, TEXTS, COUNTS };
 
 static const char *const shape_names[] = {
-    [TEXT] = "a string",      [COUNT] = "a whole number, 0 or more",
-    [FLAG] = "true or false", [OBJECT] = "an object",
+    [TEXT] = "a string",
+    [COUNT] = "a whole number, 0 or more",
+    [FLAG] = "true or false",
+    [OBJECT] = "an object",
     [LIST] = "a list",
+    [COUNT_OR_NULL] = "null or a whole number, 0 or more",
+    [TEXTS] = "a list of strings",
+    [COUNTS] = "a list of whole numbers, 0 or more",
 };
 
 /* What a verdict depends on, and what merging changes. Writers take any other field as it comes. */
@@ -34,11 +39,17 @@ static const struct rule stack_rules[] = {
 static const struct rule counted_rules[] = {
     {"api", TEXT, false, NULL}, {"type", TEXT, false, NULL}, {"count", COUNT, false, NULL}, {0}};
 static const struct rule finding_rules[] = {
-    {"kind", TEXT, false, NULL},           {"severity", TEXT, false, NULL},
-    {"fingerprint", TEXT, false, NULL},    {"message", TEXT, false, NULL},
-    {"count", COUNT, false, NULL},         {"pids", LIST, true, NULL},
-    {"folded", LIST, true, counted_rules}, {"stacks", LIST, false, stack_rules},
-    {"evidence", OBJECT, true, NULL},      {0},
+    {"kind", TEXT, false, NULL},
+    {"severity", TEXT, false, NULL},
+    {"fingerprint", TEXT, false, NULL},
+    {"message", TEXT, false, NULL},
+    {"count", COUNT, false, NULL},
+    {"pids", COUNTS, true, NULL},
+    {"processes", COUNTS, true, NULL},
+    {"folded", LIST, true, counted_rules},
+    {"stacks", LIST, false, stack_rules},
+    {"evidence", OBJECT, true, NULL},
+    {0},
 };
 static const struct rule handle_rules[] = {
     {"api", TEXT, false, NULL}, {"type", TEXT, false, NULL}, {"created", COUNT, false, NULL}, {0}};
@@ -49,6 +60,9 @@ static const struct rule exit_rules[] = {{"message", TEXT, false, NULL},
                                          {"threads", LIST, false, any_object},
                                          {0}};
 static const struct rule process_rules[] = {{"pid", COUNT, false, NULL},
+                                            {"rank", COUNT_OR_NULL, true, NULL},
+                                            {"run", COUNT, true, NULL},
+                                            {"ended", TEXT, false, NULL},
                                             {"handles", LIST, false, handle_rules},
                                             {"untracked", LIST, true, any_object},
                                             {"teardown", LIST, true, step_rules},
@@ -56,20 +70,39 @@ static const struct rule process_rules[] = {{"pid", COUNT, false, NULL},
                                             {0}};
 static const struct rule summary_rules[] = {{"errors", COUNT, false, NULL},
                                             {"complete", FLAG, false, NULL},
-                                            {"unmet", LIST, true, NULL},
-                                            {"unreadable", LIST, true, NULL},
+                                            {"unmet", TEXTS, true, NULL},
+                                            {"unreadable", TEXTS, true, NULL},
                                             {0}};
 static const struct rule report_rules[] = {{"summary", OBJECT, false, summary_rules},
                                            {"processes", LIST, false, process_rules},
                                            {"findings", LIST, false, finding_rules},
                                            {0}};
 
+static bool is_count(const json_t *value) {
+    return json_is_integer(value) && json_integer_value(value) >= 0;
+}
+
+static bool is_list_of(const json_t *list, enum shape shape) {
+    size_t i;
+    const json_t *item;
+    json_array_foreach (list, i, item) {
+        if (shape == TEXTS ? !json_is_string(item) : !is_count(item))
+            return false;
+    }
+    return json_is_array(list);
+}
+
 static bool has_shape(const json_t *value, enum shape shape) {
     switch (shape) {
     case TEXT:
         return json_is_string(value);
     case COUNT:
-        return json_is_integer(value) && json_integer_value(value) >= 0;
+        return is_count(value);
+    case COUNT_OR_NULL:
+        return is_count(value) || json_is_null(value);
+    case TEXTS:
+    case COUNTS:
+        return is_list_of(value, shape);
     case FLAG:
         return json_is_boolean(value);
     case OBJECT:
@@ -129,6 +162,23 @@ static char *check_findings(const json_t *report) {
     return NULL;
 }
 
+/* The numbers that merging adds to, or looks processes up by. */
+static char *check_places(const json_t *report) {
+    const json_t *processes = json_object_get(report, "processes"), *item, *place;
+    size_t i, j;
+    json_array_foreach (processes, i, item) {
+        if (field_count(item, "run") >= json_array_size(processes))
+            return xasprintf(".processes[%zu].run is more than the runs that there can be", i);
+    }
+    json_array_foreach (json_object_get(report, "findings"), i, item) {
+        json_array_foreach (json_object_get(item, "processes"), j, place) {
+            if (!json_array_get(processes, (size_t)json_integer_value(place)))
+                return xasprintf(".findings[%zu].processes[%zu] is not in .processes", i, j);
+        }
+    }
+    return NULL;
+}
+
 static char *check_report(const char *path, const json_t *report) {
     if (!field_is(json_object_get(report, "tool"), "name", "handlesan"))
         return xasprintf("%s is not a handlesan report", path);
@@ -138,9 +188,27 @@ static char *check_report(const char *path, const json_t *report) {
     char *fault = check_object(report, report_rules);
     if (!fault)
         fault = check_findings(report);
+    if (!fault)
+        fault = check_places(report);
     char *problem = fault ? xasprintf("the report %s is damaged: %s", path, fault) : NULL;
     free(fault);
     return problem;
+}
+
+/* A pipe has no size to check beforehand. */
+struct source {
+    FILE *file;
+    size_t size;
+    int error;
+};
+
+static size_t read_some(void *buffer, size_t wanted, void *data) {
+    struct source *source = data;
+    size_t length = fread(buffer, 1, wanted, source->file);
+    source->size += length;
+    if (ferror(source->file))
+        source->error = errno;
+    return source->size > MAX_REPORT || source->error ? (size_t)-1 : length;
 }
 
 json_t *saved_report_read(const char *path, char **problem) {
@@ -151,10 +219,15 @@ json_t *saved_report_read(const char *path, char **problem) {
     }
     struct stat status;
     json_error_t error;
-    json_t *report = NULL;
-    if (fstat(fileno(file), &status) == 0 && status.st_size > MAX_REPORT)
+    struct source source = {.file = file};
+    bool too_large = fstat(fileno(file), &status) == 0 && status.st_size > MAX_REPORT;
+    json_t *report =
+        too_large ? NULL : json_load_callback(read_some, &source, JSON_REJECT_DUPLICATES, &error);
+    if (too_large || source.size > MAX_REPORT)
         *problem = xasprintf("the report %s is larger than the limit of 1 GiB", path);
-    else if ((report = json_loadf(file, JSON_REJECT_DUPLICATES, &error)) == NULL)
+    else if (source.error)
+        *problem = xasprintf("cannot read %s: %s", path, strerror(source.error));
+    else if (!report)
         *problem = xasprintf("%s is not a JSON report: line %d: %s", path, error.line, error.text);
     else
         *problem = check_report(path, report);

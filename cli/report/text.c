@@ -1,6 +1,9 @@
 #include "cli/report/text.h"
 
 #include "cli/findings/fields.h"
+#include "cli/report/ranks.h"
+
+#include <string.h>
 
 static bool is_clean(const json_t *summary) {
     return !field_count(summary, "errors") && !field_count(summary, "warnings") &&
@@ -12,8 +15,14 @@ static void put_failures(struct page *page, const json_t *messages, const char *
     const json_t *message;
     json_array_foreach (messages, i, message) {
         page_put(page, INK_STRONG, "handlesan: ");
-        page_put(page, INK_ERROR, "%s: ", label);
-        page_put(page, INK_PLAIN, "%s", json_is_string(message) ? json_string_value(message) : "");
+        const char *text = json_is_string(message) ? json_string_value(message) : "";
+        if (strstr(text, RANKS_UNMET) == text) {
+            page_put(page, INK_ERROR, RANKS_UNMET);
+            text += strlen(RANKS_UNMET);
+        } else {
+            page_put(page, INK_ERROR, "%s: ", label);
+        }
+        page_put(page, INK_PLAIN, "%s", text);
         page_end_line(page);
     }
 }

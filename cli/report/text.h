@@ -17,6 +17,7 @@ char *text_report(const json_t *report, struct text_style style);
 
 /* Its parts. With `name_processes`, a finding says which processes it was in. */
 void text_put_finding(struct page *page, const json_t *finding, bool name_processes);
+void text_put_origins(struct page *page, const json_t *finding, bool several);
 void text_put_frames(struct page *page, const json_t *stack);
 void text_put_unfinished_exits(struct page *page, const json_t *report, bool verbose);
 void text_put_timelines(struct page *page, const json_t *report);

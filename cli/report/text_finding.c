@@ -8,8 +8,6 @@
 enum {
     MAX_ALIGNED = 56, /* a longer name does not push the other frames' places to the right */
     MAX_NAME = 160,
-    MAX_COMMAND = 100,
-    MAX_PIDS = 4,
     COLUMN_GAP = 3,
 };
 
@@ -149,26 +147,6 @@ static void put_headline(struct page *page, const json_t *finding) {
     }
 }
 
-static void put_processes(struct page *page, const json_t *finding) {
-    const json_t *pids = json_object_get(finding, "pids"), *command;
-    size_t count = json_array_size(pids), i;
-    if (count == 0)
-        return;
-    page_put(page, INK_PLAIN, "  in process%s ", count == 1 ? "" : "es");
-    for (i = 0; i < count && i < MAX_PIDS; i++)
-        page_put(page, INK_PLAIN, "%s%" JSON_INTEGER_FORMAT, i ? ", " : "",
-                 json_integer_value(json_array_get(pids, i)));
-    if (count > MAX_PIDS)
-        page_put(page, INK_PLAIN, " and %s more", thousands(count - MAX_PIDS).text);
-    json_array_foreach (json_object_get(finding, "commands"), i, command) {
-        if (json_string_length(command) == 0)
-            continue;
-        page_put(page, INK_PLAIN, i ? "; " : ": ");
-        page_put_short(page, INK_PLAIN, json_string_value(command), MAX_COMMAND);
-    }
-    page_end_line(page);
-}
-
 static void put_folded_orders(struct page *page, const json_t *finding) {
     size_t i;
     const json_t *entry;
@@ -221,8 +199,7 @@ static void put_timeline(struct page *page, const json_t *lines) {
 
 void text_put_finding(struct page *page, const json_t *finding, bool name_processes) {
     put_headline(page, finding);
-    if (name_processes)
-        put_processes(page, finding);
+    text_put_origins(page, finding, name_processes);
 
     const json_t *stacks = json_object_get(finding, "stacks"), *item;
     size_t i, column = 0;

@@ -2,6 +2,7 @@
 
 #include "cli/fail.h"
 #include "cli/findings/fields.h"
+#include "cli/report/ranks.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -142,8 +143,10 @@ static void put_counts(struct page *page, const json_t *summary, bool verbose,
                  verbose ? "" : " (see --verbose)");
     if (hidden)
         page_put(page, INK_PLAIN, ", %s suppressed", thousands(hidden).text);
-    if (json_array_size(json_object_get(summary, "unmet")) > 0)
-        page_put(page, INK_ERROR, ", but --require fails the run");
+    const char *unmet = json_string_value(json_array_get(json_object_get(summary, "unmet"), 0));
+    if (unmet)
+        page_put(page, INK_ERROR, ", %s --%s fails the run", errors ? "and" : "but",
+                 strstr(unmet, RANKS_UNMET) ? "expect-ranks" : "require");
     page_put(page, INK_PLAIN, ".");
 }
 

@@ -118,14 +118,14 @@ static void put_unfinished_exit(struct page *page, const json_t *process, const 
 }
 
 /* Whether a late call in this process has told the story already. */
-static bool is_explained(const json_t *report, const json_t *process) {
+static bool is_explained(const json_t *report, size_t process) {
     size_t i, j;
-    const json_t *finding, *pid;
+    const json_t *finding, *place;
     json_array_foreach (json_object_get(report, "findings"), i, finding) {
         if (!field_flag(finding, "crashed") || !field_is(finding, "severity", "error"))
             continue;
-        json_array_foreach (json_object_get(finding, "pids"), j, pid) {
-            if (json_equal(pid, json_object_get(process, "pid")))
+        json_array_foreach (json_object_get(finding, "processes"), j, place) {
+            if ((size_t)json_integer_value(place) == process)
                 return true;
         }
     }
@@ -137,7 +137,7 @@ void text_put_unfinished_exits(struct page *page, const json_t *report, bool ver
     const json_t *process;
     json_array_foreach (json_object_get(report, "processes"), i, process) {
         const json_t *state = json_object_get(process, "unfinished_exit");
-        if (json_is_object(state) && (verbose || !is_explained(report, process)))
+        if (json_is_object(state) && (verbose || !is_explained(report, i)))
             put_unfinished_exit(page, process, state);
     }
 }

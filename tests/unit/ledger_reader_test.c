@@ -3,6 +3,7 @@
 #include "cli/findings/analysis.h"
 #include "cli/findings/fields.h"
 #include "cli/report/judge.h"
+#include "cli/report/report.h"
 #include "cli/report/text.h"
 
 #include <fcntl.h>
@@ -67,15 +68,16 @@ Test(ledger_reader, damage_cannot_hide_a_leak) {
     assert_has(refusal(fake_save(fake, scratch_folder())), "impossible value");
 }
 
-Test(ledger_reader, one_being_made_holds_nothing) {
+Test(ledger_reader, one_with_no_header_is_nothing_to_its_run_and_damaged_later) {
     const char *folder = scratch_folder();
     spill_file(textf("%s/empty.ledger", folder), "");
     struct fake *fake = fake_new(FAKE_PID, LEDGER_NOT_ENDED);
     memset(fake->header->magic + 8, 0, 8);
     fake_save(fake, folder);
-    struct reported reported = report_on("", folder, NULL);
-    cr_assert_eq(reported.status, 0);
-    cr_assert_eq(json_array_size(json_object_get(reported.json, "processes")), 0);
+    struct options options = options_from("quiet");
+    cr_assert_eq(report_run(&options, folder, FAKE_PID), 0);
+    cr_assert_eq(report_on("", folder, NULL).status, STATUS_OWN_FAILURE);
+    cr_assert_eq(report_on("", textf("%s/empty.ledger", folder), NULL).status, STATUS_OWN_FAILURE);
 }
 
 Test(ledger_reader, a_writer_killed_between_stores_reads_fine) {
