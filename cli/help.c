@@ -38,6 +38,7 @@ static void print_option(FILE *out, const struct option_row *row) {
 
 void help_print(FILE *out) {
     fputs("Usage: handlesan run [options] [--] PROGRAM [ARGUMENT...]\n"
+          "       handlesan ctest [options] [--] PROGRAM [ARGUMENT...]\n"
           "       handlesan report [options] DIR|FILE...\n"
           "       handlesan apis [API...]\n"
           "       handlesan help | --version\n"
@@ -45,6 +46,7 @@ void help_print(FILE *out) {
           "Finds leaked and misused handles of GPU and compiler runtimes.\n"
           "\n"
           "  run      runs a program, and reports on it and its children when it ends\n"
+          "  ctest    the same, but a failure is SIGABRT, which no CTest property excuses\n"
           "  report   reports on kept ledgers, and merges saved JSON reports\n"
           "  apis     lists every hooked function and its effect\n"
           "\n"

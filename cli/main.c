@@ -1,4 +1,5 @@
 /* Reads the command line and hands over to one command. */
+#include "cli/accept/accept.h"
 #include "cli/apis.h"
 #include "cli/ctest.h"
 #include "cli/fail.h"
@@ -100,6 +101,7 @@ static int command_run(char *const *arguments) {
     if (options.ledger)
         run_make_ledger_folder(&options); /* first, so that a report can go there too */
     check_outputs();
+    options.accepted = accepted_read(&options);
     return run_program(&options, arguments);
 }
 
@@ -129,6 +131,7 @@ static int command_report(char *const *arguments) {
     if (count == 0)
         fail("report: no input given; usage: handlesan report [options] DIR|FILE...");
     check_outputs();
+    options.accepted = accepted_read(&options);
     int status = report_inputs(&options, inputs, count);
     free(inputs);
     return status;
@@ -159,6 +162,7 @@ static int command_verdict(char *const *arguments) {
     read_variable();
     refuse_if(options_conflict(&options));
     rank_paths_separate(&options, !options.quiet && !getenv(ENV_RUN) && is(arguments[0], "exit"));
+    options.accepted = accepted_read(&options);
     if (is(arguments[0], "exit") && arguments[1] && !arguments[2])
         return report_verdict_exit(&options, arguments[1]);
     unsigned long misuse;

@@ -11,4 +11,7 @@ void run_make_ledger_folder(const struct options *options);
  * call it once and then exit. */
 int run_program(const struct options *options, char *const *arguments);
 
+/* Whether run_program saw its program exit, with any status, and nothing failed the check. */
+bool run_has_passed(void);
+
 #endif

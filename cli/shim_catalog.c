@@ -20,7 +20,7 @@ static char *command_file(void) {
 }
 
 const char *shim_path(void) {
-    static const char *const places[] = {".", "../lib"};
+    static const char *const places[] = {".", "../lib/handlesan", "../lib"};
     static char *found;
     if (found)
         return found;
@@ -32,7 +32,7 @@ const char *shim_path(void) {
         free(candidate);
     }
     if (!found)
-        fail("cannot find " SHIM_FILE_NAME " in %s or %s/../lib", folder, folder);
+        fail("cannot find " SHIM_FILE_NAME " in %s or %s/../lib/handlesan", folder, folder);
     free(command);
     return found;
 }

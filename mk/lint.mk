@@ -2,7 +2,7 @@
 CLANG_FORMAT ?= clang-format-14
 CLANG_TIDY ?= clang-tidy-14
 
-LINT_FILES := $(sort $(shell find cli common examples heap hooks include scripts shim tests -type f \
+LINT_FILES := $(sort $(shell find cli common examples heap hooks include packaging scripts shim tests -type f \
     2>/dev/null) $(wildcard *.sh .ci/run))
 # `make lint ONLY='shim/ cli/run'` checks the paths that start so.
 LINT_FILES := $(filter $(addsuffix %,$(ONLY)) $(if $(ONLY),,%),$(LINT_FILES))

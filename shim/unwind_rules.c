@@ -3,12 +3,14 @@
  * for the caller's registers then spell out the rule. */
 #include "shim/unwind_rules.h"
 
+#include "shim/beside.h"
 #include "shim/libc.h"
 #include "shim/rebind.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <libunwind.h>
+#include <limits.h>
 
 #if defined(__x86_64__)
 #define UNWINDER_FILE "libunwind-x86_64.so.8"
@@ -226,8 +228,15 @@ void hs_forget_unwind_rules(void) {
 }
 
 bool hs_load_unwinder(void) {
+    /* The tarball brings a copy of its own. */
+    static char beside[PATH_MAX];
+    struct hs_text path = HS_TEXT(beside);
+    hs_add_own_folder(&path);
+    hs_add(&path, UNWINDER_FILE);
     /* RTLD_LOCAL, or its _Unwind functions would replace the host's. */
-    void *library = HS_LIBC(dlopen)(UNWINDER_FILE, RTLD_LOCAL | RTLD_NOW);
+    void *library = HS_LIBC(dlopen)(beside, RTLD_LOCAL | RTLD_NOW);
+    if (!library)
+        library = HS_LIBC(dlopen)(UNWINDER_FILE, RTLD_LOCAL | RTLD_NOW);
     bool is_whole = library != NULL;
 #define LOOK_UP(function)                                                                          \
     is_whole = is_whole && (unwinder.call_##function = (__typeof__(function) *)HS_LIBC(dlsym)(     \

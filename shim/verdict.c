@@ -1,8 +1,8 @@
 #include "shim/verdict.h"
 
-#include "common/file_pattern.h"
 #include "common/protocol.h"
 #include "common/text.h"
+#include "shim/beside.h"
 #include "shim/libc.h"
 #include "shim/settings.h"
 
@@ -80,14 +80,9 @@ static void arrange_descriptors(struct request *request) {
 static int become_command(void *argument) {
     struct request *request = argument;
     static const char *const places[] = {"", "../bin/", "../../bin/"};
-    static char shim[PATH_MAX];
-    /* `run` preloads the shim through a link when its own path cannot be put in LD_PRELOAD. */
-    long length = HS_SYS(readlinkat, AT_FDCWD, hs_settings.shim_path, shim, sizeof shim - 1);
-    shim[length > 0 ? length : 0] = '\0';
-    const char *library = shim[0] == '/' ? shim : hs_settings.shim_path;
     for (size_t i = 0; i < HS_COUNT(places); i++) {
         struct hs_text path = HS_TEXT(request->path);
-        hs_add_slice(&path, (struct slice){library, (size_t)(file_name_of(library) - library)});
+        hs_add_own_folder(&path);
         hs_add(&path, places[i]);
         hs_add(&path, COMMAND_FILE_NAME);
         HS_SYS(execve, request->path, request->arguments, request->environment);

@@ -1,0 +1,25 @@
+#include "cli/ctest.h"
+
+#include "cli/fail.h"
+#include "cli/run.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+
+static void abort_unless_passed(void) {
+    if (run_has_passed())
+        return;
+    complain("aborting, so that the test fails whatever it expects");
+    fflush(NULL);
+    prctl(PR_SET_DUMPABLE, 0); /* a core of this process would tell nobody anything */
+    signal(SIGABRT, SIG_DFL);
+    abort();
+}
+
+/* This is registered first and so runs last, when the temporary folder has been removed. */
+void ctest_abort_unless_passed(void) {
+    if (atexit(abort_unless_passed) != 0)
+        fail_out_of_memory();
+}
