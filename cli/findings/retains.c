@@ -235,12 +235,28 @@ static struct blame blame_for(struct retains *retains, const struct calls *given
     return blame;
 }
 
-struct blame retains_blame(struct retains *retains, ledger_id handle) {
-    const struct ledger *ledger = retains->subject->ledger;
+static size_t count_tallies(const struct retains *retains, ledger_id handle) {
     size_t count = 0;
     for (uint32_t i = retains->first_tally[ledger_handle_slot(handle)]; i;
          i = retains->next_tally[i])
         count++;
+    return count;
+}
+
+struct calls *retains_calls(struct retains *retains, ledger_id handle, size_t *count) {
+    size_t tallies = count_tallies(retains, handle);
+    struct calls *calls = tallies ? xcalloc(tallies + 1, sizeof *calls) : NULL;
+    *count = calls ? gather(retains, handle, calls) : 0;
+    return calls;
+}
+
+ledger_id retains_site(struct retains *retains, const struct callers *callers) {
+    return find_place(retains, callers)->site;
+}
+
+struct blame retains_blame(struct retains *retains, ledger_id handle) {
+    const struct ledger *ledger = retains->subject->ledger;
+    size_t count = count_tallies(retains, handle);
     if (count == 0)
         return (struct blame){0};
 

@@ -35,6 +35,12 @@ void retains_close(struct retains *retains);
 /* All zero for a handle that was never retained. */
 struct blame retains_blame(struct retains *retains, ledger_id handle);
 
+/* The handle's creation, retains and releases, not yet paired, or NULL if it was never retained.
+ * The caller frees them. */
+struct calls *retains_calls(struct retains *retains, ledger_id handle, size_t *count);
+/* A site of the place that some of those calls came from. */
+ledger_id retains_site(struct retains *retains, const struct callers *callers);
+
 size_t suspects_listed(const struct suspects *suspects);
 void retain_counts_add(struct retain_counts *sum, const struct retain_counts *more);
 

@@ -1,7 +1,10 @@
 #include "cli/report/publish.h"
 
 #include "cli/fail.h"
+#include "cli/findings/fields.h"
 #include "cli/options.h"
+#include "cli/report/formats.h"
+#include "cli/report/judge.h"
 #include "cli/report/output.h"
 #include "cli/report/text.h"
 
@@ -45,27 +48,49 @@ static bool publish_text(const struct document *document, const struct options *
     return written;
 }
 
-static bool publish_json(const struct document *document, const struct options *options,
+struct format {
+    const char *name, *pattern;
+    char *(*write)(const json_t *report);
+};
+
+static bool publish_file(const struct document *document, const struct format *format,
                          const struct edition *edition) {
-    if (!options->json)
+    if (!format->pattern)
         return true;
-    char *path = path_expand(options->json, &edition->paths);
+    char *path = path_expand(format->pattern, &edition->paths);
     bool written = true;
     if (!edition->interim || !output_is_stream(path)) {
-        char *json = json_dumps(document->root, JSON_INDENT(1));
-        if (!json)
-            fail_out_of_memory();
-        char *text = xasprintf("%s\n", json);
-        written = save("JSON", path, text);
+        char *text = format->write(document->root);
+        written = save(format->name, path, text);
         free(text);
-        free(json);
     }
     free(path);
     return written;
 }
 
+/* The writers see no options, so the document tells them what fails the run. */
+static void record_verdicts(const struct document *document, const struct options *options) {
+    size_t i;
+    json_t *finding;
+    json_array_foreach (document->findings, i, finding) {
+        set_flag(finding, "fails", finding_fails(finding, options));
+    }
+    set_flag(document->summary, "failed",
+             document_fails(document) ||
+                 json_array_size(json_object_get(document->summary, "unreadable")) > 0);
+}
+
 bool publish(const struct document *document, const struct options *options,
              const struct edition *edition) {
+    const struct format formats[] = {
+        {"JSON", options->json, json_report},
+        {"SARIF", options->sarif, sarif_report},
+        {"JUnit", options->junit, junit_report},
+        {"HTML", options->html, html_report},
+    };
+    record_verdicts(document, options);
     bool written = publish_text(document, options, edition);
-    return publish_json(document, options, edition) && written;
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
+        written &= publish_file(document, &formats[i], edition);
+    return written;
 }

@@ -1,0 +1,14 @@
+#include "cli/report/formats.h"
+
+#include "cli/fail.h"
+
+#include <stdlib.h>
+
+char *json_report(const json_t *report) {
+    char *json = json_dumps(report, JSON_INDENT(1));
+    if (!json)
+        fail_out_of_memory();
+    char *text = xasprintf("%s\n", json);
+    free(json);
+    return text;
+}

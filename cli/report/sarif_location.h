@@ -1,0 +1,25 @@
+/* SARIF's messages, locations and stacks. Each function returns a new value. */
+#ifndef HANDLESAN_SARIF_LOCATION_H
+#define HANDLESAN_SARIF_LOCATION_H
+
+#include "cli/report/page.h"
+
+#include <jansson.h>
+
+#define SARIF_ROOT "%SRCROOT%"
+
+/* Puts text so that no part of it reads as a link or a placeholder. */
+void sarif_put(struct page *page, const char *text);
+json_t *sarif_message(const char *text);
+
+/* It always names a file, since code scanning drops a result with none. `frame` may be NULL. */
+json_t *sarif_location(const json_t *frame, const char *message);
+
+/* These are NULL for a stack with no frames to show. */
+json_t *sarif_stack(const json_t *stack);
+json_t *sarif_code_flow(const json_t *stack);
+
+/* Never empty. */
+const char *sarif_heading(const json_t *stack);
+
+#endif
