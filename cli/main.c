@@ -133,6 +133,7 @@ static int command_report(char *const *arguments) {
     check_outputs();
     options.accepted = accepted_read(&options);
     int status = report_inputs(&options, inputs, count);
+    accepted_free(options.accepted);
     free(inputs);
     return status;
 }
@@ -157,6 +158,19 @@ static int command_help(char *const *arguments) {
     return finish_output();
 }
 
+/* The report of a misuse must not replace the baseline by which the rest will be judged. */
+static void spare_baseline(void) {
+    if (!options.json || !options.baseline)
+        return;
+    char *json = path_expand_here(options.json), *baseline = path_expand_here(options.baseline);
+    if (paths_are_one_file(json, baseline)) {
+        free(options.json);
+        options.json = NULL;
+    }
+    free(baseline);
+    free(json);
+}
+
 /* The shim's way in; see common/protocol.h. */
 static int command_verdict(char *const *arguments) {
     read_variable();
@@ -165,6 +179,7 @@ static int command_verdict(char *const *arguments) {
     options.accepted = accepted_read(&options);
     if (is(arguments[0], "exit") && arguments[1] && !arguments[2])
         return report_verdict_exit(&options, arguments[1]);
+    spare_baseline();
     unsigned long misuse;
     if (is(arguments[0], "misuse") && arguments[1] && arguments[2] && !arguments[3] &&
         slice_to_number(slice_of(arguments[2]), UINT32_MAX, &misuse))

@@ -24,9 +24,11 @@ static const char *const kinds[] = {
 static const char *const leaks[] = {[LEAKS_ALL] = "all", [LEAKS_REPEATED] = "repeated"};
 static const char *const on_error[] = {
     [ON_ERROR_CONTINUE] = "continue", [ON_ERROR_ABORT] = "abort"};
+static const char *const fail_on[] = {[FAIL_ON_ERROR] = "error", [FAIL_ON_WARNING] = "warning"};
 
 const struct vocabulary api_words = {apis, COUNT(apis)};
 const struct vocabulary kind_words = {kinds, COUNT(kinds)};
+static const struct vocabulary fail_on_words = {fail_on, COUNT(fail_on)};
 static const struct vocabulary leaks_words = {leaks, COUNT(leaks)};
 static const struct vocabulary on_error_words = {on_error, COUNT(on_error)};
 
@@ -38,9 +40,14 @@ _Static_assert(DEFAULT_HEAP_INTERVAL == 65536, "so is what `heap` implies");
 
 const struct option_row option_table[] = {
     {"json", "also write the report as JSON", OPTION_OUTPUT, MEMBER(json)},
+    {"sarif", "also write it as SARIF, for code scanning", OPTION_OUTPUT, MEMBER(sarif)},
+    {"junit", "also write it as JUnit XML", OPTION_OUTPUT, MEMBER(junit)},
+    {"html", "also write it as one HTML page", OPTION_OUTPUT, MEMBER(html)},
     {"log", "write the text report here, not to standard error", OPTION_OUTPUT, MEMBER(log)},
     {"exitcode", "the status when there are errors; 0 keeps the program's", OPTION_NUMBER,
      MEMBER(exitcode), .preset = "23", .most = 255},
+    {"fail-on", "the lowest severity that fails the run", OPTION_CHOICE, MEMBER(fail_on),
+     .preset = "error", .words = &fail_on_words},
     {"checks", "the kinds of finding to report", OPTION_LIST, MEMBER(checks), .preset = "all",
      .words = &kind_words, .for_program = true},
     {"leaks", "'repeated' makes a note of a handle made once and kept", OPTION_CHOICE,
@@ -49,6 +56,14 @@ const struct option_row option_table[] = {
      OPTION_LIST, MEMBER(require), .words = &api_words},
     {"expect-ranks", "fail unless each of N ranks is there once, and ran to its end", OPTION_NUMBER,
      MEMBER(expect_ranks), .least = 1, .most = 1 << 24},
+    {"skip", "leave matching commands unchecked; repeatable", OPTION_GLOBS, MEMBER(skip),
+     .for_program = true},
+    {"suppressions", "hide the findings that this file's entries match; repeatable", OPTION_INPUTS,
+     MEMBER(suppressions), .for_program = true},
+    {"gen-suppressions", "write entries that hide exactly this run's findings", OPTION_OUTPUT,
+     MEMBER(gen_suppressions)},
+    {"baseline", "an earlier JSON report: only new findings and grown leaks fail", OPTION_INPUT,
+     MEMBER(baseline), .for_program = true},
     {"apis", "the APIs to track", OPTION_LIST, MEMBER(apis), .preset = "all", .words = &api_words,
      .for_program = true},
     {"depth", "frames kept per stack", OPTION_NUMBER, MEMBER(depth), .preset = "32", .least = 1,

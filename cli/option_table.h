@@ -11,6 +11,9 @@ enum option_type {
     OPTION_LIST,   /* word_set */
     OPTION_OUTPUT, /* char *: the pattern of a file to write */
     OPTION_FOLDER, /* char *: the pattern of a folder */
+    OPTION_INPUT,  /* char *: the pattern of a file to read */
+    OPTION_INPUTS, /* struct texts: one such pattern for each time that it is given */
+    OPTION_GLOBS,  /* struct texts */
 };
 
 struct option_row {
@@ -18,7 +21,7 @@ struct option_row {
     const char *meaning;
     enum option_type type;
     bool run_only;       /* `report` has no use for it */
-    bool for_program;    /* the shim or `verdict` reads it during a run; not for paths */
+    bool for_program;    /* the shim or `verdict` reads it during a run; not for outputs */
     size_t member;       /* its offset in `struct options` */
     const char *preset;  /* the default, as a user would write it; NULL for none */
     const char *implied; /* the value if none is given; then only `=` can give one */

@@ -12,7 +12,18 @@
 #define MEMBER_OF(options, row, type) (*(type *)((char *)(options) + (row)->member))
 
 static bool holds_path(const struct option_row *row) {
-    return row->type == OPTION_OUTPUT || row->type == OPTION_FOLDER;
+    return row->type == OPTION_OUTPUT || row->type == OPTION_FOLDER || row->type == OPTION_INPUT;
+}
+
+static bool is_repeatable(const struct option_row *row) {
+    return row->type == OPTION_INPUTS || row->type == OPTION_GLOBS;
+}
+
+void texts_free(struct texts *texts) {
+    for (size_t i = 0; i < texts->count; i++)
+        free(texts->items[i]);
+    free(texts->items);
+    *texts = (struct texts){0};
 }
 
 const char *option_path(const struct options *options, const struct option_row *row) {
@@ -20,11 +31,10 @@ const char *option_path(const struct options *options, const struct option_row *
 }
 
 char *option_placeholder(const struct option_row *row) {
-    static const char *const placeholders[] = {[OPTION_SWITCH] = "",
-                                               [OPTION_NUMBER] = "N",
-                                               [OPTION_LIST] = "LIST",
-                                               [OPTION_OUTPUT] = "FILE",
-                                               [OPTION_FOLDER] = "DIR"};
+    static const char *const placeholders[] = {
+        [OPTION_SWITCH] = "",     [OPTION_NUMBER] = "N",   [OPTION_LIST] = "LIST",
+        [OPTION_OUTPUT] = "FILE", [OPTION_FOLDER] = "DIR", [OPTION_INPUT] = "FILE",
+        [OPTION_INPUTS] = "FILE", [OPTION_GLOBS] = "GLOB"};
     if (row->type == OPTION_CHOICE)
         return words_join(row->words, words_all(row->words), "|");
     return xstrdup(placeholders[row->type]);
@@ -107,6 +117,19 @@ static char *set_path(char **member, struct slice value) {
     return NULL;
 }
 
+static char *add_text(struct texts *texts, const struct option_row *row, struct slice value) {
+    char *text = NULL, *problem = NULL;
+    if (row->type == OPTION_INPUTS)
+        problem = set_path(&text, value);
+    else
+        text = xstrndup(value.start, value.length);
+    if (text) {
+        texts->items = xreallocarray(texts->items, texts->count + 1, sizeof *texts->items);
+        texts->items[texts->count++] = text;
+    }
+    return problem;
+}
+
 static char *set_value(struct options *options, const struct option_row *row, struct slice value) {
     if (row->type == OPTION_SWITCH)
         return set_switch(options, row, value);
@@ -120,6 +143,8 @@ static char *set_value(struct options *options, const struct option_row *row, st
     }
     if (holds_path(row))
         return set_path(&MEMBER_OF(options, row, char *), value);
+    if (is_repeatable(row))
+        return add_text(&MEMBER_OF(options, row, struct texts), row, value);
     if (row->type == OPTION_LIST)
         return set_list(&MEMBER_OF(options, row, word_set), row, value);
     if (row->type == OPTION_CHOICE)
@@ -153,6 +178,8 @@ void options_free(struct options *options) {
         if (holds_path(row)) {
             free(MEMBER_OF(options, row, char *));
             MEMBER_OF(options, row, char *) = NULL;
+        } else if (is_repeatable(row)) {
+            texts_free(&MEMBER_OF(options, row, struct texts));
         }
     }
 }
@@ -225,12 +252,42 @@ static char *value_text(const struct options *options, const struct option_row *
     return words_join(row->words, MEMBER_OF(options, row, word_set), ",");
 }
 
+/* Takes `text`. A path is made absolute, since the program may change its folder. */
+static char *with_setting(char *text, const struct option_row *row, const char *given) {
+    char *value = row->type == OPTION_GLOBS ? xstrdup(given) : path_pin(given);
+    bool needs_quote = strpbrk(value, ": \t\n\r") || *value == '"' || *value == '\'';
+    const char *quote = !needs_quote ? "" : strchr(value, '"') ? "'" : "\"";
+    if (needs_quote && strchr(value, *quote))
+        fail("%s: %s has both kinds of quote, so " ENV_OPTIONS " cannot pass it on", row->name,
+             value);
+    char *longer =
+        xasprintf("%s%s%s=%s%s%s", text, *text ? ":" : "", row->name, quote, value, quote);
+    free(value);
+    free(text);
+    return longer;
+}
+
+static char *with_settings(char *text, const struct options *options,
+                           const struct option_row *row) {
+    if (holds_path(row))
+        return option_path(options, row) ? with_setting(text, row, option_path(options, row))
+                                         : text;
+    const struct texts *texts = &MEMBER_OF(options, row, struct texts);
+    for (size_t i = 0; i < texts->count; i++)
+        text = with_setting(text, row, texts->items[i]);
+    return text;
+}
+
 char *options_for_program(const struct options *options) {
     struct options defaults = options_default();
     char *text = xstrdup("");
     for (const struct option_row *row = option_table; row < option_table + option_count; row++) {
         if (!row->for_program)
             continue;
+        if (holds_path(row) || is_repeatable(row)) {
+            text = with_settings(text, options, row);
+            continue;
+        }
         char *value = value_text(options, row), *preset = value_text(&defaults, row);
         if (strcmp(value, preset) != 0) {
             char *longer = xasprintf("%s%s%s=%s", text, *text ? ":" : "", row->name, value);

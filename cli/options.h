@@ -21,11 +21,24 @@ extern const struct vocabulary kind_words; /* the kinds of finding */
 
 enum leaks_mode { LEAKS_ALL, LEAKS_REPEATED };
 enum on_error_mode { ON_ERROR_CONTINUE, ON_ERROR_ABORT };
+enum fail_on_mode { FAIL_ON_ERROR, FAIL_ON_WARNING };
+
+/* The values of an option that can be repeated. */
+struct texts {
+    char **items;
+    size_t count;
+};
+
+void texts_free(struct texts *texts);
 
 struct options {
     /* Patterns as the user wrote them (see cli/paths.h), or NULL. Owned by this structure. */
-    char *json, *log, *ledger;
+    char *json, *sarif, *junit, *html, *log, *ledger;
+    char *baseline, *gen_suppressions;
+    struct texts suppressions, skip;
+    struct accepted *accepted; /* what those files hold (cli/accept/accept.h), or NULL; not owned */
     unsigned exitcode, depth;
+    unsigned fail_on;      /* enum fail_on_mode */
     unsigned leaks;        /* enum leaks_mode */
     unsigned on_error;     /* enum on_error_mode */
     word_set checks;       /* of kind_words */

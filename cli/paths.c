@@ -68,6 +68,30 @@ char *path_expand(const char *pattern, const struct path_values *values) {
     return numbered;
 }
 
+char *path_expand_here(const char *pattern) {
+    return path_expand(pattern, &(struct path_values){.pid = getpid(), .rank = -1});
+}
+
+char *path_pin(const char *pattern) {
+    char *path = path_expand_here(pattern), *absolute = realpath(path, NULL);
+    const char *from = absolute ? absolute : path;
+    char *pinned = xcalloc(strlen(from) + 1, 2);
+    for (char *to = pinned; *from; from++) {
+        *to++ = *from;
+        if (*from == '%')
+            *to++ = '%';
+    }
+    free(absolute);
+    free(path);
+    return pinned;
+}
+
+bool paths_are_one_file(const char *one, const char *other) {
+    struct stat a, b;
+    return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
 /* Where a file would be made for a path that does not exist, which may be a dangling link. The
  * caller has ruled out a loop. */
 static char *end_of_links(const char *start) {

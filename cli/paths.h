@@ -19,6 +19,14 @@ char *path_pattern_problem(const char *pattern);
  * that has a problem; the option parser lets none through. */
 char *path_expand(const char *pattern, const struct path_values *values);
 
+/* The same, for this process. */
+char *path_expand_here(const char *pattern);
+/* A pattern that gives any process, in any folder, what `pattern` gives this one. The caller frees
+ * it. */
+char *path_pin(const char *pattern);
+
+bool paths_are_one_file(const char *one, const char *other);
+
 /* 0 if a file could be written at `path`, else the errno that says why not. Changes nothing. */
 int path_write_error(const char *path);
 

@@ -51,6 +51,7 @@ enum journal_kind {
     JOURNAL_LOADED,       /* pid loaded the library whose absolute path is the text */
     JOURNAL_UNFOLLOWED,   /* pid ran the shell command in the text with the shim's variables gone */
     JOURNAL_CHANGED_USER, /* pid is becoming the user `value`, who cannot write to the folder */
+    JOURNAL_SKIPPED,      /* pid, whose command line is the text, matches `skip` */
     JOURNAL_LOST,         /* pid called a runtime but has no ledger; `value` is errno */
 };
 

@@ -43,6 +43,8 @@ bool hs_journal(enum journal_kind kind, int pid, int value, const char *text) {
 }
 
 void hs_journal_new_modules(void) {
+    if (hs_settings.is_skipped)
+        return;
     int fd = -1;
     for (const struct hs_module *module = hs_modules; module; module = module->next) {
         if (module->is_new && module->path[0] && module->elf.dynamic != _DYNAMIC &&

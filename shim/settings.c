@@ -8,6 +8,7 @@
 #include "shim/environment.h"
 #include "shim/heap.h"
 #include "shim/libc.h"
+#include "shim/skip.h"
 #include "shim/system.h"
 
 #include <fcntl.h>
@@ -147,11 +148,14 @@ bool hs_read_settings(void) {
         hs_settings.run_folder = hs_variable(hs_settings.environment, ENV_RUN);
         hs_settings.ledger_folder = hs_settings.run_folder;
     }
+    hs_apply_skip(options ? options : "");
     hs_hide_added_variables();
     return true;
 }
 
 bool hs_api_is_enabled(const char *name) {
+    if (hs_settings.is_skipped)
+        return false;
     struct slice list = hs_settings.apis, word;
     while (slice_next_word(&list, ',', &word)) {
         if (slice_is(word, name) || slice_is(word, "all"))

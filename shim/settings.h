@@ -19,6 +19,7 @@ struct hs_settings {
     int exitcode;
     unsigned heap_interval; /* 0: the heap is not sampled */
     bool has_quarantine;
+    bool is_skipped; /* no API is enabled */
     bool abort_on_error, has_requirement;
     /* Under bare LD_PRELOAD only: */
     const char *working_folder;

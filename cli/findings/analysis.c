@@ -1,10 +1,12 @@
 #include "cli/findings/analysis.h"
 
+#include "cli/accept/skip.h"
 #include "cli/fail.h"
 #include "cli/findings/leaks.h"
 #include "cli/findings/misuses.h"
 #include "cli/findings/origins.h"
 #include "cli/findings/processes.h"
+#include "cli/findings/sources.h"
 #include "cli/findings/unchecked.h"
 #include "cli/findings/unfinished_exit.h"
 #include "cli/options.h"
@@ -28,6 +30,15 @@ void analysis_free(struct analysis *analysis) {
     symbols_close(analysis->symbols);
 }
 
+static bool is_saved(const struct options *options) {
+    return options->json || options->sarif || options->junit || options->html;
+}
+
+void analysis_add_sources(struct analysis *analysis) {
+    if (is_saved(analysis->options))
+        sources_attach(analysis->document.findings);
+}
+
 struct subject analysis_add_process(struct analysis *analysis, const struct ledger *ledger,
                                     const struct folder *folder) {
     struct subject subject = {
@@ -35,7 +46,7 @@ struct subject analysis_add_process(struct analysis *analysis, const struct ledg
         .fate = fate_of_ledger(&ledger->header, folder),
         .symbols = analysis->symbols,
         .document = &analysis->document,
-        .is_saved = analysis->options->json != NULL,
+        .is_saved = is_saved(analysis->options),
     };
     process_add_subject(&subject);
     return subject;
@@ -54,7 +65,10 @@ void analyse_ledger(struct analysis *analysis, const char *path, const struct fo
         problem = xasprintf(
             "the ledger %s has no header: it is damaged, or its process was killed while making it",
             path);
-    if (outcome == LEDGER_READ) {
+    if (outcome == LEDGER_READ &&
+        skip_ledger(analysis->options, &analysis->document, &ledger, folder)) {
+        ledger_free(&ledger);
+    } else if (outcome == LEDGER_READ) {
         struct subject subject = analysis_add_process(analysis, &ledger, folder);
         misuses_find(&subject);
         suspicions_find(&subject);

@@ -4,6 +4,7 @@
 #include "cli/findings/fields.h"
 #include "cli/findings/origins.h"
 #include "cli/findings/retains.h"
+#include "cli/findings/shares.h"
 
 #include <stdlib.h>
 
@@ -93,6 +94,9 @@ static void merge_finding(json_t *into, json_t *from) {
     add_count(into, "bytes", field_count(from, "bytes"));
     json_array_extend(field_list(into, "pids"), field_list(from, "pids"));
     json_array_extend(field_list(into, "processes"), field_list(from, "processes"));
+    shares_merge(into, from);
+    if (!field_flag(from, "baselined"))
+        json_object_del(into, "baselined");
     merge_stacks(field_list(into, "stacks"), field_list(from, "stacks"));
     if (json_is_object(json_object_get(into, "evidence")))
         merge_evidence(json_object_get(into, "evidence"), json_object_get(from, "evidence"));
@@ -126,6 +130,7 @@ static void append_finding(struct document *document, json_t *finding) {
 
 void document_add_finding(struct document *document, json_t *finding) {
     json_t *same = json_object_get(document->by_id, field_text(finding, "id"));
+    shares_settle(finding, same);
     if (same)
         merge_finding(same, finding);
     else
@@ -181,6 +186,10 @@ void document_add_report(struct document *document, json_t *report) {
     origins_end_run(document);
     json_t *summary = json_object_get(report, "summary");
     add_count(document->summary, "suppressed", field_count(summary, "suppressed"));
+    if (field_count(summary, "skipped"))
+        add_count(document->summary, "skipped", field_count(summary, "skipped"));
+    json_array_extend(field_list(document->summary, "suppressions"),
+                      field_list(summary, "suppressions"));
     if (!field_flag(summary, "complete"))
         document_mark_incomplete(document);
     json_array_extend(field_list(document->summary, "unreadable"),

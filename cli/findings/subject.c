@@ -1,6 +1,7 @@
 #include "cli/findings/subject.h"
 
 #include "cli/findings/fields.h"
+#include "cli/findings/shares.h"
 
 static const char *or_unknown(const char *text) {
     return text ? text : "unknown";
@@ -37,5 +38,6 @@ json_t *subject_finding(const struct subject *subject, const char *kind, ledger_
     const struct ledger_type *record = ledger_type_at(subject->ledger, type);
     if (record && record->runtime)
         set_text(finding, "runtime", ledger_string(subject->ledger, record->runtime));
+    shares_begin(finding, &subject->ledger->header);
     return finding;
 }

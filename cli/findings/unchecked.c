@@ -1,5 +1,6 @@
 #include "cli/findings/unchecked.h"
 
+#include "cli/accept/skip.h"
 #include "cli/fail.h"
 #include "cli/findings/fields.h"
 #include "cli/findings/processes.h"
@@ -8,6 +9,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+
+enum { MAX_SKIPPED_COMMANDS = 100 };
 
 struct review {
     struct document *document;
@@ -74,6 +77,15 @@ static void review_program(struct review *review, const struct journal_item *ite
         return;
     struct inspect_program program = inspect_program(item->text);
     const char *path = program.path ? program.path : item->text;
+    if (skip_matches(review->options, slice_of(item->text)) ||
+        skip_matches(review->options, slice_of(path))) {
+        /* If the shim reached it, it says so itself. */
+        if (program.barrier != INSPECT_REACHABLE)
+            note(review, item->entry.pid,
+                 (struct untracked){.module = path, .reason = SKIP_REASON});
+        free(program.path);
+        return;
+    }
     if (program.barrier != INSPECT_REACHABLE) {
         char *reason = xasprintf("it %s, which keeps a preloaded library out",
                                  inspect_barrier_text(program.barrier));
@@ -82,6 +94,25 @@ static void review_program(struct review *review, const struct journal_item *ite
     }
     review_file(review, item->entry.pid, path);
     free(program.path);
+}
+
+/* All are counted. Of the later ones, only the first of each program is listed. */
+static void review_skipped(struct review *review, const struct journal_item *item) {
+    json_t *summary = review->document->summary;
+    add_count(summary, "skipped", 1);
+    char *program = xstrndup(item->text, strcspn(item->text, " "));
+    if (is_new(review, "skipped", program) ||
+        field_count(summary, "skipped") <= MAX_SKIPPED_COMMANDS) {
+        int pid = item->entry.pid;
+        json_t *process = last_entry(review, pid);
+        /* An entry with this pid may be what the process was before or after an exec. */
+        if (!process || !field_is(process, "command", item->text)) {
+            process = process_add(review->document, pid, fate_from_journal(review->journal, pid));
+            set_text(process, "command", item->text);
+        }
+        process_add_untracked(review->document, process, (struct untracked){.reason = SKIP_REASON});
+    }
+    free(program);
 }
 
 static void review_gap(struct review *review, const struct journal_item *item) {
@@ -124,6 +155,8 @@ void unchecked_find(struct document *document, size_t first_process, const struc
             command_started |= item->entry.pid == command;
         } else if (item->entry.kind == JOURNAL_LOADED) {
             review_file(&review, item->entry.pid, item->text);
+        } else if (item->entry.kind == JOURNAL_SKIPPED) {
+            review_skipped(&review, item);
         } else if (item->entry.kind != JOURNAL_COMMAND && item->entry.kind != JOURNAL_ENDED) {
             review_gap(&review, item);
         }

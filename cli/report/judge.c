@@ -1,5 +1,6 @@
 #include "cli/report/judge.h"
 
+#include "cli/accept/accept.h"
 #include "cli/findings/fields.h"
 #include "cli/findings/leaks.h"
 #include "cli/findings/origins.h"
@@ -46,8 +47,6 @@ static void cut_stacks_in(const json_t *entries, size_t depth) {
 }
 
 static void finish_finding(json_t *finding, const struct options *options) {
-    if (field_is(finding, "kind", "leak"))
-        leak_describe(finding, options->leaks == LEAKS_REPEATED);
     size_t i;
     json_t *stack;
     json_array_foreach (json_object_get(finding, "stacks"), i, stack) {
@@ -63,10 +62,17 @@ void judge_findings(struct document *document, const struct options *options) {
     json_array_foreach (all, i, item) {
         if (!options_check_kind(options, field_text(item, "kind")))
             continue;
+        if (field_is(item, "kind", "leak"))
+            leak_describe(item, options->leaks == LEAKS_REPEATED);
+        json_array_append(document->findings, item);
+    }
+    accepted_apply(options->accepted, document); /* before the stacks are cut */
+    set_count(document->summary, "failing", 0);
+    json_array_foreach (document->findings, i, item) {
         finish_finding(item, options);
         origins_describe(item, document->processes);
         add_count(document->summary, severities[severity_rank(item)].counter, 1);
-        json_array_append(document->findings, item);
+        add_count(document->summary, "failing", finding_fails(item, options));
     }
     json_decref(all);
     list_sort(document->findings, by_importance);
@@ -104,11 +110,12 @@ void judge_requirements(struct document *document, const struct options *options
 }
 
 bool finding_fails(const json_t *finding, const struct options *options) {
-    return field_is(finding, "severity", "error") &&
+    int lowest = options->fail_on == FAIL_ON_WARNING ? 1 : 0;
+    return severity_rank(finding) <= lowest && !field_flag(finding, "baselined") &&
            options_check_kind(options, field_text(finding, "kind"));
 }
 
 bool document_fails(const struct document *document) {
-    return field_count(document->summary, "errors") > 0 ||
+    return field_count(document->summary, "failing") > 0 ||
            json_array_size(json_object_get(document->summary, "unmet")) > 0;
 }

@@ -1,5 +1,8 @@
 #include "cli/report/report.h"
 
+#include "cli/accept/accept.h"
+#include "cli/accept/generate.h"
+#include "cli/accept/skip.h"
 #include "cli/fail.h"
 #include "cli/findings/analysis.h"
 #include "cli/findings/fields.h"
@@ -36,7 +39,11 @@ static int conclude(struct analysis *analysis, const struct edition *edition) {
     const struct options *options = analysis->options;
     judge_findings(&analysis->document, options);
     judge_requirements(&analysis->document, options);
-    if (!publish(&analysis->document, options, edition) || json_array_size(unreadable(analysis)))
+    bool generated =
+        !options->gen_suppressions ||
+        write_suppressions(analysis->document.findings, options->gen_suppressions, &edition->paths);
+    if (!publish(&analysis->document, options, edition) || !generated ||
+        json_array_size(unreadable(analysis)))
         return STATUS_OWN_FAILURE;
     return document_fails(&analysis->document) ? (int)options->exitcode : 0;
 }
@@ -49,6 +56,7 @@ int report_run(const struct options *options, const char *folder, pid_t command)
         document_add_unreadable(&analysis.document, problem);
         free(problem);
     }
+    analysis_add_sources(&analysis);
     /* The run cannot be repeated, so what can be read is still reported, with the rest named. */
     if (options->log)
         complain_of_inputs(&analysis);
@@ -84,6 +92,7 @@ static bool read_saved(struct analysis *analysis, const char *path) {
         free(problem);
         return false;
     }
+    skip_in_report(analysis->options, &analysis->document, report);
     document_add_report(&analysis->document, report);
     json_decref(report);
     return true;
@@ -95,6 +104,7 @@ int report_inputs(const struct options *options, char *const *inputs, size_t cou
     bool *is_read = xcalloc(count, sizeof *is_read);
     for (size_t i = 0; i < count; i++)
         is_read[i] = read_ledgers(&analysis, inputs[i]);
+    analysis_add_sources(&analysis);
     bool sound = !complain_of_inputs(&analysis);
     for (size_t i = 0; i < count; i++)
         if (!is_read[i] && !read_saved(&analysis, inputs[i]))
@@ -150,25 +160,34 @@ static void verdict_close(struct verdict *verdict) {
     ledger_free(&verdict->ledger);
 }
 
+/* The shim asks about errors only, whatever `fail-on` says. */
+static bool is_reportable(const json_t *finding, const struct options *options) {
+    return field_is(finding, "severity", "error") && finding_fails(finding, options);
+}
+
 int report_verdict_exit(const struct options *options, const char *ledger) {
     struct verdict verdict;
     if (!verdict_open(&verdict, options, ledger))
         return STATUS_OWN_FAILURE;
     misuses_find(&verdict.subject);
-    /* The shim asked for a verdict on each as it happened. */
+    /* The shim asked for a verdict on each as it happened. One that has outgrown its suppression
+     * since then may not have been printed. */
     size_t i;
     const json_t *finding;
     json_array_foreach (verdict.analysis.document.findings, i, finding) {
-        set_flag(verdict.printed, field_text(finding, "id"), finding_fails(finding, options));
+        set_flag(verdict.printed, field_text(finding, "id"),
+                 is_reportable(finding, options) && !accepted_mentions(options->accepted, finding));
     }
     leaks_find(&verdict.subject);
+    analysis_add_sources(&verdict.analysis);
     int status = conclude(&verdict.analysis, &verdict.edition);
     verdict_close(&verdict);
     return status;
 }
 
-/* Each finding is printed for the first of its records. */
-static void print_misuse(struct verdict *verdict, ledger_id id, const char *finding_id) {
+/* Judges all the misuses so far, since a suppression's `max` counts them together, and returns
+ * whether this one stands. Each finding is printed for the first of its records. */
+static bool misuse_stands(struct verdict *verdict, ledger_id id, const char *finding_id) {
     const struct options *options = verdict->analysis.options;
     const struct ledger_ids *misuses = &verdict->ledger.records[LEDGER_MISUSE];
     for (size_t i = 0; i < misuses->count; i++) {
@@ -181,8 +200,15 @@ static void print_misuse(struct verdict *verdict, ledger_id id, const char *find
         document_add_finding(&verdict->analysis.document, finding);
     }
     verdict->edition.interim = true;
+    analysis_add_sources(&verdict->analysis);
     judge_findings(&verdict->analysis.document, options);
-    publish(&verdict->analysis.document, options, &verdict->edition);
+    size_t i;
+    const json_t *finding;
+    json_array_foreach (verdict->analysis.document.findings, i, finding) {
+        if (field_is(finding, "id", finding_id))
+            return is_reportable(finding, options);
+    }
+    return false;
 }
 
 static int judge_misuse(const struct options *options, const char *ledger, ledger_id misuse) {
@@ -193,10 +219,12 @@ static int judge_misuse(const struct options *options, const char *ledger, ledge
     const struct ledger_misuse *record = ledger_misuse_at(&verdict.ledger, misuse);
     if (record) {
         json_t *finding = misuse_finding(&verdict.subject, record);
-        status = finding_fails(finding, options) ? VERDICT_REPORTED : 0;
+        bool stands = is_reportable(finding, options) &&
+                      misuse_stands(&verdict, misuse, field_text(finding, "id"));
+        status = stands ? VERDICT_REPORTED : 0;
         /* A report that cannot be written has been named, and the misuse is no less an error. */
-        if (status == VERDICT_REPORTED && !getenv(ENV_RUN))
-            print_misuse(&verdict, misuse, field_text(finding, "id"));
+        if (stands && !getenv(ENV_RUN))
+            publish(&verdict.analysis.document, options, &verdict.edition);
         json_decref(finding);
     } else {
         complain("the ledger %s has no misuse %u", ledger, misuse);

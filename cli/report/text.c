@@ -6,7 +6,8 @@
 #include <string.h>
 
 static bool is_clean(const json_t *summary) {
-    return !field_count(summary, "errors") && !field_count(summary, "warnings") &&
+    return field_count(summary, "errors") + field_count(summary, "warnings") ==
+               field_count(summary, "baselined") &&
            !json_array_size(json_object_get(summary, "unmet")) && field_flag(summary, "complete");
 }
 
@@ -37,9 +38,10 @@ char *text_report(const json_t *report, struct text_style style) {
     bool several = json_array_size(json_object_get(report, "processes")) > 1;
     size_t i, shown_before = 0;
     json_array_foreach (json_object_get(report, "findings"), i, finding) {
+        bool is_minor = field_is(finding, "severity", "note") || field_flag(finding, "baselined");
         if (field_flag(style.hidden, field_text(finding, "id")))
             shown_before++;
-        else if (!field_is(finding, "severity", "note") || (style.verbose && !style.findings_only))
+        else if (!is_minor || (style.verbose && !style.findings_only))
             text_put_finding(&page, finding, several);
     }
     if (style.findings_only)
@@ -50,6 +52,7 @@ char *text_report(const json_t *report, struct text_style style) {
         text_put_timelines(&page, report);
         text_put_handle_table(&page, report);
     }
+    text_put_suppressions(&page, report, style.verbose);
     text_put_untracked(&page, report, style.verbose);
     put_failures(&page, json_object_get(summary, "unreadable"), "unreadable");
     put_failures(&page, json_object_get(summary, "unmet"), "require");

@@ -22,6 +22,7 @@ void text_put_frames(struct page *page, const json_t *stack);
 void text_put_unfinished_exits(struct page *page, const json_t *report, bool verbose);
 void text_put_timelines(struct page *page, const json_t *report);
 void text_put_handle_table(struct page *page, const json_t *report);
+void text_put_suppressions(struct page *page, const json_t *report, bool verbose);
 void text_put_untracked(struct page *page, const json_t *report, bool verbose);
 void text_put_summary(struct page *page, const json_t *report, bool verbose, size_t shown_before);
 

@@ -140,6 +140,8 @@ static void put_headline(struct page *page, const json_t *finding) {
     if (!field_is(finding, "kind", "leak"))
         put_amount(page, finding,
                    field_is(finding, "kind", "teardown-order") ? "handles" : "times");
+    if (field_flag(finding, "baselined"))
+        page_put(page, INK_FAINT, " (in the baseline)");
     page_end_line(page);
     if (*field_text(finding, "scope")) {
         page_put(page, INK_PLAIN, "  in the scope %s", field_text(finding, "scope"));

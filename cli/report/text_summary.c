@@ -138,6 +138,12 @@ static void put_counts(struct page *page, const json_t *summary, bool verbose,
         page_put(page, INK_PLAIN, " (%s shown above)", thousands(shown_before).text);
     if (warnings)
         page_put(page, INK_PLAIN, ", %s warning%s", thousands(warnings).text, plural(warnings));
+    uint64_t known = field_count(summary, "baselined");
+    if (known && known == errors + warnings)
+        page_put(page, INK_PLAIN, ", none new since the baseline");
+    else if (known)
+        page_put(page, INK_PLAIN, ", %s new since the baseline",
+                 thousands(errors + warnings - known).text);
     if (notes)
         page_put(page, INK_PLAIN, ", %s note%s%s", thousands(notes).text, plural(notes),
                  verbose ? "" : " (see --verbose)");
@@ -182,6 +188,7 @@ static void put_coverage(struct page *page, const json_t *report) {
             unjudged += field_flag(process, "leaks_unjudged");
     }
     bool complete = field_flag(json_object_get(report, "summary"), "complete");
+    uint64_t skipped = field_count(json_object_get(report, "summary"), "skipped");
     if (tracked) {
         put_handle_count(page, report);
         page_put(page, INK_PLAIN, " in %s process%s", thousands(tracked).text,
@@ -194,8 +201,12 @@ static void put_coverage(struct page *page, const json_t *report) {
         page_put(page, INK_PLAIN, ".");
     } else {
         page_put(page, INK_PLAIN,
-                 complete ? " No tracked runtime was called." : " Nothing was tracked.");
+                 complete && !skipped ? " No tracked runtime was called."
+                                      : " Nothing was tracked.");
     }
+    if (skipped)
+        page_put(page, INK_PLAIN, " Skipped %s command%s.", thousands(skipped).text,
+                 plural(skipped));
     if (!complete)
         page_put(page, INK_WARNING, " Tracking was incomplete.");
 }
