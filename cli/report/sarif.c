@@ -10,6 +10,9 @@
 /* GitHub refuses a run with more. */
 enum { MAX_RESULTS = 25000 };
 
+static const char schema[] = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
+                             "sarif-schema-2.1.0.json";
+
 static const struct rule {
     const char *id, *name, *level, *meaning, *cure;
 } rules[] = {
@@ -169,9 +172,7 @@ char *sarif_report(const json_t *report) {
                   "originalUriBaseIds", SARIF_ROOT, "description", "text",
                   "The root of the repository.", //
                   "invocations", invocation_new(report), "results", results);
-    json_t *log =
-        json_pack("{ss ss s[o]}", "$schema", "https://json.schemastore.org/sarif-2.1.0.json",
-                  "version", "2.1.0", "runs", run);
+    json_t *log = json_pack("{ss ss s[o]}", "$schema", schema, "version", "2.1.0", "runs", run);
     char *text = json_report(log);
     json_decref(log);
     return text;

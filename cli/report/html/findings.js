@@ -31,18 +31,13 @@ function facts(finding) {
 
 function findingBody(finding) {
     const stacks = objects([...list(finding.stacks), ...objects(finding.folded).map((entry) => entry.stack)]);
-    const [hints, order] = [list(finding.hints).map(text), list(finding.timeline).map(text)];
-    const process = processesOf(finding)[0];
+    const hints = list(finding.hints).map(text);
     return el("div", { class: "body" },
         hints.length > 0 && el("div", { class: "hints" }, hints.map((hint) => el("p", {}, hint))),
         stacks.map((stack) => stackView(stack)),
         objects(finding.histories).map(historyView),
         growthPlot(finding),
-        order.length > 0 && [
-            el("h4", {}, "In this order"),
-            el("ol", { class: "order" }, order.map((line) => el("li", {}, line))),
-            process && timelinePicture(process, order),
-        ],
+        excerptPicture(finding, processesOf(finding)[0]),
         facts(finding));
 }
 

@@ -6,6 +6,7 @@ const rows = objects(report.findings).map((finding) => ({
         severity: [finding.severity],
         kind: [finding.kind],
         runtime: [text(finding.runtime) || text(finding.api)],
+        baseline: [finding.baselined ? "in it" : "new"],
         process: processesOf(finding),
     },
 }));
@@ -23,6 +24,7 @@ function filterFor(key, nameOf = text) {
 const commandName = (process) => text(process.command).replace(/^\S*\//, "");
 const processFilter = filterFor("process", (process) => `${processName(process)}: ${commandName(process)}`);
 const filters = [filterFor("severity"), filterFor("kind"), filterFor("runtime"), processFilter];
+if ("baselined" in report.summary) filters.push(filterFor("baseline"));
 const search = el("input", { id: "search", type: "search", placeholder: "function, file or message" });
 const tally = el("span", { id: "tally", class: "faint", role: "status" });
 
@@ -90,11 +92,13 @@ function findingsSection() {
 
 const { failed, unmet, unreadable } = report.summary;
 document.querySelector("h1").after(tag(failed ? "error" : "good", failed ? "failed" : "passed"));
-document.querySelector("header").append(button("theme", "Light or dark", switchTheme));
+document.querySelector("header").append(
+    el("a", { href: "#processes" }, counted(processes.length, "process", "processes")),
+    button("theme", "Light or dark", switchTheme));
 const main = el("main", {},
     [...list(unreadable), ...list(unmet)].map((problem) => el("p", { class: "hints problem" }, text(problem))),
     findingsSection(),
-    el("section", {}, el("h2", {}, "Processes"), processRows.map((row) => row.node)));
+    el("section", {}, el("h2", { id: "processes" }, "Processes"), processRows.map((row) => row.node)));
 document.querySelector("main").replaceWith(main);
 document.addEventListener("keydown", onKey);
 applyFilters();

@@ -90,9 +90,15 @@ function lifeSpans(steps, lane) {
     return spans;
 }
 
-// Time runs down. The steps whose text is among `marked` explain a finding.
-function timelinePicture(process, marked = []) {
-    const steps = objects(process.teardown);
+function stepMark(step, x, y, colour) {
+    if (step.event === "fault")
+        return svg("path", { class: "cross", d: `M${x - 5} ${y - 5}l10 10m0 -10l-10 10` });
+    if (step.event === "stopped" || step.event === "unloaded")
+        return svg("rect", { class: `end ${colour}`, x: x - 6, y: y - 6, width: 12, height: 12 });
+    return svg("circle", { class: colour, cx: x, cy: y, r: 4.5 });
+}
+
+function timelinePicture(title, steps) {
     if (steps.length === 0) return null;
     const lanes = lanesOf(steps);
     const x = (lane) => 16 + lane * LANE.width;
@@ -112,17 +118,23 @@ function timelinePicture(process, marked = []) {
         steps.map((step, row) => {
             const lane = Math.max(lanes.indexOf(laneName(step)), 0);
             const colour = lane ? `s${(lane - 1) % 8}` : "";
-            const isEnd = step.event === "stopped" || step.event === "unloaded";
-            return svg("g", { role: "listitem", class: marked.includes(step.text) ? "marked" : "" },
-                isEnd
-                    ? svg("rect", { class: `end ${colour}`, x: x(lane) - 6, y: y(row) - 6, width: 12, height: 12 })
-                    : svg("circle", { class: colour, cx: x(lane), cy: y(row), r: 4.5 }),
+            return svg("g", { role: "listitem", class: step.event === "fault" ? "fault" : "" },
+                stepMark(step, x(lane), y(row), colour),
                 svg("text", { x: x(lanes.length), y: y(row) + 4 }, words(step)));
         }),
     );
     return el("figure", {},
-        el("figcaption", {}, `Teardown timeline of process ${amount(process.pid)}`),
-        el("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": "Teardown timeline" }, picture),
+        el("figcaption", {}, title),
+        el("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": title }, picture),
         el("p", { class: "faint" },
             "Time runs down. A bar is the life of a runtime or module, a square is its end, and exit is shaded."));
+}
+
+// A finding quotes the steps that explain it, and ends with the call at fault.
+function excerptPicture(finding, process) {
+    const lines = list(finding.timeline).map(text);
+    const steps = lines.map((line, i) =>
+        objects(process?.teardown).find((step) => step.text === line) ??
+            { text: line, event: i === lines.length - 1 ? "fault" : "" });
+    return timelinePicture("In this order", steps);
 }

@@ -25,7 +25,7 @@ function processBody(process) {
                 [entry.api, entry.module, entry.reason].filter(text).join(": "))),
         unfinishedExit(process.unfinished_exit),
         livePlot(process),
-        timelinePicture(process),
+        timelinePicture("Teardown timeline", objects(process.teardown)),
         calls.length > 0 && disclosure({}, "Where runtimes were started and shut down",
             () => calls.map((stack) => stackView(stack))),
         handleTable(process),
