@@ -7,6 +7,7 @@
 #include "common/file_pattern.h"
 #include "common/path_pattern.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -41,6 +42,31 @@ static bool differs_by_rank(const char *pattern, int rank) {
     return has_pid && (has_host || job_has_one_host());
 }
 
+/* 0 if no launcher gave it. Slurm's is that of the step, which a batch script does not have. */
+static unsigned long job_size(void) {
+    static const char *const names[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE",
+                                        "SLURM_STEP_NUM_TASKS"};
+    unsigned long size = 0;
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (slice_to_number(slice_of(getenv(names[i])), INT32_MAX, &size))
+            return size;
+    return 0;
+}
+
+/* The one rank that may use the name as it is. A script may have put the rank there already, as in
+ * out-$PMI_RANK.json, so the last number in it decides if the job has such a rank. */
+static int owner_of(const char *pattern) {
+    const char *end = strchr(pattern, '\0');
+    while (end > pattern && !isdigit((unsigned char)end[-1]))
+        end--;
+    const char *start = end;
+    while (start > pattern && isdigit((unsigned char)start[-1]))
+        start--;
+    unsigned long number = 0;
+    bool found = slice_to_number((struct slice){start, (size_t)(end - start)}, INT32_MAX, &number);
+    return found && number < job_size() ? (int)number : 0;
+}
+
 /* Before the extension, so that *.json still finds it. */
 static char *with_rank(const char *pattern) {
     const char *name = file_name_of(pattern), *dot = strrchr(name, '.');
@@ -51,10 +77,10 @@ static char *with_rank(const char *pattern) {
 
 void rank_paths_separate(struct options *options, bool announce) {
     struct path_values values = {.pid = getpid(), .rank = rank_in(environ)};
-    for (size_t i = 0; values.rank > 0 && i < option_count; i++) {
+    for (size_t i = 0; values.rank >= 0 && i < option_count; i++) {
         const struct option_row *row = &option_table[i];
         const char *pattern = row->type == OPTION_OUTPUT ? option_path(options, row) : NULL;
-        if (!pattern || differs_by_rank(pattern, values.rank))
+        if (!pattern || owner_of(pattern) == values.rank || differs_by_rank(pattern, values.rank))
             continue;
         char *path = path_expand(pattern, &values);
         if (!output_is_stream(path)) {

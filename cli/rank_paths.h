@@ -4,9 +4,9 @@
 
 #include "cli/options.h"
 
-/* In a rank above 0, turns each output such as out.json, which other ranks would write too, into
- * out.rank%r.json. With `announce` it says so on standard error. Rank 0 keeps the name, since a
- * batch script and a job of one task are rank 0 too. */
+/* Turns each output such as out.json, which other ranks would write too, into out.rank%r.json, and
+ * with `announce` says so on standard error. One rank keeps the name. That is usually rank 0, since
+ * a batch script and a job of one task are rank 0 too. */
 void rank_paths_separate(struct options *options, bool announce);
 
 #endif

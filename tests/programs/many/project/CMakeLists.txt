@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.13)
+project(suite NONE)
+enable_testing()
+foreach(name clean leaks twice)
+  add_test(NAME ${name} COMMAND $ENV{JOB} ${name} $ENV{TWIN})
+endforeach()

@@ -1,0 +1,6 @@
+TESTS := clean leaks twice
+
+.PHONY: check $(TESTS)
+check: $(TESTS)
+$(TESTS):
+	@$(JOB) $@ $(TWIN)
