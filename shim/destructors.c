@@ -52,7 +52,7 @@ int __cxa_atexit(void (*function)(void *), void *object, void *owner) {
         return result;
     module->pending_destructors++;
     uintptr_t address = (uintptr_t)function;
-    if (address < module->start || address >= module->end)
+    if (!hs_module_has(module, address))
         HS_LIBC(__cxa_atexit)(before_borrowed_destructor, (void *)(uintptr_t)module->start, owner);
     else /* atexit comes here too, with no object */
         HS_LIBC(__cxa_atexit)
@@ -110,7 +110,7 @@ void hs_watch_destructors(struct hs_module *module) {
         uintptr_t *slot = &module->elf.fini_array[i];
         while (number < HS_DESTRUCTOR_ENTRIES && entries[number].module)
             number++;
-        if (number == HS_DESTRUCTOR_ENTRIES || *slot < module->start || *slot >= module->end)
+        if (number == HS_DESTRUCTOR_ENTRIES || !hs_module_has(module, *slot))
             continue;
         entries[number].module = module;
         entries[number].function = (hs_code)*slot;

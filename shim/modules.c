@@ -32,9 +32,19 @@ const Elf64_Phdr *hs_module_segment(const struct hs_module *module, uint32_t typ
     return NULL;
 }
 
+bool hs_module_has(const struct hs_module *module, uintptr_t address) {
+    if (address < module->start || address >= module->end)
+        return false;
+    for (size_t i = 0; i < HS_COUNT(module->gaps); i++) {
+        if (address >= module->gaps[i].start && address < module->gaps[i].end)
+            return false;
+    }
+    return true;
+}
+
 struct hs_module *hs_module_at(uintptr_t address) {
     for (struct hs_module *module = known; module; module = module->next_known) {
-        if (module->is_loaded && address >= module->start && address < module->end)
+        if (module->is_loaded && hs_module_has(module, address))
             return module;
     }
     return NULL;
@@ -109,15 +119,23 @@ static struct hs_module *describe(const struct dl_phdr_info *info, struct slice 
 static void place(struct hs_module *module, const struct dl_phdr_info *info) {
     module->segments = info->dlpi_phdr;
     module->segment_count = info->dlpi_phnum;
+    enum { SMALLEST_PAGE = 4096 };
     uintptr_t start = UINTPTR_MAX, end = 0;
+    size_t gaps = 0;
     for (size_t i = 0; i < info->dlpi_phnum; i++) {
         const Elf64_Phdr *segment = &info->dlpi_phdr[i];
         uintptr_t address = info->dlpi_addr + segment->p_vaddr;
         if (segment->p_type == PT_LOAD) {
+            if (end && address > end + SMALLEST_PAGE && gaps < HS_COUNT(module->gaps)) {
+                module->gaps[gaps].start = end;
+                module->gaps[gaps++].end = address;
+            }
             start = address < start ? address : start;
             end = address + segment->p_memsz > end ? address + segment->p_memsz : end;
         }
     }
+    for (; gaps < HS_COUNT(module->gaps); gaps++)
+        module->gaps[gaps].end = 0;
     const Elf64_Phdr *dynamic = hs_module_segment(module, PT_DYNAMIC);
     hs_elf_read(&module->elf, info->dlpi_addr,
                 dynamic ? (const Elf64_Dyn *)(info->dlpi_addr + dynamic->p_vaddr) : NULL);

@@ -17,6 +17,11 @@ struct hs_module {
     struct hs_module *next;                 /* loaded, in the loader's order */
     atomic_bool is_loaded;
     _Atomic uintptr_t start, end;
+    /* The kernel leaves the gaps between segments of the program and the loader unmapped. Older
+     * linkers make them 2 MiB wide, and other modules then come to lie in them. */
+    struct {
+        _Atomic uintptr_t start, end;
+    } gaps[4];
     struct hs_elf elf;
     const Elf64_Phdr *segments;
     size_t segment_count;
@@ -55,6 +60,7 @@ bool hs_module_list_differs(void);
  * stay held for ever in a child that another thread forks meanwhile. */
 void hs_survey_modules(int dlopen_flags, void (*unloaded)(struct hs_module *module));
 
+bool hs_module_has(const struct hs_module *module, uintptr_t address);
 struct hs_module *hs_module_at(uintptr_t address);
 
 /* The loaded module that came next after `*arrival`, which is advanced; or NULL. Needs no lock. */

@@ -96,7 +96,7 @@ bool hs_any_reference_waits(void) {
 static uintptr_t target_of(const struct import *import) {
     struct hs_module *module = import->module;
     uintptr_t value = __atomic_load_n(import->slot, __ATOMIC_RELAXED);
-    bool is_lazy = import->is_call && value >= module->start && value < module->end;
+    bool is_lazy = import->is_call && hs_module_has(module, value);
     if (!is_lazy)
         return value;
     struct hs_symbol symbol =
