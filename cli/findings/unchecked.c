@@ -80,9 +80,11 @@ static void review_program(struct review *review, const struct journal_item *ite
     if (skip_matches(review->options, slice_of(item->text)) ||
         skip_matches(review->options, slice_of(path))) {
         /* If the shim reached it, it says so itself. */
-        if (program.barrier != INSPECT_REACHABLE)
+        if (program.barrier != INSPECT_REACHABLE) {
             note(review, item->entry.pid,
                  (struct untracked){.module = path, .reason = SKIP_REASON});
+            add_count(review->document->summary, "skipped", 1);
+        }
         free(program.path);
         return;
     }

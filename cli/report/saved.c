@@ -49,6 +49,8 @@ static const struct rule finding_rules[] = {
     {"folded", LIST, true, counted_rules},
     {"stacks", LIST, false, stack_rules},
     {"evidence", OBJECT, true, NULL},
+    {"per_process", OBJECT, true, NULL},
+    {"baselined", FLAG, true, NULL},
     {0},
 };
 static const struct rule handle_rules[] = {
@@ -146,19 +148,22 @@ static bool is_known_kind(const json_t *finding) {
 }
 
 static char *check_findings(const json_t *report) {
-    size_t i, errors = 0;
+    size_t i, errors = 0, warnings = 0;
     const json_t *finding;
     json_array_foreach (json_object_get(report, "findings"), i, finding) {
         if (!is_known_kind(finding))
             return xasprintf(".findings[%zu].kind is unknown", i);
         if (field_is(finding, "severity", "error"))
             errors++;
-        else if (!field_is(finding, "severity", "warning") &&
-                 !field_is(finding, "severity", "note"))
+        else if (field_is(finding, "severity", "warning"))
+            warnings++;
+        else if (!field_is(finding, "severity", "note"))
             return xasprintf(".findings[%zu].severity is unknown", i);
     }
     if (errors != field_count(json_object_get(report, "summary"), "errors"))
         return xstrdup(".summary.errors does not agree with .findings");
+    if (warnings != field_count(json_object_get(report, "summary"), "warnings"))
+        return xstrdup(".summary.warnings does not agree with .findings");
     return NULL;
 }
 
@@ -182,6 +187,8 @@ static char *check_places(const json_t *report) {
 static char *check_report(const char *path, const json_t *report) {
     if (!field_is(json_object_get(report, "tool"), "name", "handlesan"))
         return xasprintf("%s is not a handlesan report", path);
+    if (!json_is_integer(json_object_get(report, "schema")))
+        return xasprintf("the report %s is damaged: .schema is not %s", path, shape_names[COUNT]);
     if (field_count(report, "schema") != DOCUMENT_SCHEMA)
         return xasprintf("the report %s has schema %s, and this build reads schema %d", path,
                          thousands(field_count(report, "schema")).text, DOCUMENT_SCHEMA);
@@ -205,6 +212,10 @@ struct source {
 static size_t read_some(void *buffer, size_t wanted, void *data) {
     struct source *source = data;
     size_t length = fread(buffer, 1, wanted, source->file);
+    /* An editor may have added a byte-order mark. */
+    static const char mark[] = "\ufeff";
+    if (!source->size && length >= strlen(mark) && memcmp(buffer, mark, strlen(mark)) == 0)
+        memset(buffer, ' ', strlen(mark));
     source->size += length;
     if (ferror(source->file))
         source->error = errno;

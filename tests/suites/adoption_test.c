@@ -192,6 +192,11 @@ Test(baseline, counts_by_process) {
     expect_status(ranks(baseline_of(ranks("quiet", 8, "pool")), 2, "pool pool"), STATUS_FINDINGS);
 }
 
+Test(baseline, may_have_a_byte_order_mark) {
+    const char *marked = textf("\ufeff%s", slurp_file(saved(RUN(UNDER_RUN, {LEGACY, "pool"}))));
+    expect_status(RUN(UNDER_RUN, {LEGACY, "pool"}, {textf("baseline=%s", file_with(marked))}), 0);
+}
+
 EACH_WAY(a_report_can_replace_its_own_baseline) {
     const struct outcome *run = RUN(way, {LEGACY, "pool"});
     run = RUN(way, {LEGACY, "twice", "pool"}, {"baseline=report.json"}, .folder = run->folder);
