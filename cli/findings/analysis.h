@@ -29,4 +29,7 @@ void analyse_ledger(struct analysis *analysis, const char *path, const struct fo
 /* The folder and its `run-*` subfolders. Returns whether they hold anything of handlesan's. */
 bool analyse_folder(struct analysis *analysis, const char *path);
 
+/* Quotes source lines in the findings. It follows the ledgers and precedes saved reports. */
+void analysis_add_sources(struct analysis *analysis);
+
 #endif

@@ -3,6 +3,7 @@
 #include "cli/fail.h"
 #include "cli/findings/document.h"
 #include "cli/findings/fields.h"
+#include "cli/findings/histories.h"
 #include "cli/findings/holders.h"
 #include "cli/findings/identity.h"
 #include "cli/findings/retains.h"
@@ -216,6 +217,7 @@ static struct batch *batch_of_root(struct search *search, ledger_id root) {
         *batch = batch_for(search, ledger_handle_at(search->subject->ledger, root), NULL,
                            blame.suspects);
         retain_counts_add(&(*batch)->retains, &blame.counts);
+        histories_add_handle(search->subject, search->retains, (*batch)->finding, root);
     }
     return *batch;
 }

@@ -3,6 +3,7 @@
 #include "cli/fail.h"
 #include "cli/findings/document.h"
 #include "cli/findings/fields.h"
+#include "cli/findings/histories.h"
 #include "cli/findings/timeline.h"
 #include "common/protocol.h"
 
@@ -30,6 +31,7 @@ json_t *process_add(struct document *document, int pid, struct fate fate) {
         json_pack("{si so ss sn ss sn sb s[] s[] s[]}", "pid", pid, "host",
                   text_value(system.nodename), "command", "", "rank", "ended", fates[fate.kind],
                   "status", "tracked", false, "handles", "untracked", "teardown");
+    set_count(process, "run", document->runs);
     if (fate.kind == FATE_EXIT)
         set_count(process, "status", (uint64_t)fate.value);
     if (fate.kind == FATE_SIGNAL) {
@@ -127,6 +129,7 @@ void process_add_subject(struct subject *subject) {
     const struct ledger_header *header = &subject->ledger->header;
     json_t *process = process_add(subject->document, header->pid, subject->fate);
     subject->process = process;
+    subject->place = json_array_size(subject->document->processes) - 1;
     set_text(process, "host", header->host);
     set_flag(process, "tracked", true);
     if (header->rank >= 0)
@@ -135,6 +138,7 @@ void process_add_subject(struct subject *subject) {
     if (command)
         process_set_command(process, command->bytes, command->length);
     add_handles(subject);
+    histories_add_live(subject);
     add_heap(subject);
     add_untracked(subject);
     timeline_add(subject);

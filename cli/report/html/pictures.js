@@ -76,16 +76,15 @@ function lanesOf(steps) {
     return ["", ...new Set(owners.map(laneName))].slice(0, LANE.most);
 }
 
+// An excerpt may leave out a module's unloading, so its bar stops at its last step.
 function lifeSpans(steps, lane) {
     const spans = [];
+    let open = null;
     steps.forEach((step, row) => {
         if (laneName(step) !== lane) return;
-        const open = spans.at(-1)?.to === steps.length - 1 ? spans.at(-1) : null;
-        if (step.event === "started" || step.event === "loaded") {
-            if (!open) spans.push({ from: row, to: steps.length - 1 });
-        } else if (open && step.event !== "destructors") {
-            open.to = row;
-        }
+        if (!open && (step.event === "started" || step.event === "loaded")) spans.push((open = { from: row }));
+        if (open) open.to = step.event === "started" ? steps.length - 1 : row;
+        if (step.event === "stopped" || step.event === "unloaded") open = null;
     });
     return spans;
 }
