@@ -23,10 +23,14 @@ static const struct outcome *validate(const char *folder) {
 
 Test(schema, accepts_real_reports_of_each_kind_and_ending) {
     const char *folder = scratch_folder();
+    spill_file(textf("%s/accepted", folder), "double-release:twice\n");
     struct launch launches[] = {
         {.argv = {"many/job", "blunders"}, .env = {"PMIX_RANK=0"}},
         {.argv = {"many/job", "blunders", "fixed"}},
         {PRELOADED, .argv = {"many/job", "blunders"}, .options = {NULL, "depth=1"}},
+        {.argv = {"many/job", "blunders"},
+         .options = {NULL, "baseline=run0.json", "suppressions=accepted"}},
+        {.argv = {"many/job", "leaks"}, .options = {NULL, "skip=job"}},
         {.argv = {"many/job", "killed"}},
         {.argv = {"many/job", "forks"}},
         {.argv = {"true"}, .options = {NULL, "require=hsa"}},

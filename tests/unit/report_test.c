@@ -66,6 +66,10 @@ Test(report, a_bad_saved_report_is_refused) {
         {"\"findings\"", "\"lost\"", ".findings is not a list"},
         {"\"count\": 1", "\"count\": -1", ".findings[0].count"},
         {"\"error\"", "\"note\"", "does not agree"},
+        {"\"warnings\": 0", "\"warnings\": 1", ".summary.warnings does not agree"},
+        {"\"run\": 0", "\"run\": 1", ".processes[0].run"},
+        {"\"rank\": null", "\"rank\": \"0\"", ".processes[0].rank"},
+        {"\"processes\": [\n    0", "\"processes\": [1", "is not in .processes"},
         {"\"leak\"", "\"leek\"", ".kind is unknown"},
         {"{", "", "not a JSON report"},
     };
