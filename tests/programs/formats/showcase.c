@@ -55,7 +55,7 @@ static void mixed(void) {
 
 static void names(void) {
     const char *name = "\"'</script><img src=x onerror=document.title='run'><!--]]>&amp;"
-                       "[a](1){0}\x1b[2J\r\n\xff\xef\xbf\xbf\xe2\x80\xae";
+                       "[a](1){0}\x1b[2J\r\n\xff\xef\xbf\xbf\xe2\x80\xae\xe2\x80\xac";
     handlesan_created(name, name, &queue); /* </script><b>& */
     if (fixed)
         handlesan_released(name, name, &queue);
