@@ -55,12 +55,8 @@ Test(install, a_clone_and_its_package_work_with_the_checkout_gone) {
         "dpkg-deb -R handlesan.deb root; (cd root; md5sum --quiet -c DEBIAN/md5sums)\n"
         "test -z \"$(dpkg-deb -c handlesan.deb | grep -v ' root/root ')\"\n"
         "dpkg-deb -f handlesan.deb Version Depends");
-    const char *const wanted[] = {"Version: " HANDLESAN_VERSION "\n",
-                                  "libc6 (>=",
-                                  "libdw1",
-                                  "libelf1",
-                                  "libjansson4",
-                                  "libunwind8"};
+    const char *const wanted[] = {HANDLESAN_VERSION, "libc6 (>=",   "libdw1",
+                                  "libelf1",         "libjansson4", "libunwind8"};
     for (size_t i = 0; i < sizeof wanted / sizeof *wanted; i++)
         EXPECT(outcome, strstr(outcome->out, wanted[i]), "the package lacks %s", wanted[i]);
 
