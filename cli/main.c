@@ -1,9 +1,12 @@
 /* Reads the command line and hands over to one command. */
+#include "cli/accept/accept.h"
 #include "cli/apis.h"
+#include "cli/ctest.h"
 #include "cli/fail.h"
 #include "cli/help.h"
 #include "cli/option_table.h"
 #include "cli/paths.h"
+#include "cli/rank_paths.h"
 #include "cli/report/report.h"
 #include "cli/run.h"
 #include "cli/words.h"
@@ -94,10 +97,19 @@ static int command_run(char *const *arguments) {
     refuse_if(options_conflict(&options));
     if (!*arguments)
         fail("run: no program given; usage: handlesan run [options] [--] PROGRAM [ARGUMENT...]");
+    rank_paths_separate(&options, !options.quiet);
     if (options.ledger)
         run_make_ledger_folder(&options); /* first, so that a report can go there too */
     check_outputs();
+    options.accepted = accepted_read(&options);
     return run_program(&options, arguments);
+}
+
+static int command_ctest(char *const *arguments) {
+    if (*arguments)
+        answer_help_or_version(*arguments);
+    ctest_abort_unless_passed();
+    return command_run(arguments);
 }
 
 static int command_report(char *const *arguments) {
@@ -119,7 +131,9 @@ static int command_report(char *const *arguments) {
     if (count == 0)
         fail("report: no input given; usage: handlesan report [options] DIR|FILE...");
     check_outputs();
+    options.accepted = accepted_read(&options);
     int status = report_inputs(&options, inputs, count);
+    accepted_free(options.accepted);
     free(inputs);
     return status;
 }
@@ -144,12 +158,28 @@ static int command_help(char *const *arguments) {
     return finish_output();
 }
 
+/* The report of a misuse must not replace the baseline by which the rest will be judged. */
+static void spare_baseline(void) {
+    if (!options.json || !options.baseline)
+        return;
+    char *json = path_expand_here(options.json), *baseline = path_expand_here(options.baseline);
+    if (paths_are_one_file(json, baseline)) {
+        free(options.json);
+        options.json = NULL;
+    }
+    free(baseline);
+    free(json);
+}
+
 /* The shim's way in; see common/protocol.h. */
 static int command_verdict(char *const *arguments) {
     read_variable();
     refuse_if(options_conflict(&options));
+    rank_paths_separate(&options, !options.quiet && !getenv(ENV_RUN) && is(arguments[0], "exit"));
+    options.accepted = accepted_read(&options);
     if (is(arguments[0], "exit") && arguments[1] && !arguments[2])
         return report_verdict_exit(&options, arguments[1]);
+    spare_baseline();
     unsigned long misuse;
     if (is(arguments[0], "misuse") && arguments[1] && arguments[2] && !arguments[3] &&
         slice_to_number(slice_of(arguments[2]), UINT32_MAX, &misuse))
@@ -171,10 +201,8 @@ static const struct {
     const char *name;
     int (*perform)(char *const *arguments);
 } commands[] = {
-    {"run", command_run},
-    {"report", command_report},
-    {"apis", command_apis},
-    {"help", command_help},
+    {"run", command_run},   {"ctest", command_ctest}, {"report", command_report},
+    {"apis", command_apis}, {"help", command_help},
 };
 
 int main(int argc, char **argv) {

@@ -12,6 +12,10 @@ struct analysis {
     const struct options *options;
     struct document document;
     struct symbols *symbols;
+    /* The ledgers were made just now and in private, so one with no header is not damaged: its
+     * process was stopped before it tracked anything. */
+    bool is_own_run;
+    unsigned polls_left;
 };
 
 struct analysis analysis_new(const struct options *options);
@@ -24,5 +28,8 @@ struct subject analysis_add_process(struct analysis *analysis, const struct ledg
 void analyse_ledger(struct analysis *analysis, const char *path, const struct folder *folder);
 /* The folder and its `run-*` subfolders. Returns whether they hold anything of handlesan's. */
 bool analyse_folder(struct analysis *analysis, const char *path);
+
+/* Quotes source lines in the findings. It follows the ledgers and precedes saved reports. */
+void analysis_add_sources(struct analysis *analysis);
 
 #endif

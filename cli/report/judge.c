@@ -1,8 +1,10 @@
 #include "cli/report/judge.h"
 
+#include "cli/accept/accept.h"
 #include "cli/findings/fields.h"
 #include "cli/findings/growth.h"
 #include "cli/findings/leaks.h"
+#include "cli/findings/origins.h"
 #include "cli/findings/symptoms.h"
 #include "cli/options.h"
 
@@ -29,22 +31,6 @@ static int by_importance(const json_t *a, const json_t *b) {
     return (left < right) - (left > right);
 }
 
-static int by_number(const json_t *a, const json_t *b) {
-    json_int_t left = json_integer_value(a), right = json_integer_value(b);
-    return (left > right) - (left < right);
-}
-
-static void tidy_pids(json_t *finding) {
-    json_t *pids = field_list(finding, "pids"), *distinct = json_array(), *pid;
-    list_sort(pids, by_number);
-    size_t i;
-    json_array_foreach (pids, i, pid) {
-        if (i == 0 || !json_equal(pid, json_array_get(pids, i - 1)))
-            json_array_append(distinct, pid);
-    }
-    json_object_set_new(finding, "pids", distinct);
-}
-
 static void cut_stack(json_t *stack, size_t depth) {
     json_t *frames = json_object_get(stack, "frames");
     for (size_t size = json_array_size(frames); size > depth; size--) {
@@ -60,13 +46,6 @@ static void cut_stacks_in(const json_t *entries, size_t depth) {
     json_array_foreach (entries, i, entry) {
         cut_stack(json_object_get(entry, "stack"), depth);
     }
-}
-
-static void finish_finding(json_t *finding, const struct options *options) {
-    if (field_is(finding, "kind", "leak"))
-        leak_describe(finding, options->leaks == LEAKS_REPEATED);
-    tidy_pids(finding);
-    growth_describe(finding);
 }
 
 static void cut_finding(json_t *finding, const struct options *options) {
@@ -85,17 +64,23 @@ void judge_findings(struct document *document, const struct options *options) {
     json_array_foreach (all, i, item) {
         if (!options_check_kind(options, field_text(item, "kind")))
             continue;
-        finish_finding(item, options);
+        if (field_is(item, "kind", "leak"))
+            leak_describe(item, options->leaks == LEAKS_REPEATED);
+        growth_describe(item);
         json_array_append(document->findings, item);
     }
+    accepted_apply(options->accepted, document); /* before the stacks are cut */
     list_sort(document->findings, by_importance);
     symptoms_fold(document->findings);
     json_array_foreach (all, i, item) {
         cut_finding(item, options);
     }
     json_decref(all);
+    set_count(document->summary, "failing", 0);
     json_array_foreach (document->findings, i, item) {
+        origins_describe(item, document->processes);
         add_count(document->summary, severities[severity_rank(item)].counter, 1);
+        add_count(document->summary, "failing", finding_fails(item, options));
     }
     json_array_foreach (document->processes, i, item) {
         cut_stacks_in(json_object_get(item, "teardown"), options->depth);
@@ -143,11 +128,12 @@ void judge_checkpoints(struct document *document, const struct options *options)
 }
 
 bool finding_fails(const json_t *finding, const struct options *options) {
-    return field_is(finding, "severity", "error") &&
+    int lowest = options->fail_on == FAIL_ON_WARNING ? 1 : 0;
+    return severity_rank(finding) <= lowest && !field_flag(finding, "baselined") &&
            options_check_kind(options, field_text(finding, "kind"));
 }
 
 bool document_fails(const struct document *document) {
-    return field_count(document->summary, "errors") > 0 ||
+    return field_count(document->summary, "failing") > 0 ||
            json_array_size(json_object_get(document->summary, "unmet")) > 0;
 }

@@ -18,10 +18,12 @@ char *text_report(const json_t *report, struct text_style style);
 
 /* Its parts. With `name_processes`, a finding says which processes it was in. */
 void text_put_finding(struct page *page, const json_t *finding, bool name_processes);
+void text_put_origins(struct page *page, const json_t *finding, bool several);
 void text_put_frames(struct page *page, const json_t *stack);
 void text_put_unfinished_exits(struct page *page, const json_t *report, bool verbose);
 void text_put_timelines(struct page *page, const json_t *report);
 void text_put_handle_table(struct page *page, const json_t *report);
+void text_put_suppressions(struct page *page, const json_t *report, bool verbose);
 void text_put_untracked(struct page *page, const json_t *report, bool verbose);
 void text_put_growth_summary(struct page *page, const json_t *report);
 /* Whether the finding is about what a running process holds. With NULL, whether any is running. */
