@@ -148,16 +148,17 @@ static bool is_known_kind(const json_t *finding) {
     return false;
 }
 
-static char *check_findings(const json_t *report) {
+/* The summary counts only the first `listed` findings. The rest were symptoms of those. */
+static char *check_findings(const json_t *report, size_t listed) {
     size_t i, errors = 0, warnings = 0;
     const json_t *finding;
     json_array_foreach (json_object_get(report, "findings"), i, finding) {
         if (!is_known_kind(finding))
             return xasprintf(".findings[%zu].kind is unknown", i);
         if (field_is(finding, "severity", "error"))
-            errors++;
+            errors += i < listed;
         else if (field_is(finding, "severity", "warning"))
-            warnings++;
+            warnings += i < listed;
         else if (!field_is(finding, "severity", "note"))
             return xasprintf(".findings[%zu].severity is unknown", i);
     }
@@ -193,10 +194,11 @@ static char *check_report(const char *path, json_t *report) {
     if (field_count(report, "schema") != DOCUMENT_SCHEMA)
         return xasprintf("the report %s has schema %s, and this build reads schema %d", path,
                          thousands(field_count(report, "schema")).text, DOCUMENT_SCHEMA);
+    size_t listed = json_array_size(json_object_get(report, "findings"));
     symptoms_unfold(json_object_get(report, "findings"));
     char *fault = check_object(report, report_rules);
     if (!fault)
-        fault = check_findings(report);
+        fault = check_findings(report, listed);
     if (!fault)
         fault = check_places(report);
     char *problem = fault ? xasprintf("the report %s is damaged: %s", path, fault) : NULL;

@@ -63,6 +63,11 @@ Test(growth, survives_a_saved_report) {
     cr_assert_float_eq(rate_of(EXPECT_FINDING(alone, "growth", "warning", .count = 360)), 3, 1e-9);
 }
 
+Test(growth, a_leak_that_grows_can_be_a_baseline) {
+    const char *baseline = textf("baseline=%s/report.json", RUN(PILES("leaked"))->folder);
+    expect_status(RUN(PILES("leaked"), .options = {baseline, "fail-on=warning"}), 0);
+}
+
 Test(growth, a_million_checkpoints_take_one_segment) {
     const struct outcome *run = RUN(PILES("slow"), .options = {"ledger=kept"});
     const json_t *finding = EXPECT_FINDING(run, "growth", "warning", .count = 977);
