@@ -188,6 +188,9 @@ void accepted_apply(const struct accepted *accepted, struct document *document) 
             json_object_del(finding, "baselined"); /* a saved report had it as an error */
         baselined += field_flag(finding, "baselined");
         hint_at_growth(finding);
+        /* A symptom may stand alone again once this report is merged with others. */
+        if (accepted && accepted->baseline && json_object_get(finding, "symptoms"))
+            baseline_mark(accepted->baseline, json_object_get(finding, "symptoms"));
     }
     if (baselined || (accepted && accepted->baseline))
         set_count(document->summary, "baselined", baselined);

@@ -1,5 +1,5 @@
 /* A leaked handle also outlives its scope, and a leak in a loop also grows. Such a finding is a
- * symptom, and is told as part of the leak for as long as that is reported. */
+ * symptom, and is told, suppressed and baselined as part of the leak. */
 #ifndef HANDLESAN_SYMPTOMS_H
 #define HANDLESAN_SYMPTOMS_H
 

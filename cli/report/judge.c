@@ -69,9 +69,9 @@ void judge_findings(struct document *document, const struct options *options) {
         growth_describe(item);
         json_array_append(document->findings, item);
     }
-    accepted_apply(options->accepted, document); /* before the stacks are cut */
     list_sort(document->findings, by_importance);
-    symptoms_fold(document->findings);
+    symptoms_fold(document->findings);           /* so that they are accepted with their leak */
+    accepted_apply(options->accepted, document); /* before the stacks are cut */
     json_array_foreach (all, i, item) {
         cut_finding(item, options);
     }

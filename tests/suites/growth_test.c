@@ -68,6 +68,22 @@ Test(growth, a_leak_that_grows_can_be_a_baseline) {
     expect_status(RUN(PILES("leaked"), .options = {baseline, "fail-on=warning"}), 0);
 }
 
+Test(growth, is_counted_and_baselined_with_its_leak) {
+    const char *baseline = textf("baseline=%s/report.json", RUN(PILES("leaked"))->folder);
+    const struct outcome *run = RUN(PILES("leaked"), .options = {baseline});
+    expect_err_has(run, "1 error, none new since the baseline");
+    const char *saved = textf("%s/report.json", run->folder);
+    expect_status(RUN(COMMAND, {"report", "--checks=growth", "--fail-on=warning", saved}), 0);
+}
+
+Test(growth, is_suppressed_with_its_leak) {
+    const char *folder = RUN(PILES("leaked"), .options = {"gen-suppressions=made"})->folder;
+    const struct outcome *run =
+        RUN(PILES("leaked"), .options = {textf("suppressions=%s/made", folder), "fail-on=warning"});
+    expect_clean(run);
+    expect_err_has(run, "no errors, 1 suppressed");
+}
+
 Test(growth, a_million_checkpoints_take_one_segment) {
     const struct outcome *run = RUN(PILES("slow"), .options = {"ledger=kept"});
     const json_t *finding = EXPECT_FINDING(run, "growth", "warning", .count = 977);
