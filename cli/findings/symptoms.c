@@ -33,19 +33,19 @@ static void index_leak(json_t *index, json_t *leak) {
     }
 }
 
-/* In a process that does not leak, the finding is a mistake of its own. */
+/* In a process that does not leak, the finding is a mistake of its own. Pids may repeat. */
 static bool leak_in_each_process(const json_t *leaks, const json_t *finding) {
     json_t *leaking = json_object();
     size_t i, j;
-    const json_t *leak, *pid;
+    const json_t *leak, *place;
     json_array_foreach (leaks, i, leak) {
-        json_array_foreach (json_object_get(leak, "pids"), j, pid) {
-            set_flag(leaking, thousands((uint64_t)json_integer_value(pid)).text, true);
+        json_array_foreach (json_object_get(leak, "processes"), j, place) {
+            set_flag(leaking, thousands((uint64_t)json_integer_value(place)).text, true);
         }
     }
     bool all = json_array_size(leaks) > 0;
-    json_array_foreach (json_object_get(finding, "pids"), i, pid) {
-        all &= field_flag(leaking, thousands((uint64_t)json_integer_value(pid)).text);
+    json_array_foreach (json_object_get(finding, "processes"), i, place) {
+        all &= field_flag(leaking, thousands((uint64_t)json_integer_value(place)).text);
     }
     json_decref(leaking);
     return all;

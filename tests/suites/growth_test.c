@@ -84,6 +84,19 @@ Test(growth, is_suppressed_with_its_leak) {
     expect_err_has(run, "no errors, 1 suppressed");
 }
 
+Test(growth, stands_alone_in_another_process_with_the_same_pid) {
+    const struct outcome *leaking = RUN(PILES("leaked"));
+    json_t *growing = RUN(PILES("leaked"), .options = {"checks=growth"})->report;
+    json_t *pids = json_object_get(EXPECT_FINDING(leaking, "leak"), "pids");
+    json_object_set(json_array_get(json_object_get(growing, "findings"), 0), "pids", pids);
+    json_object_set(json_array_get(json_object_get(growing, "processes"), 0), "pid",
+                    json_array_get(pids, 0));
+    const char *other = textf("%s/other.json", leaking->folder);
+    cr_assert_eq(json_dump_file(growing, other, 0), 0);
+    const char *saved = textf("%s/report.json", leaking->folder);
+    EXPECT_FINDING(RUN(COMMAND, {"report", "--json=report.json", saved, other}), "growth");
+}
+
 Test(growth, a_million_checkpoints_take_one_segment) {
     const struct outcome *run = RUN(PILES("slow"), .options = {"ledger=kept"});
     const json_t *finding = EXPECT_FINDING(run, "growth", "warning", .count = 977);
