@@ -74,11 +74,11 @@ void judge_findings(struct document *document, const struct options *options) {
     accepted_apply(options->accepted, document); /* before the stacks are cut */
     json_array_foreach (all, i, item) {
         cut_finding(item, options);
+        origins_describe(item, document->processes);
     }
     json_decref(all);
     set_count(document->summary, "failing", 0);
     json_array_foreach (document->findings, i, item) {
-        origins_describe(item, document->processes);
         add_count(document->summary, severities[severity_rank(item)].counter, 1);
         add_count(document->summary, "failing", finding_fails(item, options));
     }

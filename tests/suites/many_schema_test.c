@@ -1,5 +1,5 @@
 /* docs/report.schema.json against real reports, and a stored report of the first release. */
-/* Programs: llvm opencl */
+/* Programs: growth llvm opencl */
 #include "tests/programs/many/lists.h"
 #include "tests/programs/opencl/launches.h"
 
@@ -52,6 +52,21 @@ Test(schema, accepts_real_reports_of_each_kind_and_ending) {
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
         EXPECT_FINDING(merged, kinds[i]);
     expect_status(validate(folder), 0);
+}
+
+Test(schema, covers_the_symptoms_of_a_merged_leak) {
+    const char *folder = scratch_folder();
+    for (int rank = 0; rank < 2; rank++)
+        RUN(.argv = {"growth/piles", "leaked"}, .env = {textf("PMIX_RANK=%d", rank)},
+            .options = {"json=rank%r.json", "heap=64"}, .folder = folder, .no_json = true);
+    const struct outcome *merged = merge(folder, "rank0.json rank1.json rank1.json");
+    json_t *symptom =
+        json_array_get(json_object_get(EXPECT_FINDING(merged, "leak"), "symptoms"), 0);
+    expect_member(merged, symptom, "ranks", "[0,1]");
+    expect_status(validate(folder), 0);
+    json_object_set_new(json_object_get(symptom, "growth"), "unit", json_string("feet"));
+    cr_assert_eq(json_dump_file(merged->report, textf("%s/wrong.json", folder), 0), 0);
+    expect_status(validate(folder), 1);
 }
 
 /* The stored report with the member at `path` ("findings/0/kind") replaced, or removed. */
