@@ -23,9 +23,10 @@ place() {
 place 755 "$build/handlesan" bin/handlesan
 place 644 "$build/libhandlesan.so" lib/handlesan/libhandlesan.so
 place 644 "$build/libhandlesan-heap.so" lib/handlesan/libhandlesan-heap.so
-for header in include/*.h; do
-    place 644 "$header" "$header"
+for header in include/*.h integrations/*.h integrations/*.hpp; do
+    place 644 "$header" "include/${header##*/}"
 done
+place 644 integrations/pytest_handlesan.py share/handlesan/python/pytest_handlesan.py
 
 made=$build/packaging
 place 644 "$made/handlesan.pc" lib/pkgconfig/handlesan.pc
@@ -39,10 +40,4 @@ place 644 "$made/handlesan.fish" share/fish/vendor_completions.d/handlesan.fish
 place 644 packaging/libiberty-notice.txt share/doc/handlesan/libiberty-notice.txt
 find README.md LICENSE docs examples -name __pycache__ -prune -o -type f -print | while read -r file; do
     place 644 "$file" "share/doc/handlesan/$file"
-done
-
-# The pytest plugin.
-find . \( -path ./tests -o -path './build*' -o -path './.*' \) -prune -o \
-    -type f -name '*handlesan*.py' -print | while read -r file; do
-    place 644 "$file" "share/handlesan/python/$(basename "$file")"
 done

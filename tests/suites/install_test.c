@@ -38,6 +38,8 @@ Test(install, destdir_stages_and_uninstall_takes_only_its_own) {
         "mkdir -p stage/opt/x/bin; touch stage/opt/x/bin/other; umask 077\n"
         "made install DESTDIR=$PWD/stage PREFIX=/opt/x\n"
         "(cd stage/opt/x; ls include/handlesan.h share/doc/handlesan/docs/install.md \\\n"
+        "    include/handlesan_criterion.h include/handlesan_gtest.hpp \\\n"
+        "    share/handlesan/python/pytest_handlesan.py \\\n"
         "    share/man/man1/handlesan.1 lib/handlesan/libhandlesan-heap.so) >&2\n"
         "find stage ! -perm -004\n"
         "made uninstall DESTDIR=$PWD/stage PREFIX=/opt/x\n"
