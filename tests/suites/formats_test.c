@@ -1,4 +1,5 @@
 /* SARIF, JUnit and HTML, read back by a schema validator, a JUnit library and a browser. */
+/* Programs: growth */
 #include "tests/support/harness.h"
 
 #include <stdlib.h>
@@ -284,11 +285,13 @@ Test(formats, the_page_works_in_a_browser) {
         RUN(.argv = {"sh", "-c", "$0 mixed; $0 hundreds", test_program("formats/showcase")},
             .options = {ALL_FORMATS, "checks=leak,use-after-teardown", baseline});
     struct outcome *clean = RUN(.argv = {"true"}, .options = {ALL_FORMATS});
+    struct outcome *leaked = RUN(.argv = {"growth/piles", "leaked"}, .options = {ALL_FORMATS});
     expect_status(RUN(.way = BARE, .env = {"TMPDIR=/tmp"}, /* a socket's path must be short */
                       .argv = {PYTHON, source_path("tests/programs/formats/browse.py"), //
                                "mixed", file_of(showcase("mixed"), "r.html"),           //
                                "names", file_of(showcase("names"), "r.html"),           //
                                "growth", file_of(report_with_growth(), "r.html"),       //
+                               "leaked", file_of(leaked, "r.html"),                     //
                                "odd", file_of(report_with_odd_fields(), "r.html"),      //
                                "crowd", file_of(crowd, "r.html"),                       //
                                "clean", file_of(clean, "r.html")}),

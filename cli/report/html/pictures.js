@@ -46,11 +46,13 @@ function plot(title, lines, clock) {
 }
 
 function growthPlot(finding) {
-    const unit = finding.growth?.unit === "bytes" ? "bytes" : "count";
+    // A leak has the series of its first growth symptom.
+    const growth = finding.growth ?? objects(finding.symptoms).find((symptom) => symptom.growth)?.growth;
+    const unit = growth?.unit === "bytes" ? "bytes" : "count";
     const points = objects(finding.series).map((point) => [amount(point.at), amount(point[unit])]);
     if (points.length < 2) return null;
     const title = `Growth of the ${unit === "bytes" ? "bytes" : "handles"} that this stack holds`;
-    return plot(title, [{ name: text(finding.type), points }], finding.growth?.clock);
+    return plot(title, [{ name: text(finding.type), points }], growth?.clock);
 }
 
 function livePlot(process) {

@@ -115,6 +115,11 @@ def growth():
     assert len(heights) == 3 and heights[0] > heights[1] > heights[2]
 
 
+def leaked():
+    open_everything()
+    assert "checkpoints" in texts(".finding .plot text")
+
+
 def clean():
     assert texts("header .tag") == ["passed"] and not listed()
 
