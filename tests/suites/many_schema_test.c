@@ -144,14 +144,17 @@ Test(schema, the_first_releases_report_opens_whole) {
     const struct outcome *opened =
         RUN(COMMAND, .argv = {"report", "--verbose", "--json=report.json", STORED});
     expect_status(opened, STATUS_FINDINGS);
-    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
-        EXPECT_FINDING(opened, kinds[i]);
-        expect_err_has(opened, textf(": %s: ", kinds[i]));
-    }
-    cr_assert_eq(json_array_size(report_list(opened, "findings")), json_array_size(findings));
+    /* Its outlives-scope is a symptom of one of its leaks, and is told as part of that. */
+    json_t *told = json_array();
     size_t i;
+    json_array_foreach (report_list(opened, "findings"), i, one) {
+        expect_err_has(opened, textf(": %s: ", text_at(one, "kind")));
+        json_array_extend(told, json_object_get(one, "symptoms"));
+    }
+    json_array_extend(told, report_list(opened, "findings"));
+    cr_assert_eq(json_array_size(told), json_array_size(findings));
     json_array_foreach (findings, i, one) {
-        EXPECT(opened, holds(report_list(opened, "findings"), one), "finding %zu changed", i);
+        EXPECT(opened, holds(told, one), "finding %zu changed", i);
     }
     cr_assert(json_equal(report_list(opened, "processes"), json_object_get(stored, "processes")));
     spill_file(textf("%s/stored.json", opened->folder), slurp_file(STORED));

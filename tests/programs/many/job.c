@@ -53,7 +53,10 @@ static void blunders(void) {
         handlesan_used("job", "event", things);
     handlesan_scope_begin("a test");
     make("queue", things, fixed);
+    make("fence", things, fixed);
     handlesan_scope_end();
+    if (!fixed)
+        handlesan_released("job", "fence", things);
     if (!fixed)
         handlesan_retained("job", "queue", things);
     for (int frame = 0; frame < FRAMES; frame++) {
