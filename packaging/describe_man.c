@@ -45,8 +45,6 @@ static void print_option(const struct option_row *row) {
         print_term("Default: ", row->preset, ".\n");
     if (!is_option_of(row, FOR_REPORT))
         puts("Not for \\fBreport\\fR.");
-    if (!is_option_of(row, FOR_RUN))
-        puts("Only for \\fBreport\\fR.");
 }
 
 void describe_for_man(void) {

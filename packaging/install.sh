@@ -41,8 +41,6 @@ find README.md LICENSE docs examples -name __pycache__ -prune -o -type f -print 
     place 644 "$file" "share/doc/handlesan/$file"
 done
 
-# The pytest plugin.
-find . \( -path ./tests -o -path './build*' -o -path './.*' \) -prune -o \
-    -type f -name '*handlesan*.py' -print | while read -r file; do
-    place 644 "$file" "share/handlesan/python/$(basename "$file")"
+for file in integrations/*; do
+    [ ! -f "$file" ] || place 644 "$file" "share/handlesan/$file"
 done
