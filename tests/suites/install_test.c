@@ -40,8 +40,8 @@ Test(install, destdir_stages_and_uninstall_takes_only_its_own) {
         "(cd stage/opt/x; ls include/handlesan.h share/doc/handlesan/docs/install.md \\\n"
         "    share/man/man1/handlesan.1 lib/handlesan/libhandlesan-heap.so) >&2\n"
         "find stage ! -perm -004\n"
-                   "for file in $(cd $ROOT; find integrations -maxdepth 1 -type f); do\n"
-                   "    cmp $ROOT/$file stage/opt/x/share/handlesan/$file; done\n"
+        "for file in $(cd $ROOT; find integrations -maxdepth 1 -type f); do\n"
+        "    cmp $ROOT/$file stage/opt/x/share/handlesan/$file; done\n"
         "made uninstall DESTDIR=$PWD/stage PREFIX=/opt/x\n"
         "find stage -type f -o -name '*handlesan*'");
     expect_out(outcome, "stage/opt/x/bin/other\n");
