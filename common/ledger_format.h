@@ -68,6 +68,7 @@ struct ledger_heap {
     uint64_t interval; /* the mean bytes between samples; 0 until there is one */
     uint64_t samples;
     uint64_t quarantined, let_go; /* blocks */
+    uint64_t has_company;         /* a runtime was called, so samples are not all that there is */
 };
 
 struct ledger_header {

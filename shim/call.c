@@ -13,9 +13,11 @@
 
 static ledger_id name_of(struct hs_tracker *tracker, struct hs_binding *binding) {
     ledger_id id = hs_remembered_id(tracker, &binding->published);
-    return id ? id
-              : hs_remember_id(tracker, &binding->published,
-                               hs_text_id(tracker, hs_public_name(binding->function)));
+    if (id)
+        return id;
+    __atomic_store_n(&tracker->ledger.header->heap.has_company, true, __ATOMIC_RELAXED);
+    return hs_remember_id(tracker, &binding->published,
+                          hs_text_id(tracker, hs_public_name(binding->function)));
 }
 
 static void begin(struct hs_call *call, struct hs_tracker *tracker, struct hs_binding *binding) {

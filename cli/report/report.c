@@ -168,6 +168,27 @@ static bool is_reportable(const json_t *finding, const struct options *options) 
     return field_is(finding, "severity", "error") && finding_fails(finding, options);
 }
 
+/* A process that called no runtime has a ledger only because the heap is sampled. Nothing is
+ * required of it. A descendant, whose output its parent may be reading, needs a reason to speak. */
+static int conclude_bystander(struct verdict *verdict) {
+    const struct ledger_header *header = &verdict->ledger.header;
+    const struct options *given = verdict->analysis.options;
+    struct options options = *given;
+    if (header->descendant && !header->history.has_checkpoints &&
+        !(options.verbose && json_array_size(verdict->analysis.document.findings)))
+        return 0;
+    options.require = 0;
+    verdict->analysis.options = &options;
+    int status = conclude(&verdict->analysis, &verdict->edition);
+    verdict->analysis.options = given;
+    return status;
+}
+
+static bool is_bystander(const struct ledger *ledger) {
+    return ledger->header.heap.samples && !ledger->header.heap.has_company &&
+           !ledger->records[LEDGER_UNTRACKED].count;
+}
+
 int report_verdict_exit(const struct options *options, const char *ledger) {
     struct verdict verdict;
     if (!verdict_open(&verdict, options, ledger))
@@ -185,7 +206,8 @@ int report_verdict_exit(const struct options *options, const char *ledger) {
     growth_find(&verdict.subject);
     judge_checkpoints(&verdict.analysis.document, options);
     analysis_add_sources(&verdict.analysis);
-    int status = conclude(&verdict.analysis, &verdict.edition);
+    int status = is_bystander(&verdict.ledger) ? conclude_bystander(&verdict)
+                                               : conclude(&verdict.analysis, &verdict.edition);
     verdict_close(&verdict);
     return status;
 }

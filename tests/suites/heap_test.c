@@ -215,6 +215,27 @@ Test(heap, bare_preload_says_what_to_move) {
                  "put it after libhandlesan-heap.so");
 }
 
+Test(heap, bare_preload_leaves_other_commands_alone) {
+    const struct outcome *run =
+        RUN(PRELOADED, {"bash", "-c", "ls -d / 2>&1; echo $?"},
+            .options = {"heap=64", "require=llvm"}, .env = {both_libraries()});
+    expect_out(run, "/\n0\n");
+    expect_status(run, 0);
+}
+
+Test(heap, bare_preload_reports_a_descendant_that_grows) {
+    const char *command = textf("%s kept_blocks; :", test_program("heap/blocks"));
+    expect_err_has(RUN(PRELOADED, {"bash", "-c", command}, .options = {"heap=4096"},
+                       .env = {both_libraries()}),
+                   "warning: growth: host memory");
+}
+
+Test(heap, bare_preload_still_requires_of_a_runtime_user) {
+    expect_status(RUN(PRELOADED, {"heap/llvm_loop", "1"}, .options = {"heap=64", "require=opencl"},
+                      .env = {both_libraries()}),
+                  23);
+}
+
 Test(heap, library_alone_says_so) {
     const struct outcome *run = RUN(BARE, {"heap/blocks", "kept_blocks"},
                                     .env = {preloads(build_path("libhandlesan-heap.so"), "")});
