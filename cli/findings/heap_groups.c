@@ -48,22 +48,36 @@ static int by_site(const void *left, const void *right) {
     return order(a->site, b->site);
 }
 
+/* What was there from the first point to the last has no part in any rise. */
+static bool is_candidate(const struct heap_stack *stack, size_t points) {
+    for (size_t at = 1; !stack->leader && at < points; at++)
+        if (stack->lows[at].bytes != stack->lows[0].bytes)
+            return true;
+    return false;
+}
+
+static double rise_of(const struct heap_stack *stack, size_t points) {
+    size_t warmed_up = points / 4 - 1;
+    return (double)stack->lows[points - 1].bytes - (double)stack->lows[warmed_up].bytes;
+}
+
 static void judge_rest(const struct heap_survey *survey, struct heap_stack *stacks, size_t count) {
     uint64_t bytes[LEDGER_POINTS] = {0};
     const struct heap_stack *largest = NULL;
     size_t last = survey->points - 1;
     for (const struct heap_stack *stack = stacks; stack < stacks + count; stack++) {
-        if (stack->leader)
+        if (!is_candidate(stack, survey->points))
             continue;
         for (size_t at = 0; at <= last; at++)
             bytes[at] = sum_of_counts(bytes[at], stack->lows[at].bytes);
-        if (!largest || stack->lows[last].bytes > largest->lows[last].bytes)
+        if (!largest || rise_of(stack, survey->points) > rise_of(largest, survey->points))
             largest = stack;
     }
     if (!largest || !heap_trend(bytes, survey->points, survey->ledger->header.heap.interval).grows)
         return;
     for (struct heap_stack *stack = stacks; stack < stacks + count; stack++)
-        stack->leader = stack->leader ? stack->leader : largest->site;
+        if (is_candidate(stack, survey->points))
+            stack->leader = largest->site;
 }
 
 static void judge_at(const struct heap_survey *survey, struct heap_stack *stacks, size_t count,

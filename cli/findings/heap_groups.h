@@ -12,7 +12,7 @@
 struct heap_stack {
     ledger_id site; /* which must lead to a record */
     const struct ledger_amount *lows;
-    /* The result: the site that holds the most of the growing group that this is in, or 0. */
+    /* The result: the site that rose the most in the growing group that this is in, or 0. */
     ledger_id leader;
 };
 

@@ -67,6 +67,15 @@ KEPT_BLOCKS(forked_child, BLOCKS("in_forked_child"));
 KEPT_BLOCKS(child_with_emptied_environment, BLOCKS("in_emptied_environment"));
 KEPT_BLOCKS(bare_preload, BLOCKS("kept_blocks"), .way = PRELOADED, .env = {both_libraries()});
 
+Test(heap, a_steady_stack_is_not_blamed_for_its_neighbours) {
+    const struct outcome *run = RUN(BLOCKS("beside_tables"));
+    json_t *finding = EXPECT_FINDING(run, "growth", "warning", "heap",
+                                     .stacks = {{.through = "keep_through_wrapper"}});
+    expect_near(run, (double)number_at(finding, "bytes"), KEPT, 0.2);
+    expect_problems(run, 1);
+    expect_no_growth(run_twin((struct launch){BLOCKS("beside_tables")}));
+}
+
 Test(heap, flag_alone_is_the_default_rate) {
     const struct outcome *run = RUN(.argv = {"heap/blocks", "growing_buffer"}, .options = {"heap"});
     json_t *process = json_array_get(report_list(run, "processes"), 0);

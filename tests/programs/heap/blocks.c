@@ -82,6 +82,37 @@ static void many_stacks(void) {
     run_tests(keep_by_new_path, true);
 }
 
+static char *wrapper(size_t size) {
+    return malloc(size);
+}
+
+#define FOUR(X, n) X(4 * (n)) X(4 * (n) + 1) X(4 * (n) + 2) X(4 * (n) + 3)
+#define SIXTEEN(n)                                                                                 \
+    FOUR(SITE, 4 * (n)) FOUR(SITE, 4 * (n) + 1) FOUR(SITE, 4 * (n) + 2) FOUR(SITE, 4 * (n) + 3)
+#define SITE(n) block = site == (n) ? wrapper(BLOCK + (n) % 2) : block;
+
+/* 64 call sites take turns, so that none grows for long. */
+static void keep_through_wrapper(void) {
+    static size_t calls;
+    size_t site = calls++ * 64 / TESTS / PER_TEST;
+    char *block = NULL;
+    SIXTEEN(0);
+    SIXTEEN(1);
+    SIXTEEN(2);
+    SIXTEEN(3);
+    kept[kept_count++] = block;
+}
+
+/* The tables never grow, but share the wrapper with what does. */
+static void beside_tables(void) {
+    char *early = wrapper(4 << 20);
+    handlesan_checkpoint("set up");
+    char *late = wrapper(200 << 10);
+    run_tests(keep_through_wrapper, true);
+    free(late);
+    free(early);
+}
+
 static void replace_at_random(void) {
     static unsigned seed = 1;
     size_t slot = kept_count < CACHE_SLOTS ? kept_count++ : (size_t)rand_r(&seed) % CACHE_SLOTS;
@@ -139,4 +170,4 @@ static void in_emptied_environment(void) {
 
 MAIN(CASE(kept_blocks), CASE(no_checkpoints), CASE(ignored), CASE(disabled), CASE(many_stacks),
      CASE(churning_cache), CASE(growing_buffer), CASE(in_forked_child), CASE(sees_no_variables),
-     CASE(in_emptied_environment))
+     CASE(in_emptied_environment), CASE(beside_tables))
