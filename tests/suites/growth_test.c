@@ -53,6 +53,11 @@ Test(growth, is_a_note_without_checkpoints) {
     expect_err_lacks(RUN(PILES("unmarked", "fixed")), "growth");
 }
 
+Test(growth, a_forked_child_starts_its_own_clock) {
+    EXPECT_FINDING(RUN(PILES("unmarked_child")), "growth", "note", .message = "over 180 creations");
+    expect_err_lacks(RUN(PILES("unmarked_child", "fixed")), "Possible growth");
+}
+
 Test(growth, survives_a_saved_report) {
     const struct outcome *run = RUN(PILES("leaked"));
     const char *saved = textf("%s/report.json", run->folder);

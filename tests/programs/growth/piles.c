@@ -53,6 +53,19 @@ static void two_processes(void) {
     CHECK(!child || waitpid(child, NULL, 0) == child);
 }
 
+/* The parent has checkpoints, and its child has none. */
+static void unmarked_child(void) {
+    for (size_t step = 0; step < 1000; step++) {
+        take(1);
+        drop_all();
+        handlesan_checkpoint("step");
+    }
+    pid_t child = fork();
+    if (child == 0)
+        unmarked();
+    CHECK(!child || waitpid(child, NULL, 0) == child);
+}
+
 /* Three calls on one line. */
 #define THRICE(call) (call, call, call)
 static void unrolled(void) {
@@ -94,4 +107,4 @@ static void busy(void) {
 }
 
 MAIN(CASE(steady), CASE(unmarked), CASE(leaked), CASE(two_processes), CASE(unrolled), CASE(slow),
-     CASE(busy))
+     CASE(busy), CASE(unmarked_child))
