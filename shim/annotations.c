@@ -65,7 +65,8 @@ static struct named_runtime *add_runtime(const char *name) {
         added->bindings[i] =
             (struct hs_binding){.function = &functions[i], .runtime = &added->runtime};
     added->next = runtimes;
-    return runtimes = added;
+    runtimes = added;
+    return added;
 }
 
 static bool add_names(const char *runtime_name, const char *type_name) {
