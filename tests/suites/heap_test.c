@@ -67,6 +67,15 @@ KEPT_BLOCKS(forked_child, BLOCKS("in_forked_child"));
 KEPT_BLOCKS(child_with_emptied_environment, BLOCKS("in_emptied_environment"));
 KEPT_BLOCKS(bare_preload, BLOCKS("kept_blocks"), .way = PRELOADED, .env = {both_libraries()});
 
+Test(heap, a_steady_stack_is_not_blamed_for_its_neighbours) {
+    const struct outcome *run = RUN(BLOCKS("beside_tables"));
+    json_t *finding = EXPECT_FINDING(run, "growth", "warning", "heap",
+                                     .stacks = {{.through = "keep_through_wrapper"}});
+    expect_near(run, (double)number_at(finding, "bytes"), KEPT, 0.2);
+    expect_problems(run, 1);
+    expect_no_growth(run_twin((struct launch){BLOCKS("beside_tables")}));
+}
+
 Test(heap, flag_alone_is_the_default_rate) {
     const struct outcome *run = RUN(.argv = {"heap/blocks", "growing_buffer"}, .options = {"heap"});
     json_t *process = json_array_get(report_list(run, "processes"), 0);
@@ -213,6 +222,27 @@ Test(heap, bare_preload_says_what_to_move) {
     const char *list = preloads(JEMALLOC, strchr(both_libraries(), '=') + 1);
     expect_aside(RUN(BLOCKS("kept_blocks"), .way = PRELOADED, .env = {list}),
                  "put it after libhandlesan-heap.so");
+}
+
+Test(heap, bare_preload_leaves_other_commands_alone) {
+    const struct outcome *run =
+        RUN(PRELOADED, {"bash", "-c", "ls -d / 2>&1; echo $?"},
+            .options = {"heap=64", "require=llvm"}, .env = {both_libraries()});
+    expect_out(run, "/\n0\n");
+    expect_status(run, 0);
+}
+
+Test(heap, bare_preload_reports_a_descendant_that_grows) {
+    const char *command = textf("%s kept_blocks; :", test_program("heap/blocks"));
+    expect_err_has(RUN(PRELOADED, {"bash", "-c", command}, .options = {"heap=4096"},
+                       .env = {both_libraries()}),
+                   "warning: growth: host memory");
+}
+
+Test(heap, bare_preload_still_requires_of_a_runtime_user) {
+    expect_status(RUN(PRELOADED, {"heap/llvm_loop", "1"}, .options = {"heap=64", "require=opencl"},
+                      .env = {both_libraries()}),
+                  23);
 }
 
 Test(heap, library_alone_says_so) {
