@@ -115,16 +115,24 @@ void judge_requirements(struct document *document, const struct options *options
     }
 }
 
-void judge_checkpoints(struct document *document, const struct options *options) {
-    if (!options->checkpoint_on)
-        return;
+static bool was_reached(const struct document *document, const char *call) {
     size_t i;
     const json_t *process;
     json_array_foreach (document->processes, i, process) {
-        if (field_is(process, "checkpoint", options->checkpoint_on))
-            return;
+        if (field_is(process, "checkpoint", call))
+            return true;
     }
-    set_text(document->summary, "checkpoint_unreached", options->checkpoint_on);
+    return false;
+}
+
+void judge_checkpoints(struct document *document, const struct options *options) {
+    if (options->checkpoint_on && !was_reached(document, options->checkpoint_on))
+        set_text(document->summary, "checkpoint_unreached", options->checkpoint_on);
+}
+
+void judge_merged_checkpoints(struct document *document) {
+    if (was_reached(document, field_text(document->summary, "checkpoint_unreached")))
+        json_object_del(document->summary, "checkpoint_unreached");
 }
 
 bool finding_fails(const json_t *finding, const struct options *options) {

@@ -15,6 +15,8 @@ void judge_findings(struct document *document, const struct options *options);
 void judge_requirements(struct document *document, const struct options *options);
 /* Sets summary.checkpoint_unreached if no process returned from the call of `checkpoint-on`. */
 void judge_checkpoints(struct document *document, const struct options *options);
+/* Removes it again if a process of another merged report did. */
+void judge_merged_checkpoints(struct document *document);
 
 /* Whether this finding, as it stands, fails a run with these options. */
 bool finding_fails(const json_t *finding, const struct options *options);

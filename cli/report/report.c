@@ -115,6 +115,7 @@ int report_inputs(const struct options *options, char *const *inputs, size_t cou
 
     int status = STATUS_OWN_FAILURE;
     if (sound) {
+        judge_merged_checkpoints(&analysis.document);
         judge_ranks(&analysis.document, options->expect_ranks);
         status = conclude(&analysis, &(struct edition){.paths = {.pid = getpid(), .rank = -1},
                                                        .shows_running = true});

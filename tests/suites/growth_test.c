@@ -128,6 +128,15 @@ Test(checkpoint_on, says_when_it_was_never_reached) {
     }
 }
 
+Test(checkpoint_on, is_reached_if_any_merged_report_reached_it) {
+    const char *idle = textf(
+        "%s/report.json", RUN(PILES("steady", "9"), .options = {"checkpoint-on=clFinish"})->folder);
+    const char *busy =
+        textf("%s/report.json", RUN(EVENTS, .options = {"checkpoint-on=clFinish"})->folder);
+    expect_err_has(RUN(COMMAND, {"report", idle, idle}), "never reached");
+    expect_err_lacks(RUN(COMMAND, {"report", idle, busy}), "never reached");
+}
+
 Test(running, repeated_reports_show_what_is_alive_and_growing) {
     struct outcome *run = START(PILES("busy"), .options = {"ledger=kept"});
     await_output(run, "ready");
