@@ -51,13 +51,29 @@ static bool leak_in_each_process(const json_t *leaks, const json_t *finding) {
     return all;
 }
 
+/* One accepted handle must not hide a pile of others that are released at exit. */
+static bool leaks_cover_half(const json_t *leaks, const json_t *finding) {
+    uint64_t leaked = 0;
+    size_t i, j;
+    const json_t *leak, *held;
+    json_array_foreach (leaks, i, leak) {
+        leaked = sum_of_counts(leaked, field_count(leak, "count"));
+        json_array_foreach (json_object_get(leak, "folded"), j, held) {
+            if (field_is(held, "type", field_text(finding, "type")))
+                leaked = sum_of_counts(leaked, field_count(held, "count"));
+        }
+    }
+    return leaked >= field_count(finding, "count") / 2;
+}
+
 static json_t *leak_behind(json_t *index, const json_t *finding) {
     bool grows = field_is(finding, "kind", "growth");
     if (!grows && !field_is(finding, "kind", "outlives-scope"))
         return NULL;
     json_t *leaks = leaks_at(index, finding, json_array_get(json_object_get(finding, "stacks"), 0),
                              grows ? NULL : field_text(finding, "scope"));
-    return leak_in_each_process(leaks, finding) ? json_array_get(leaks, 0) : NULL;
+    bool is_symptom = leak_in_each_process(leaks, finding) && leaks_cover_half(leaks, finding);
+    return is_symptom ? json_array_get(leaks, 0) : NULL;
 }
 
 static void tell(json_t *leak, json_t *symptom) {

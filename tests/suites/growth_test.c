@@ -34,6 +34,8 @@ SCENARIO(growth, processes_merge, .launch = {PILES("two_processes")}, .findings 
          .says = "rose by 5 per checkpoint");
 SCENARIO(growth, is_told_with_its_leak, .launch = {PILES("leaked")},
          .findings = {{"leak", .count = 180}}, .says = "item rose by 3 per checkpoint");
+SCENARIO(growth, is_no_symptom_of_a_much_smaller_leak, .launch = {PILES("first_leaked")},
+         .findings = {{"leak", .count = 1}, {"growth", "warning", .count = 180}});
 
 static double rate_of(const json_t *finding) {
     return json_number_value(json_object_get(finding, "rate"));

@@ -46,6 +46,14 @@ static void leaked(void) {
         drop_all();
 }
 
+static void first_leaked(void) {
+    pile_up(STEPS, 3, true);
+    while (held > 1)
+        handlesan_released(NULL, "item", &items[--held]);
+    if (fixed)
+        drop_all();
+}
+
 static void two_processes(void) {
     pid_t child = fork();
     pile_up(STEPS, child ? 2 : 5, true);
@@ -106,5 +114,5 @@ static void busy(void) {
     drop_all();
 }
 
-MAIN(CASE(steady), CASE(unmarked), CASE(leaked), CASE(two_processes), CASE(unrolled), CASE(slow),
-     CASE(busy), CASE(unmarked_child))
+MAIN(CASE(steady), CASE(unmarked), CASE(leaked), CASE(first_leaked), CASE(two_processes),
+     CASE(unrolled), CASE(slow), CASE(busy), CASE(unmarked_child))
