@@ -4,7 +4,9 @@
 BUILD_NEEDS := libc6-dev:dlfcn.h libunwind-dev:libunwind-common.h uthash-dev:uthash.h \
     libdw-dev:elfutils/libdwfl.h libjansson-dev:jansson.h libiberty-dev:libiberty/demangle.h
 MISSING_FOR_BUILD = $(shell scripts/missing-headers.sh '$(CC) $(CPPFLAGS)' $(BUILD_NEEDS))
-TEST_PACKAGES = g++ libcriterion-dev $(PROGRAM_PACKAGES)
+# Node.js often comes from elsewhere, and the distribution's npm would clash with it.
+TEST_PACKAGES = g++ libcriterion-dev $(PROGRAM_PACKAGES) \
+    $(if $(filter %/formats,$(PROGRAM_FOLDERS)),$(if $(shell command -v npm),,npm))
 # Another release of these would format and warn differently.
 LINT_PACKAGES := clang-format-14 clang-tidy-14 shellcheck
 
