@@ -93,7 +93,9 @@ static bool is_runtimes_own(const struct hs_site_key *key) {
         else if (module->is_loaded && runs_destructors(key->frames[i]))
             return has_runtime;
     }
-    return has_runtime && key->depth < hs_settings.depth;
+    /* A whole stack ends where the C library started the thread. */
+    return has_runtime && key->depth && key->depth < hs_settings.depth &&
+           key->frames[key->depth - 1].module->is_system;
 }
 
 static struct hs_site *intern_locked(struct hs_tracker *tracker, const struct hs_site_key *key) {
@@ -174,20 +176,27 @@ struct hs_site *hs_site_of_stack(struct hs_tracker *tracker, const struct hs_sta
     return site;
 }
 
-struct hs_site *hs_site_here(struct hs_tracker *tracker, const struct hs_api *api,
-                             const struct hs_function *function, struct hs_module *library) {
-    uintptr_t frames[hs_settings.depth];
+/* `is_inside`: the stack goes on into the call, as it does for the lower half of an alias. */
+static struct hs_site *find_site(struct hs_tracker *tracker, const struct hs_api *api,
+                                 const struct hs_function *function, struct hs_module *library,
+                                 bool is_inside) {
+    uintptr_t room[hs_settings.depth], *frames = room;
     size_t depth = hs_walk_stack(frames, hs_settings.depth);
     return hs_site_of_stack(tracker,
                             &(struct hs_stack){api, function, library, hs_moment(), frames, depth});
+}
+
+struct hs_site *hs_site_here(struct hs_tracker *tracker, const struct hs_api *api,
+                             const struct hs_function *function, struct hs_module *library) {
+    return find_site(tracker, api, function, library, false);
 }
 
 struct hs_site *hs_site_of(struct hs_call *call) {
     if (call->site)
         return call->site;
     const struct hs_runtime *runtime = call->name->runtime;
-    struct hs_site *site =
-        hs_site_here(call->tracker, runtime->api, call->name->function, runtime->module);
+    struct hs_site *site = find_site(call->tracker, runtime->api, call->name->function,
+                                     runtime->module, call->name != call->binding);
     /* A callback that reached the hook by a tail call leaves no frame of the program's. */
     call->is_internal |= site && site->is_runtimes_own && !call->outer.is_callback;
     if (!hs_thread.inside.top_site)
