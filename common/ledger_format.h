@@ -371,6 +371,12 @@ struct ledger_origin {
     ledger_id series; /* 0 if it has held nothing at any sample */
     ledger_id holder; /* the origin of what last was the parent (DIES_WITH) or owner of one, or 0 */
     struct ledger_amount live;
+    /* For heap samples, `holder` is the origin of a handle that their hooked call made, and this is
+     * the origin of the HS_WORKSPACE handle that the last was put down to. Either may be 0. */
+    ledger_id workspace;
+    uint32_t unused;
+    uint64_t accepted, most_accepted; /* its ignored handles that are alive: now, and at the peak */
+    uint64_t most_accepted_at;        /* how many checkpoints had passed by then */
 };
 
 /* For each point of the history, the least that the origin held at any sample in it. */

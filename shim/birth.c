@@ -1,6 +1,7 @@
 /* How lives begin: hs_create and hs_borrow. */
 #include "shim/dependents.h"
 #include "shim/ending.h"
+#include "shim/heap.h"
 #include "shim/history.h"
 #include "shim/late.h"
 #include "shim/layers.h"
@@ -60,11 +61,10 @@ static bool is_managed(const struct hs_call *call) {
            !(call->is_internal && outer && outer->runtime->api->layer < HS_LANGUAGE);
 }
 
-/* Only what the program makes, and has not accepted, can be said to grow. */
+/* Only what the program makes can be said to grow. */
 static struct hs_origin *origin_for(struct hs_call *call, struct hs_type *type) {
-    struct hs_origin *origin = call->is_internal || hs_thread.disabled
-                                   ? NULL
-                                   : hs_origin_of(call->tracker, call->site, type);
+    struct hs_origin *origin =
+        call->is_internal ? NULL : hs_origin_of(call->tracker, call->site, type);
     uint32_t flags = (call->site->manager ? LEDGER_ORIGIN_MANAGED : 0) |
                      (hs_is_open(type, call->binding->runtime) && !(type->flags & HS_END_IS_HOOKED)
                           ? LEDGER_ORIGIN_UNPROVEN
@@ -101,9 +101,11 @@ static void create(struct hs_call *call, struct hs_shard *shard, struct hs_life 
         life->record->flags |= LEDGER_HANDLE_BORN_HERE |
                                (is_managed(call) ? LEDGER_HANDLE_MANAGED : 0) |
                                (hs_thread.disabled || is_too_late ? LEDGER_HANDLE_IGNORED : 0);
-        hs_count_birth(call->tracker, life);
-        if ((life->origin = origin))
+        if (origin && hs_thread.disabled)
+            hs_origin_accepts(life->accepted_by = origin);
+        else if ((life->origin = origin))
             hs_origin_gains(origin, birth->bytes);
+        hs_count_birth(call->tracker, life);
         hs_set_state(life, LEDGER_OWNED);
         ref = hs_ref(life);
     }
@@ -112,7 +114,9 @@ static void create(struct hs_call *call, struct hs_shard *shard, struct hs_life 
         attach(call, ref, birth);
         hs_link_layers(call, ref);
     }
-    if (life && origin) {
+    if (life && origin && hs_thread.sampled_count)
+        hs_claim_samples(origin);
+    if (life && origin && !hs_thread.disabled) {
         hs_tick(call->tracker);
         if (hs_thread.scope)
             hs_add_to_scope(call->tracker, ref);

@@ -23,6 +23,8 @@ static ledger_id name_of(struct hs_tracker *tracker, struct hs_binding *binding)
 static void begin(struct hs_call *call, struct hs_tracker *tracker, struct hs_binding *binding) {
     const struct hs_binding *outer = hs_thread.inside.binding;
     bool is_below = outer && outer->runtime->api->layer > binding->runtime->api->layer;
+    if (!outer)
+        hs_thread.sampled_count = 0;
     call->tracker = tracker;
     call->self = call;
     call->binding = call->name = binding;

@@ -14,7 +14,7 @@
 #include <errno.h>
 #include <pthread.h>
 
-enum { MAX_ALLOCATOR_FRAMES = 8 };
+enum { MAX_ALLOCATOR_FRAMES = 8, MAX_UNCLAIMED = 16 };
 
 static const struct hs_api api = {.name = HEAP_API_NAME};
 static struct hs_type type = {.name = "host memory", .api = &api};
@@ -88,6 +88,27 @@ static const struct hs_api *allocating_runtime(const uintptr_t *frames, size_t d
     return inside->binding && !inside->is_callback ? inside->binding->runtime->api : NULL;
 }
 
+/* The origins sampled in this thread's hooked call. One that does not fit waits for a later call.
+ */
+static __thread struct hs_origin *unclaimed[MAX_UNCLAIMED];
+
+static void await_claim(struct hs_origin *origin) {
+    if (!hs_thread.inside.binding || hs_thread.sampled_count == MAX_UNCLAIMED ||
+        __atomic_load_n(&origin->record->holder, __ATOMIC_RELAXED))
+        return;
+    for (size_t i = 0; i < hs_thread.sampled_count; i++)
+        if (unclaimed[i] == origin)
+            return;
+    unclaimed[hs_thread.sampled_count++] = origin;
+}
+
+void hs_claim_samples(const struct hs_origin *maker) {
+    for (size_t i = 0; i < hs_thread.sampled_count; i++)
+        if (unclaimed[i]->tracker == maker->tracker)
+            __atomic_store_n(&unclaimed[i]->record->holder, maker->id, __ATOMIC_RELAXED);
+    hs_thread.sampled_count = 0;
+}
+
 static void drop_sample(struct hs_block *block) {
     if (!block->origin)
         return;
@@ -121,6 +142,7 @@ static void record(struct hs_tracker *tracker, uintptr_t address, uint64_t weigh
         block->origin = origin;
         block->weight = weight;
         hs_origin_gains(origin, weight);
+        await_claim(origin);
         if (runtime)
             hs_join_workspace(heap, block, runtime);
         tracker->ledger.header->heap.interval = hs_settings.heap_interval;

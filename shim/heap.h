@@ -27,4 +27,7 @@ void hs_prepare_sampling(const struct hs_module *library);
 /* The block at this address is kept on purpose. */
 void hs_ignore_block(uintptr_t address);
 
+/* The hooked call that this thread is in has made a handle: what it allocated was for that. */
+void hs_claim_samples(const struct hs_origin *maker);
+
 #endif

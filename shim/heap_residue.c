@@ -14,6 +14,7 @@ struct hs_workspace {
     struct hs_workspace *prev, *next;
     const struct hs_api *api;
     uint32_t thread;
+    ledger_id origin;
     struct hs_block *blocks;
 };
 
@@ -40,6 +41,8 @@ void hs_open_workspace(struct hs_tracker *tracker, struct hs_life *life) {
     if (workspace) {
         workspace->api = life->type->api;
         workspace->thread = hs_thread.number;
+        const struct hs_origin *origin = life->origin ? life->origin : life->accepted_by;
+        workspace->origin = origin ? origin->id : 0;
         DL_PREPEND(heap->workspaces, workspace);
     }
     hs_unlock_heap(heap);
@@ -53,8 +56,10 @@ void hs_join_workspace(struct hs_heap *heap, struct hs_block *block, const struc
         if (chosen && chosen->thread == hs_thread.number)
             break;
     }
-    if ((block->workspace = chosen))
-        DL_APPEND2(chosen->blocks, block, prev_in_workspace, next_in_workspace);
+    if (!(block->workspace = chosen))
+        return;
+    DL_APPEND2(chosen->blocks, block, prev_in_workspace, next_in_workspace);
+    __atomic_store_n(&block->origin->record->workspace, chosen->origin, __ATOMIC_RELAXED);
 }
 
 void hs_leave_residue(struct hs_block *block) {

@@ -44,6 +44,18 @@ struct hs_origin *hs_origin_of(struct hs_tracker *tracker, struct hs_site *site,
     return origin;
 }
 
+void hs_origin_accepts(struct hs_origin *origin) {
+    struct ledger_origin *record = origin->record;
+    const struct ledger_history *history = &origin->tracker->ledger.header->history;
+    uint64_t accepted = __atomic_add_fetch(&record->accepted, 1, __ATOMIC_RELAXED);
+    if (accepted <= __atomic_load_n(&record->most_accepted, __ATOMIC_RELAXED))
+        return;
+    __atomic_store_n(&record->most_accepted, accepted, __ATOMIC_RELAXED);
+    if (__atomic_load_n(&history->has_checkpoints, __ATOMIC_RELAXED))
+        __atomic_store_n(&record->most_accepted_at,
+                         __atomic_load_n(&history->ticks, __ATOMIC_RELAXED), __ATOMIC_RELAXED);
+}
+
 void hs_origin_falls(struct hs_origin *origin) {
     _Atomic(struct hs_origin *) *fallen = &origin->tracker->fallen;
     if (!atomic_exchange(&origin->awaits_fall, false))

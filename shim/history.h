@@ -33,6 +33,8 @@ void hs_checkpoint_on_call(struct hs_tracker *tracker);
 
 /* These take no lock. */
 
+/* One more of its living handles is ignored. */
+void hs_origin_accepts(struct hs_origin *origin);
 void hs_origin_falls(struct hs_origin *origin);
 
 static inline void hs_origin_gains(struct hs_origin *origin, uint64_t bytes) {

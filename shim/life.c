@@ -78,6 +78,8 @@ void hs_ignore_address(struct hs_tracker *tracker, uint64_t address) {
     const struct hs_seen_type *cursor = tracker->types;
     for (struct hs_life *life; (life = hs_lock_next_at(tracker, address, &cursor));) {
         life->record->flags |= LEDGER_HANDLE_IGNORED;
+        if (life->origin)
+            hs_origin_accepts(life->accepted_by = life->origin);
         leave_origin(life);
         hs_unlock_life(life);
     }
@@ -127,6 +129,9 @@ void hs_count_birth(struct hs_tracker *tracker, struct hs_life *life) {
 
 void hs_count_death(struct hs_tracker *tracker, struct hs_life *life) {
     leave_origin(life);
+    if (life->accepted_by)
+        __atomic_sub_fetch(&life->accepted_by->record->accepted, 1, __ATOMIC_RELAXED);
+    life->accepted_by = NULL;
     if (life->workspace)
         hs_close_workspace(tracker, life);
     const ledger_id types[] = {life->record->type, life->lower_type};

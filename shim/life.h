@@ -22,7 +22,8 @@ struct hs_life {
     struct hs_type *type;
     struct hs_runtime *runtime;
     struct hs_site *created;
-    struct hs_origin *origin; /* that counts it, if any does */
+    struct hs_origin *origin;      /* that counts it, if any does */
+    struct hs_origin *accepted_by; /* that would count it, were it not ignored */
     struct hs_workspace *workspace;
     struct hs_handle parent;
     struct hs_life_ref owner;

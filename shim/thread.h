@@ -16,6 +16,7 @@ struct hs_thread {
     unsigned disabled;    /* depth of handlesan_disable */
     bool is_updating;     /* it may hold one of the shim's locks */
     bool has_ended;
+    uint8_t sampled_count; /* see hs_claim_samples */
     struct hs_inside inside;
     struct ledger_thread unfiled; /* `record` once the thread has ended */
 };

@@ -8,6 +8,7 @@
 #include "cli/findings/runtimes.h"
 #include "cli/findings/stacks.h"
 #include "cli/findings/trend.h"
+#include "common/protocol.h"
 
 #include <stdlib.h>
 
@@ -47,7 +48,8 @@ static const struct ledger_series *series_at(const struct survey *survey, size_t
 /* Symbols are slow to read, and in most runs nothing rises in the second half at all. */
 static bool may_grow(const struct survey *survey) {
     for (size_t i = 0; i < survey->origins->count; i++) {
-        const struct ledger_series *series = series_at(survey, i);
+        const struct ledger_series *series =
+            origin_is_heap(survey->subject, origin_at(survey, i)) ? NULL : series_at(survey, i);
         for (size_t at = survey->whole_points / 2; series && at < survey->whole_points; at++)
             if (series->lows[at].count > series->lows[at - 1].count ||
                 series->lows[at].bytes > series->lows[at - 1].bytes)
@@ -85,13 +87,15 @@ static struct pile *pile_for(struct survey *survey, const struct ledger_origin *
     return pile;
 }
 
-static void gather(struct survey *survey) {
+static void gather(struct survey *survey, bool of_heap) {
     json_t *places = json_object();
     for (size_t i = 0; i < survey->origins->count; i++) {
         const struct ledger_origin *origin = origin_at(survey, i);
         const struct ledger_series *series = series_at(survey, i);
         struct ledger_origin place = *origin;
         bool is_heap = origin_is_heap(survey->subject, origin);
+        if (is_heap != of_heap)
+            continue;
         if (is_heap)
             place.site = heap_leader(survey->heap.stacks, survey->heap.count, origin->site);
         if (!series || (is_heap && !place.site))
@@ -130,14 +134,17 @@ static int by_id(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
+static struct pile *pile_of(const struct survey *survey, ledger_id origin) {
+    const struct ledger_ids *origins = survey->origins;
+    const ledger_id *found = bsearch(&origin, origins->ids, origins->count, sizeof *found, by_id);
+    return found ? survey->pile_of_origin[found - origins->ids] : NULL;
+}
+
 /* More holders explain more of what they hold. A proven finding never hides in a doubtful one. */
 static void link_holders(struct survey *survey) {
-    const struct ledger_ids *origins = survey->origins;
-    for (size_t i = 0; i < origins->count; i++) {
-        const ledger_id *found = bsearch(&origin_at(survey, i)->holder, origins->ids,
-                                         origins->count, sizeof *found, by_id);
+    for (size_t i = 0; i < survey->origins->count; i++) {
         struct pile *pile = survey->pile_of_origin[i];
-        struct pile *holder = found ? survey->pile_of_origin[found - origins->ids] : NULL;
+        struct pile *holder = pile_of(survey, origin_at(survey, i)->holder);
         if (!pile || pile->holder || !holder || !holder->trend.grows || holder->by_bytes ||
             (holder->doubt && !pile->doubt))
             continue;
@@ -158,6 +165,54 @@ static void fold(const struct pile *pile) {
     set_text(entry, "type", field_text(pile->finding, "type"));
     set_count(entry, "count", field_count(pile->finding, "count"));
     finding_add_folded(root->finding, entry);
+}
+
+static bool accepts_ever_more(const struct survey *survey, ledger_id id) {
+    const struct ledger_origin *origin = ledger_origin_at(survey->subject->ledger, id);
+    return origin && origin->most_accepted >= TREND_MIN_POINTS &&
+           (!survey->history->has_checkpoints ||
+            origin->most_accepted_at >= survey->history->ticks / 2);
+}
+
+/* Whether the stack is explained by the handles of `holder` piling up. Their finding then names it.
+ */
+static bool fold_heap(const struct survey *survey, const struct heap_stack *stack,
+                      ledger_id holder) {
+    const struct pile *root = pile_of(survey, holder);
+    if (!root || !root->trend.grows)
+        return accepts_ever_more(survey, holder);
+    while (root->holder)
+        root = root->holder;
+    struct ledger_amount last = stack->lows[survey->history->points - 1];
+    if (last.bytes > stack->lows[0].bytes) {
+        json_t *entry = json_pack("{ss ss}", "api", HEAP_API_NAME, "type",
+                                  subject_type(survey->subject, stack->origin->type));
+        set_count(entry, "count", last.count);
+        set_count(entry, "bytes", last.bytes);
+        finding_add_folded(root->finding, entry);
+    }
+    return true;
+}
+
+/* Groups the heap's stacks that no pile of handles explains. */
+static void group_heap(struct survey *survey) {
+    struct heap_growth *heap = &survey->heap;
+    size_t left = 0;
+    for (const struct heap_stack *stack = heap->stacks; stack < heap->stacks + heap->count; stack++)
+        if (!fold_heap(survey, stack, stack->origin->holder) &&
+            !fold_heap(survey, stack, stack->origin->workspace))
+            heap->stacks[left++] = *stack;
+    heap->count = left;
+    heap_group(
+        &(struct heap_survey){survey->subject->ledger, survey->whole_points, LEDGER_MAX_DEPTH},
+        heap->stacks, heap->count);
+}
+
+static void find_piles(struct survey *survey, bool of_heap) {
+    size_t first = survey->pile_count;
+    gather(survey, of_heap);
+    for (size_t i = first; i < survey->pile_count; i++)
+        judge(survey, &survey->piles[i]);
 }
 
 static json_t *rate_value(const struct survey *survey, const struct pile *pile, bool of_bytes) {
@@ -217,17 +272,18 @@ void growth_find(const struct subject *subject) {
                             .origins = &ledger->records[LEDGER_ORIGIN],
                             .whole_points = whole_points_of(&ledger->header.history)};
     survey.heap = heap_growth_find(subject, survey.whole_points);
-    if (survey.whole_points < TREND_MIN_POINTS || !may_grow(&survey)) {
+    if (survey.whole_points < TREND_MIN_POINTS) {
         free(survey.heap.stacks);
         return;
     }
-    survey.piles = xcalloc(survey.origins->count, sizeof *survey.piles);
-    survey.pile_of_origin = xcalloc(survey.origins->count, sizeof(struct pile *));
-    gather(&survey);
-    struct pile *end = survey.piles + survey.pile_count;
-    for (struct pile *pile = survey.piles; pile < end; pile++)
-        judge(&survey, pile);
+    survey.piles = xcalloc(survey.origins->count + 1, sizeof *survey.piles);
+    survey.pile_of_origin = xcalloc(survey.origins->count + 1, sizeof(struct pile *));
+    if (may_grow(&survey))
+        find_piles(&survey, false);
     link_holders(&survey);
+    group_heap(&survey);
+    find_piles(&survey, true);
+    const struct pile *end = survey.piles + survey.pile_count;
     for (const struct pile *pile = survey.piles; pile < end; pile++)
         if (pile->trend.grows && pile->holder)
             fold(pile);

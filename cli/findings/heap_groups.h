@@ -14,6 +14,7 @@ struct heap_stack {
     const struct ledger_amount *lows;
     /* The result: the site that rose the most in the growing group that this is in, or 0. */
     ledger_id leader;
+    const struct ledger_origin *origin; /* NULL for a residue */
 };
 
 struct heap_survey {

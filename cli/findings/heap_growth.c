@@ -98,7 +98,8 @@ static void gather(struct residues *residues) {
         if (!residues->count || residue->ends < residues->ends)
             residues->ends = residue->ends;
         residues->stride = residue->stride;
-        residues->stacks[residues->count++] = (struct heap_stack){residue->site, residue->lows, 0};
+        residues->stacks[residues->count++] =
+            (struct heap_stack){residue->site, residue->lows, 0, NULL};
     }
     uint64_t whole = residues->count ? residues->ends / residues->stride : 0;
     residues->points = whole < LEDGER_POINTS ? whole : LEDGER_POINTS;
@@ -137,10 +138,9 @@ struct heap_growth heap_growth_find(const struct subject *subject, size_t points
         const struct ledger_series *series = ledger_series_at(ledger, origin->series);
         if (series && origin_is_heap(subject, origin) && ledger_site_at(ledger, origin->site) &&
             !field_flag(is_told, thousands(origin->site).text))
-            growth.stacks[growth.count++] = (struct heap_stack){origin->site, series->lows, 0};
+            growth.stacks[growth.count++] =
+                (struct heap_stack){origin->site, series->lows, 0, origin};
     }
-    heap_group(&(struct heap_survey){ledger, points, LEDGER_MAX_DEPTH}, growth.stacks,
-               growth.count);
     json_decref(is_told);
     return growth;
 }

@@ -6,12 +6,12 @@
 #include "cli/findings/subject.h"
 
 struct heap_growth {
-    struct heap_stack *stacks; /* for heap_leader; the caller frees them */
+    struct heap_stack *stacks; /* for heap_group; the caller frees them */
     size_t count;
 };
 
-/* Adds a finding for each residue that keeps rising. Then groups the heap's other origins by the
- * first `points` of the history, which may be too few to judge. */
+/* Adds a finding for each residue that keeps rising. Returns the heap's other origins, or none if
+ * the history's `points` are too few to judge. */
 struct heap_growth heap_growth_find(const struct subject *subject, size_t points);
 
 /* stack_new, with a runtime's innermost frames marked to be shown: they say what is growing. */

@@ -87,6 +87,14 @@ static void tell(json_t *leak, json_t *symptom) {
         field_list(leak, "hints"), 0,
         formatted_value("It is growth too: %s rose by %s.", field_text(symptom, "type"), pace));
     free(pace);
+    size_t i;
+    const json_t *entry;
+    json_array_foreach (json_object_get(symptom, "folded"), i, entry) {
+        if (field_is(entry, "api", "heap"))
+            json_array_insert_new(field_list(leak, "hints"), 1,
+                                  formatted_value("They keep about %s bytes of host memory alive.",
+                                                  thousands(field_count(entry, "bytes")).text));
+    }
 }
 
 void symptoms_fold(json_t *findings) {

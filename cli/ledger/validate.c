@@ -196,7 +196,8 @@ static bool valid_record(const struct ledger *ledger, ledger_id id) {
         const struct ledger_origin *origin = ledger_origin_at(ledger, id);
         return is_site(ledger, origin->site) && leads_to(ledger, origin->type, LEDGER_TYPE) &&
                leads_to(ledger, origin->series, LEDGER_SERIES) &&
-               leads_to(ledger, origin->holder, LEDGER_ORIGIN);
+               leads_to(ledger, origin->holder, LEDGER_ORIGIN) &&
+               leads_to(ledger, origin->workspace, LEDGER_ORIGIN);
     }
     case LEDGER_RESIDUE: {
         const struct ledger_residue *residue = ledger_residue_at(ledger, id);

@@ -175,8 +175,10 @@ static void put_folded(struct page *page, const json_t *finding, size_t column) 
     page_put(page, INK_PLAIN,
              "  %s alive: ", field_count(finding, "count") == 1 ? "it keeps" : "they keep");
     json_array_foreach (folded, i, entry) {
-        page_put(page, INK_PLAIN, "%s%s %s", i ? ", " : "",
-                 thousands(field_count(entry, "count")).text, field_text(entry, "type"));
+        bool is_heap = field_is(entry, "api", "heap");
+        page_put(page, INK_PLAIN, "%s%s%s %s%s", i ? ", " : "", is_heap ? "about " : "",
+                 thousands(field_count(entry, is_heap ? "bytes" : "count")).text,
+                 is_heap ? "bytes of " : "", field_text(entry, "type"));
         if (!field_is(entry, "api", field_text(finding, "api")))
             page_put(page, INK_PLAIN, " (%s)", field_text(entry, "api"));
     }

@@ -282,3 +282,34 @@ Test(heap, residue_needs_no_checkpoints) {
                    .stacks = {{.through = "llvm::SDNode::getValueTypeList"}});
     expect_clean(run);
 }
+
+/* --- Heap that belongs to handles */
+
+#define CONTEXTS(name) .argv = {"heap/contexts", name}, .options = {"heap=256"}
+
+Test(heap, folds_into_a_leak) {
+    const struct outcome *run = RUN(CONTEXTS("leaked"));
+    EXPECT_FINDING(run, "leak", "error", "llvm", "LLVMContextRef");
+    expect_problems(run, 1);
+    expect_err_has(run, " bytes of host memory alive.");
+    expect_no_growth(run_twin((struct launch){CONTEXTS("leaked")}));
+}
+
+Test(heap, folds_into_the_handles_that_its_call_made) {
+    const struct outcome *run = RUN(CONTEXTS("kept_modules"));
+    EXPECT_FINDING(run, "growth", "warning", "llvm", "LLVMModuleRef");
+    expect_problems(run, 1);
+    expect_err_has(run, " bytes of host memory (heap)");
+    expect_no_growth(run_twin((struct launch){CONTEXTS("kept_modules")}));
+}
+
+Test(heap, is_accepted_with_its_handles) {
+    expect_no_growth(RUN(CONTEXTS("ignored")));
+    expect_no_growth(RUN(CONTEXTS("disabled")));
+}
+
+Test(heap, still_grows_in_one_accepted_context) {
+    EXPECT_FINDING(RUN(CONTEXTS("one_ignored")), "growth", "warning", "heap", "host memory",
+                   .stacks = {{.through = "add_constants"}});
+    expect_no_growth(run_twin((struct launch){CONTEXTS("one_ignored")}));
+}

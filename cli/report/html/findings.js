@@ -15,7 +15,9 @@ function processName(process) {
 
 function facts(finding) {
     const places = processesOf(finding);
-    const folded = objects(finding.folded).map((entry) => `${digits(entry.count)} ${text(entry.type)}`);
+    const folded = objects(finding.folded).map((entry) => entry.api === "heap"
+        ? `about ${digits(entry.bytes)} bytes of ${text(entry.type)}`
+        : `${digits(entry.count)} ${text(entry.type)}`);
     const rows = [
         ["Processes", places.slice(0, 8).map(processName).join("; ") +
             (places.length > 8 ? ` and ${digits(places.length - 8)} more` : "")],
