@@ -65,7 +65,9 @@ enum { HS_BEFORE, HS_JUDGING, HS_AFTER };
 /* `count` is the address of a type, or NULL; see shim/effects.h. */
 #define WORKS_WHEN_STOPPED() BEFORE(hs_allow_stopped(call))
 #define STARTS_RUNTIME(count) (WORKS_WHEN_STOPPED(), ON_SUCCESS(hs_start_runtime(call, count)))
-#define WINDS_DOWN_RUNTIME() (WORKS_WHEN_STOPPED(), ON_SUCCESS(hs_wind_down_runtime(call)))
+#define WINDS_DOWN_RUNTIME()                                                                       \
+    (WORKS_WHEN_STOPPED(), BEFORE(call->is_winding_down = true),                                   \
+     ON_SUCCESS(hs_wind_down_runtime(call)))
 /* Teardown could explain any failure of this call, whatever HS_REFUSED says. */
 #define NEEDS_GLOBAL_STATE() HS_AT(HS_JUDGING, call->may_be_refused = true)
 #define STOPS_RUNTIME(count) BEFORE(hs_stop_runtime(call, count, HS_LEFTOVERS_LEAK))

@@ -35,7 +35,7 @@ static void begin(struct hs_call *call, struct hs_tracker *tracker, struct hs_bi
     call->is_internal = is_below;
     call->is_alias = call->has_suspicion = false;
     call->is_late = hs_is_gone(binding) || binding->runtime->winding != HS_RUNNING;
-    call->is_stopping = call->awaits_outcome = false;
+    call->is_stopping = call->is_winding_down = call->awaits_outcome = false;
     call->first_below = hs_thread.below_count;
     call->pending_count = 0;
     hs_thread.inside = (struct hs_inside){.binding = binding,

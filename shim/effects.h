@@ -52,7 +52,7 @@ struct hs_call {
     bool awaits_outcome; /* it is late, but only a failure would make that an error */
     bool may_be_refused; /* set by the wrapper: teardown could explain this result's failure */
     bool has_suspicion;
-    bool is_stopping;
+    bool is_stopping, is_winding_down;
     uint8_t leftovers;    /* enum hs_leftovers */
     uint32_t starts;      /* of the runtime, when this call began to stop it */
     uint32_t first_below; /* where the thread's log of lower handles stood when it began */

@@ -168,6 +168,13 @@ static void sampled(uintptr_t address, uint64_t weight, enum heap_call call) {
     errno = saved;
 }
 
+/* A runtime that shuts down frees its true residue too. */
+static bool is_freed_on_request(void) {
+    const struct hs_call *call = (const struct hs_call *)hs_thread.inside.frame;
+    return hs_thread.inside.binding && hs_readable((uintptr_t)&call->self) && call->self == call &&
+           !call->is_stopping && !call->is_winding_down && !call->is_late;
+}
+
 static bool ending(uintptr_t address, bool may_keep) {
     if (hs_thread.is_updating) /* a signal handler, whose thread may hold the ledger's lock */
         return false;
@@ -178,6 +185,8 @@ static bool ending(uintptr_t address, bool may_keep) {
     struct hs_block *block = hs_find_block(heap, address);
     bool is_kept = false;
     if (block) {
+        if (block->residue && is_freed_on_request())
+            hs_retract_residue(block);
         drop_sample(block);
         is_kept = hs_hold_block(heap, block, may_keep);
         hs_tidy_block(heap, block);

@@ -15,6 +15,7 @@ struct hs_block {
     uint64_t weight;
     struct hs_workspace *workspace; /* the living object that it was made for, if any */
     struct hs_residue *residue;     /* that counts it, once that object has ended */
+    uint64_t residue_since;         /* how many such objects had ended before that one */
     struct hs_block *prev_in_workspace, *next_in_workspace;
     /* A handle's, if lives are recorded at this address. */
     uint32_t lives;

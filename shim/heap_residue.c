@@ -107,6 +107,27 @@ static struct ledger_amount lower(struct ledger_amount a, struct ledger_amount b
     return a.bytes < b.bytes ? a : b;
 }
 
+void hs_retract_residue(const struct hs_block *block) {
+    struct ledger_residue *record = block->residue->record;
+    if (block->residue_since >= record->ends)
+        return;
+    struct ledger_amount *lows = record->lows, next = block->residue->live;
+    next.count--;
+    next.bytes -= block->weight;
+    size_t point = (record->ends - 1) / record->stride + 1;
+    while (point--) {
+        /* The point in which it became residue may or may not have counted it. */
+        if (point * record->stride < block->residue_since) {
+            if (block->residue_since % record->stride)
+                lows[point] = lower(lows[point], next);
+            return;
+        }
+        lows[point].count -= lows[point].count > 0;
+        lows[point].bytes -= block->weight < lows[point].bytes ? block->weight : lows[point].bytes;
+        next = lows[point];
+    }
+}
+
 static void tick(struct hs_residue_clock *clock) {
     bool is_full = clock->ends / clock->stride == LEDGER_POINTS;
     clock->stride <<= is_full;
@@ -135,6 +156,7 @@ void hs_close_workspace(struct hs_tracker *tracker, struct hs_life *life) {
     for (struct hs_block *block = workspace->blocks; block; block = block->next_in_workspace) {
         block->workspace = NULL;
         if (clock && (block->residue = residue_of(heap, clock, block->origin))) {
+            block->residue_since = clock->ends;
             block->residue->live.count++;
             block->residue->live.bytes += block->weight;
         }

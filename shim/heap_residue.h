@@ -15,6 +15,8 @@ void hs_close_workspace(struct hs_tracker *tracker, struct hs_life *life);
 
 /* Puts a new sample down to the runtime's newest workspace, this thread's if it has one. */
 void hs_join_workspace(struct hs_heap *heap, struct hs_block *block, const struct hs_api *api);
+/* A sample that is counted as residue turns out to have had an owner, and leaves the past too. */
+void hs_retract_residue(const struct hs_block *block);
 /* The sample is being dropped. */
 void hs_leave_residue(struct hs_block *block);
 

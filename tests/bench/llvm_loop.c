@@ -75,5 +75,6 @@ int main(int argc, char **argv) {
     free(cache);
     if (pooled)
         LLVMContextDispose(pooled);
+    LLVMShutdown();
     return done == rounds ? EXIT_SUCCESS : EXIT_FAILURE;
 }

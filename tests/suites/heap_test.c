@@ -313,3 +313,20 @@ Test(heap, still_grows_in_one_accepted_context) {
                    .stacks = {{.through = "add_constants"}});
     expect_no_growth(run_twin((struct launch){CONTEXTS("one_ignored")}));
 }
+
+Test(heap, what_the_program_disposes_of_is_no_residue) {
+    const struct outcome *run = RUN(CONTEXTS("kept_strings"));
+    EXPECT_FINDING(run, "growth", .api = "llvm");
+    expect_err_lacks(run, "stay behind");
+    EXPECT(run, !matching_finding(run, &(struct finding_pattern){.api = "heap"}),
+           "expected the heap to fold");
+    expect_no_growth(run_twin((struct launch){CONTEXTS("kept_strings")}));
+}
+
+Test(heap, what_an_older_context_frees_is_no_residue) {
+    const struct outcome *run = RUN(CONTEXTS("beside_scratch"));
+    EXPECT_FINDING(run, "growth", "warning", "heap", "host memory",
+                   .stacks = {{.through = "add_constants"}});
+    expect_err_lacks(run, "stay behind");
+    expect_no_growth(run_twin((struct launch){CONTEXTS("beside_scratch")}));
+}

@@ -72,4 +72,30 @@ static void kept_modules(void) {
     LLVMContextDispose(context);
 }
 
-MAIN(CASE(leaked), CASE(ignored), CASE(disabled), CASE(one_ignored), CASE(kept_modules))
+static void kept_strings(void) {
+    static char *strings[ROUNDS];
+    for (int round = 0; round < ROUNDS; round++) {
+        LLVMContextRef context = LLVMContextCreate();
+        strings[round] = LLVMPrintModuleToString(fill(context));
+        LLVMContextDispose(context);
+        if (fixed)
+            LLVMDisposeMessage(strings[round]);
+        handlesan_checkpoint("round");
+    }
+    for (int round = 0; !fixed && round < ROUNDS; round++)
+        LLVMDisposeMessage(strings[round]);
+}
+
+static void beside_scratch(void) {
+    LLVMContextRef lasting = LLVMContextCreate();
+    for (unsigned round = 0; round < ROUNDS; round++) {
+        LLVMContextRef scratch = LLVMContextCreate();
+        add_constants(lasting, round);
+        LLVMContextDispose(scratch);
+        handlesan_checkpoint("round");
+    }
+    LLVMContextDispose(lasting);
+}
+
+MAIN(CASE(kept_strings), CASE(beside_scratch), CASE(leaked), CASE(ignored), CASE(disabled),
+     CASE(one_ignored), CASE(kept_modules))
