@@ -52,7 +52,7 @@ enum ledger_loss {
 
 enum { LEDGER_POINTS = 64 };
 
-/* The clock of every series. It ticks at each checkpoint, or until the first of those at each
+/* The clock of a series. It ticks at each checkpoint, or until the first of those at each
  * creation. Point N covers ticks N * stride up to the next point's; the last may be partial. When
  * the points run out, neighbours merge and the stride doubles. */
 struct ledger_history {
@@ -88,6 +88,7 @@ struct ledger_header {
     int32_t loss_errno;
     uint32_t descendant; /* under bare LD_PRELOAD: not the first process of its tree */
     struct ledger_history history;
+    struct ledger_history heap_history; /* of the heap's origins, whose creations are samples */
     struct ledger_heap heap;
 };
 

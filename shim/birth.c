@@ -64,7 +64,7 @@ static bool is_managed(const struct hs_call *call) {
 /* Only what the program makes can be said to grow. */
 static struct hs_origin *origin_for(struct hs_call *call, struct hs_type *type) {
     struct hs_origin *origin =
-        call->is_internal ? NULL : hs_origin_of(call->tracker, call->site, type);
+        call->is_internal ? NULL : hs_origin_of(call->tracker, call->site, type, HS_HANDLE_CLOCK);
     uint32_t flags = (call->site->manager ? LEDGER_ORIGIN_MANAGED : 0) |
                      (hs_is_open(type, call->binding->runtime) && !(type->flags & HS_END_IS_HOOKED)
                           ? LEDGER_ORIGIN_UNPROVEN
@@ -117,7 +117,7 @@ static void create(struct hs_call *call, struct hs_shard *shard, struct hs_life 
     if (life && origin && hs_thread.sampled_count)
         hs_claim_samples(origin);
     if (life && origin && !hs_thread.disabled) {
-        hs_tick(call->tracker);
+        hs_tick(call->tracker, HS_HANDLE_CLOCK);
         if (hs_thread.scope)
             hs_add_to_scope(call->tracker, ref);
     }

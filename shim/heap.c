@@ -130,8 +130,9 @@ static void record(struct hs_tracker *tracker, uintptr_t address, uint64_t weigh
                                                      .moment.phase = hs_process_phase(),
                                                      .frames = frames + skipped,
                                                      .depth = depth});
-    struct hs_origin *origin =
-        site && hs_type_id(tracker, &type) ? hs_origin_of(tracker, site, &type) : NULL;
+    struct hs_origin *origin = site && hs_type_id(tracker, &type)
+                                   ? hs_origin_of(tracker, site, &type, HS_HEAP_CLOCK)
+                                   : NULL;
     const struct hs_api *runtime = allocating_runtime(frames + skipped, depth);
     struct hs_heap *heap = origin ? hs_lock_heap(tracker) : NULL;
     if (!heap)
@@ -149,7 +150,7 @@ static void record(struct hs_tracker *tracker, uintptr_t address, uint64_t weigh
         tracker->ledger.header->heap.samples++;
     }
     hs_unlock_heap(heap);
-    hs_tick(tracker);
+    hs_tick(tracker, HS_HEAP_CLOCK);
 }
 
 static void sampled(uintptr_t address, uint64_t weight, enum heap_call call) {

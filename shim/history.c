@@ -15,13 +15,14 @@ static struct hs_origin *find(const struct hs_site *site, const struct hs_type *
     return origin;
 }
 
-static struct hs_origin *add(struct hs_tracker *tracker, struct hs_site *site,
-                             struct hs_type *type) {
+static struct hs_origin *add(struct hs_tracker *tracker, struct hs_site *site, struct hs_type *type,
+                             enum hs_clock clock) {
     struct hs_origin *origin = hs_tracker_keep(tracker, &tracker->arena, sizeof *origin);
     if (!origin ||
         !(origin->record = HS_NEW_RECORD(&tracker->ledger, *origin->record, 0, &origin->id)))
         return NULL;
     origin->type = type;
+    origin->clock = clock;
     origin->tracker = tracker;
     origin->record->site = site->id;
     origin->record->type = hs_remembered_id(tracker, &type->published);
@@ -33,13 +34,13 @@ static struct hs_origin *add(struct hs_tracker *tracker, struct hs_site *site,
 }
 
 struct hs_origin *hs_origin_of(struct hs_tracker *tracker, struct hs_site *site,
-                               struct hs_type *type) {
+                               struct hs_type *type, enum hs_clock clock) {
     struct hs_origin *origin = find(site, type);
     if (origin)
         return origin;
     hs_lock(&tracker->lock);
     if (!(origin = find(site, type)))
-        origin = add(tracker, site, type);
+        origin = add(tracker, site, type, clock);
     hs_unlock(&tracker->lock);
     return origin;
 }
@@ -57,7 +58,7 @@ void hs_origin_accepts(struct hs_origin *origin) {
 }
 
 void hs_origin_falls(struct hs_origin *origin) {
-    _Atomic(struct hs_origin *) *fallen = &origin->tracker->fallen;
+    _Atomic(struct hs_origin *) *fallen = &origin->tracker->fallen[origin->clock];
     if (!atomic_exchange(&origin->awaits_fall, false))
         return;
     origin->next_fallen = *fallen;
@@ -91,10 +92,17 @@ static void sample_origin(struct hs_tracker *tracker, struct hs_origin *origin, 
     }
 }
 
-static void halve(struct hs_tracker *tracker, struct ledger_history *history) {
+static struct ledger_history *history_of(const struct hs_tracker *tracker, enum hs_clock clock) {
+    struct ledger_header *header = tracker->ledger.header;
+    return clock == HS_HEAP_CLOCK ? &header->heap_history : &header->history;
+}
+
+static void halve(struct hs_tracker *tracker, enum hs_clock clock) {
+    struct ledger_history *history = history_of(tracker, clock);
     history->points = 0; /* a reader must not see series that are half done */
     for (struct hs_origin *origin = tracker->origins; origin; origin = origin->next) {
-        struct ledger_amount *lows = origin->series ? origin->series->lows : NULL;
+        struct ledger_amount *lows =
+            origin->series && origin->clock == clock ? origin->series->lows : NULL;
         for (size_t i = 0; lows && i < LEDGER_POINTS; i++)
             lows[i] = i < LEDGER_POINTS / 2 ? lower(lows[2 * i], lows[2 * i + 1])
                                             : (struct ledger_amount){0};
@@ -104,18 +112,19 @@ static void halve(struct hs_tracker *tracker, struct ledger_history *history) {
 }
 
 /* Moves the clock on, and takes a sample. The tracker is locked. */
-static void sample(struct hs_tracker *tracker, uint64_t ticks) {
-    struct ledger_history *history = &tracker->ledger.header->history;
+static void sample(struct hs_tracker *tracker, enum hs_clock clock, uint64_t ticks) {
+    struct ledger_history *history = history_of(tracker, clock);
     history->stride += !history->stride;
     while (history->ticks / history->stride >= LEDGER_POINTS)
-        halve(tracker, history);
+        halve(tracker, clock);
     size_t point = history->ticks / history->stride;
     /* A clock that jumps must leave no point empty. */
     for (size_t at = history->points; at <= point; at++) {
         for (struct hs_origin *origin = tracker->origins; origin; origin = origin->next)
-            sample_origin(tracker, origin, at, true);
+            if (origin->clock == clock)
+                sample_origin(tracker, origin, at, true);
     }
-    for (struct hs_origin *origin = atomic_exchange(&tracker->fallen, NULL), *next; origin;
+    for (struct hs_origin *origin = atomic_exchange(&tracker->fallen[clock], NULL), *next; origin;
          origin = next) {
         next = origin->next_fallen;
         origin->is_armed = false;
@@ -125,31 +134,34 @@ static void sample(struct hs_tracker *tracker, uint64_t ticks) {
     __atomic_store_n(&history->points, (uint32_t)point + 1, __ATOMIC_RELEASE);
 }
 
-void hs_tick(struct hs_tracker *tracker) {
-    const struct ledger_history *history = &tracker->ledger.header->history;
+void hs_tick(struct hs_tracker *tracker, enum hs_clock clock) {
+    const struct ledger_history *history = history_of(tracker, clock);
     uint64_t interval = __atomic_load_n(&history->stride, __ATOMIC_RELAXED) / SAMPLES_PER_POINT;
-    if (++hs_thread.ticks < interval ||
+    if (++hs_thread.ticks[clock] < interval ||
         __atomic_load_n(&history->has_checkpoints, __ATOMIC_RELAXED))
         return;
     hs_lock(&tracker->lock);
     if (!history->has_checkpoints && hs_process_phase() != LEDGER_EXIT)
-        sample(tracker, hs_thread.ticks);
+        sample(tracker, clock, hs_thread.ticks[clock]);
     hs_unlock(&tracker->lock);
-    hs_thread.ticks = 0;
+    hs_thread.ticks[clock] = 0;
 }
 
 void hs_checkpoint(struct hs_tracker *tracker, const char *name) {
     struct ledger_history *history = &tracker->ledger.header->history;
     hs_lock(&tracker->lock);
     if (!history->has_checkpoints) {
-        *history = (struct ledger_history){.has_checkpoints = true};
+        *history = *history_of(tracker, HS_HEAP_CLOCK) =
+            (struct ledger_history){.has_checkpoints = true};
         history->name = name ? hs_text_id_locked(tracker, slice_of(name)) : 0;
         for (struct hs_origin *origin = tracker->origins; origin; origin = origin->next) {
             if (origin->series)
                 memset(origin->series->lows, 0, sizeof origin->series->lows);
         }
     }
-    sample(tracker, 1);
+    sample(tracker, HS_HANDLE_CLOCK, 1);
+    if (hs_settings.heap_interval)
+        sample(tracker, HS_HEAP_CLOCK, 1);
     hs_unlock(&tracker->lock);
 }
 

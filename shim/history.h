@@ -13,6 +13,7 @@ struct hs_origin {
     struct ledger_origin *record;
     struct ledger_series *series;
     ledger_id id;
+    enum hs_clock clock;
     /* Within a point, a sample need only look at the origins whose low may have fallen. */
     atomic_bool awaits_fall;
     bool is_armed; /* it awaits a fall, or is on its way to the list; under the tracker's lock */
@@ -24,9 +25,9 @@ struct hs_origin {
 
 /* NULL if the ledger has stopped. */
 struct hs_origin *hs_origin_of(struct hs_tracker *tracker, struct hs_site *site,
-                               struct hs_type *type);
+                               struct hs_type *type, enum hs_clock clock);
 /* Until the first checkpoint, creations are the clock. */
-void hs_tick(struct hs_tracker *tracker);
+void hs_tick(struct hs_tracker *tracker, enum hs_clock clock);
 void hs_checkpoint(struct hs_tracker *tracker, const char *name);
 /* That of `checkpoint-on`. It names the history, which tells the command that it was reached. */
 void hs_checkpoint_on_call(struct hs_tracker *tracker);

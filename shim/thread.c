@@ -66,7 +66,8 @@ static void join(struct hs_tracker *tracker) {
     __atomic_store_n(&record->number, hs_thread.number, __ATOMIC_RELEASE);
     hs_thread.record = record;
     hs_thread.tracker = tracker;
-    hs_thread.ticks = 0; /* a forked child has its own clock */
+    /* A forked child has its own clocks. */
+    hs_thread.ticks[HS_HANDLE_CLOCK] = hs_thread.ticks[HS_HEAP_CLOCK] = 0;
     hs_thread.inside = (struct hs_inside){0};
     int saved = errno;
     if (has_end_key)

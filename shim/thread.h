@@ -9,8 +9,8 @@ struct hs_thread {
     struct hs_tracker *tracker; /* whose thread it is, which changes in a forked child */
     struct ledger_thread *record;
     struct hs_thread_slot *slot;
-    struct hs_scope *scope; /* the innermost */
-    uint64_t ticks;         /* creations that the history has not been told of */
+    struct hs_scope *scope;    /* the innermost */
+    uint64_t ticks[HS_CLOCKS]; /* creations that the history has not been told of */
     uint32_t number;
     uint32_t below_count; /* see layers.c */
     unsigned disabled;    /* depth of handlesan_disable */

@@ -6,6 +6,9 @@
 #include "shim/arena.h"
 #include "shim/ledger.h"
 
+/* Heap samples keep their own time, or they would crowd handles out of the history. */
+enum hs_clock { HS_HANDLE_CLOCK, HS_HEAP_CLOCK, HS_CLOCKS };
+
 enum { HS_SHARD_BITS = 6, HS_SHARDS = 1 << HS_SHARD_BITS, HS_RECENT_SITES = 1 << 14 };
 enum { HS_MAX_EVENTS = 1024 };
 
@@ -45,8 +48,8 @@ struct hs_tracker {
     ledger_id events[HS_MAX_EVENTS];
     struct hs_arena arena;
 
-    _Atomic(struct hs_origin *) fallen; /* since the history's last sample */
-    _Atomic(struct hs_heap *) heap;     /* made on first need */
+    _Atomic(struct hs_origin *) fallen[HS_CLOCKS]; /* since each history's last sample */
+    _Atomic(struct hs_heap *) heap;                /* made on first need */
     _Atomic(struct hs_site *) recent_sites[HS_RECENT_SITES];
     struct hs_ledger ledger;
 };

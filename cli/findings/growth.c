@@ -265,29 +265,36 @@ static size_t whole_points_of(const struct ledger_history *history) {
     return whole < history->points ? whole : history->points;
 }
 
+static void use_clock(struct survey *survey, const struct ledger_history *history) {
+    survey->history = history;
+    survey->whole_points = whole_points_of(history);
+}
+
 void growth_find(const struct subject *subject) {
     const struct ledger *ledger = subject->ledger;
+    const struct ledger_ids *origins = &ledger->records[LEDGER_ORIGIN];
     struct survey survey = {.subject = subject,
-                            .history = &ledger->header.history,
-                            .origins = &ledger->records[LEDGER_ORIGIN],
-                            .whole_points = whole_points_of(&ledger->header.history)};
-    survey.heap = heap_growth_find(subject, survey.whole_points);
-    if (survey.whole_points < TREND_MIN_POINTS) {
-        free(survey.heap.stacks);
-        return;
-    }
-    survey.piles = xcalloc(survey.origins->count + 1, sizeof *survey.piles);
-    survey.pile_of_origin = xcalloc(survey.origins->count + 1, sizeof(struct pile *));
-    if (may_grow(&survey))
+                            .origins = origins,
+                            .piles = xcalloc(origins->count + 1, sizeof *survey.piles),
+                            .pile_of_origin = xcalloc(origins->count + 1, sizeof(struct pile *))};
+    use_clock(&survey, &ledger->header.history);
+    if (survey.whole_points >= TREND_MIN_POINTS && may_grow(&survey))
         find_piles(&survey, false);
     link_holders(&survey);
+    const struct pile *first_of_heap = survey.piles + survey.pile_count;
+
+    use_clock(&survey, &ledger->header.heap_history);
+    survey.heap = heap_growth_find(subject, survey.whole_points);
     group_heap(&survey);
     find_piles(&survey, true);
+
     const struct pile *end = survey.piles + survey.pile_count;
     for (const struct pile *pile = survey.piles; pile < end; pile++)
         if (pile->trend.grows && pile->holder)
             fold(pile);
     for (const struct pile *pile = survey.piles; pile < end; pile++) {
+        use_clock(&survey,
+                  pile < first_of_heap ? &ledger->header.history : &ledger->header.heap_history);
         if (pile->trend.grows && !pile->holder)
             publish(&survey, pile);
         json_decref(pile->finding);

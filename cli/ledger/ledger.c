@@ -86,9 +86,9 @@ static enum ledger_outcome read_records(int file, const char *path, struct ledge
 }
 
 /* Whether the writer rescaled or restarted its series during the copy. */
-static bool history_moved(int file, const struct ledger_history *before) {
+static bool history_moved(int file, off_t offset, const struct ledger_history *before) {
     struct ledger_history now;
-    if (pread(file, &now, sizeof now, offsetof(struct ledger_header, history)) != sizeof now)
+    if (pread(file, &now, sizeof now, offset) != sizeof now)
         return false;
     return now.stride != before->stride || now.has_checkpoints != before->has_checkpoints ||
            (before->ticks && (!before->points || !now.points));
@@ -106,7 +106,11 @@ static enum ledger_outcome read_once(const char *path, struct ledger *ledger, ch
     if (outcome == LEDGER_READ) {
         outcome = read_records(file, path, ledger, problem);
         *is_torn = ledger->header.ending == LEDGER_NOT_ENDED &&
-                   (outcome != LEDGER_READ || history_moved(file, &ledger->header.history));
+                   (outcome != LEDGER_READ ||
+                    history_moved(file, offsetof(struct ledger_header, history),
+                                  &ledger->header.history) ||
+                    history_moved(file, offsetof(struct ledger_header, heap_history),
+                                  &ledger->header.heap_history));
     }
     close(file);
     if (outcome != LEDGER_READ)
@@ -120,7 +124,7 @@ enum ledger_outcome ledger_read(const char *path, struct ledger *ledger, char **
         bool is_torn = false;
         enum ledger_outcome outcome = read_once(path, ledger, problem, &is_torn);
         if (is_torn && outcome == LEDGER_READ)
-            ledger->header.history.points = 0;
+            ledger->header.history.points = ledger->header.heap_history.points = 0;
         if (!is_torn || attempt == ATTEMPTS)
             return outcome;
         if (outcome == LEDGER_REFUSED) {

@@ -34,7 +34,8 @@ const char *validate_header(const struct ledger_header *header) {
         (header->segments == 0 && header->loss == LEDGER_WHOLE))
         return "its size is impossible";
     if (header->ending > LEDGER_EXECED || header->phase > LEDGER_UNWINDING ||
-        header->loss > LEDGER_REENTERED || header->history.points > LEDGER_POINTS)
+        header->loss > LEDGER_REENTERED || header->history.points > LEDGER_POINTS ||
+        header->heap_history.points > LEDGER_POINTS)
         return "its header holds an unknown state";
     return NULL;
 }

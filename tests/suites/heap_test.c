@@ -93,6 +93,12 @@ Test(heap, no_checkpoints_is_a_note) {
     expect_no_growth(run_twin((struct launch){BLOCKS("no_checkpoints")}));
 }
 
+Test(heap, samples_do_not_tick_the_handles_clock) {
+    const struct outcome *run = RUN(BLOCKS("busy_start"));
+    expect_near(run, rate_of(EXPECT_FINDING(run, "growth", "note", "user", "token")), 1, 0.01);
+    expect_no_growth(run_twin((struct launch){BLOCKS("busy_start")}));
+}
+
 Test(heap, accepted_blocks_do_not_grow) {
     expect_no_growth(RUN(BLOCKS("ignored")));
     expect_no_growth(RUN(BLOCKS("disabled")));

@@ -136,6 +136,19 @@ static void growing_buffer(void) {
     free(log);
 }
 
+static void busy_start(void) {
+    static char handles[TESTS];
+    for (int i = 0; i < 100 * TESTS; i++)
+        free(load_fixture());
+    for (int i = 0; i < TESTS; i++) {
+        handlesan_created(NULL, "token", &handles[i]);
+        if (fixed)
+            handlesan_released(NULL, "token", &handles[i]);
+    }
+    for (int i = 0; !fixed && i < TESTS; i++)
+        handlesan_released(NULL, "token", &handles[i]);
+}
+
 static void await(pid_t child) {
     int status;
     CHECK(waitpid(child, &status, 0) == child && status == 0);
@@ -170,4 +183,4 @@ static void in_emptied_environment(void) {
 
 MAIN(CASE(kept_blocks), CASE(no_checkpoints), CASE(ignored), CASE(disabled), CASE(many_stacks),
      CASE(churning_cache), CASE(growing_buffer), CASE(in_forked_child), CASE(sees_no_variables),
-     CASE(in_emptied_environment), CASE(beside_tables))
+     CASE(in_emptied_environment), CASE(beside_tables), CASE(busy_start))
