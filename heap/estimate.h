@@ -1,16 +1,22 @@
-/* The statistics of sampling. Each allocated byte is chosen with the same small chance, and a block
- * is sampled if any of its bytes is. Needs no library, so that none is added to the process. */
+/* The statistics of sampling. A thread's allocated bytes are cut into stretches of `interval`, and
+ * one byte of each is chosen uniformly at random. Every byte then has the same chance, whatever the
+ * pattern of allocation, while the number of samples hardly varies. Needs no library, so that none
+ * is added to the process. */
 #ifndef HANDLESAN_HEAP_ESTIMATE_H
 #define HANDLESAN_HEAP_ESTIMATE_H
 
 #include <stdint.h>
 
-/* Which byte from here is the next to be chosen, counting from 1: exponential, with a mean of
- * `interval`. `*random` is the generator's state, and any value will do to seed it. */
-uint64_t heap_draw_gap(uint64_t *random, uint64_t interval);
+struct heap_stream {
+    uint64_t random; /* any value will do as a seed */
+    uint64_t rest;   /* of the stretch, after its chosen byte; 0 at first */
+};
 
-/* How many bytes a sampled block stands for: its size over its chance of being sampled. A sum of
- * weights is therefore an unbiased estimate of the true sum. `size` is above 0. */
-uint64_t heap_weigh(uint64_t *random, uint64_t size, uint64_t interval);
+/* How many bytes after the last chosen one the next comes: from 1 to under twice the interval. */
+uint64_t heap_draw_gap(struct heap_stream *stream, uint64_t interval);
+
+/* For a block that reaches the chosen byte, which is `*gap` ahead: how many bytes it stands for, so
+ * that a sum of weights is an unbiased estimate of the true sum. Moves `*gap` past the block. */
+uint64_t heap_weigh(struct heap_stream *stream, uint64_t *gap, uint64_t size, uint64_t interval);
 
 #endif

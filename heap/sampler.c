@@ -11,13 +11,13 @@ const struct heap_listener *heap_listener;
 
 static bool has_started;
 static uint64_t mean_gap;
-static __thread uint64_t random_state;
+static __thread struct heap_stream stream;
 
 /* Threads are seeded in turn, so a program that allocates the same gets the same report. */
 static uint64_t first_gap(void) {
     static _Atomic uint64_t threads;
-    random_state = ++threads * 0xd1342543de82ef95U;
-    return heap_draw_gap(&random_state, mean_gap);
+    stream.random = ++threads * 0xd1342543de82ef95U;
+    return heap_draw_gap(&stream, mean_gap);
 }
 
 void *heap_sample(void *block, size_t size, enum heap_call call) {
@@ -29,9 +29,11 @@ void *heap_sample(void *block, size_t size, enum heap_call call) {
         heap_gap = first_gap();
     if (heap_passes(size))
         return block;
-    heap_gap = heap_draw_gap(&random_state, mean_gap);
-    if (block && size)
-        heap_listener->sampled((uintptr_t)block, heap_weigh(&random_state, size, mean_gap), call);
+    /* A copy, so that a signal handler that allocates never sees a gap that is half moved. */
+    uint64_t gap = heap_gap, weight = heap_weigh(&stream, &gap, size, mean_gap);
+    heap_gap = gap;
+    if (block && weight)
+        heap_listener->sampled((uintptr_t)block, weight, call);
     return block;
 }
 

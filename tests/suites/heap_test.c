@@ -128,13 +128,26 @@ Test(heap, estimates_are_unbiased) {
     int rows = 0;
     double sum = 0;
     for (char *at = (char *)run->out; *at; at++, rows++) {
-        double interval = strtod(at, &at), size = strtod(at, &at);
-        double deviations = strtod(at, &at), share = strtod(at, &at);
-        EXPECT(run, deviations * deviations < 16 && share * share < 0.01 * 0.01,
-               "blocks of %.0f at an interval of %.0f are off by %f", size, interval, share);
-        sum += share;
+        double interval = strtod(at, &at), size = strtod(at, &at), other = strtod(at, &at);
+        double errors = strtod(at, &at), variance = strtod(at, &at);
+        EXPECT(run, errors * errors < 16 && variance < 1.15,
+               "blocks of %.0f between %.0f, at an interval of %.0f: off by %f, variance %f", size,
+               other, interval, errors, variance);
+        sum += errors;
     }
-    EXPECT(run, rows == 96 && sum / rows < 0.0005 && sum / rows > -0.0005, "biased on the whole");
+    EXPECT(run, rows == 96 && sum * sum < 16 * rows, "biased on the whole");
+}
+
+Test(heap, a_lone_stack_is_within_a_sample_or_two) {
+    for (int interval = 2000; interval < KEPT_PER_TEST; interval += interval / 2) {
+        const struct outcome *run =
+            RUN(.argv = {"heap/blocks", "kept_blocks"}, .options = {textf("heap=%d", interval)});
+        json_t *finding = EXPECT_FINDING(run, "growth", "warning", "heap");
+        const json_t *series = json_object_get(finding, "series");
+        json_t *last = json_array_get(series, json_array_size(series) - 1);
+        double truth = (double)number_at(last, "at") * KEPT_PER_TEST;
+        expect_near(run, (double)number_at(last, "bytes"), truth, 2.0 * interval / truth);
+    }
 }
 
 static void check_family(const char *program, const char *preload) {
