@@ -286,6 +286,7 @@ void growth_find(const struct subject *subject) {
     use_clock(&survey, &ledger->header.heap_history);
     survey.heap = heap_growth_find(subject, survey.whole_points);
     group_heap(&survey);
+    heap_suggest_interval(subject, &survey.heap, survey.whole_points);
     find_piles(&survey, true);
 
     const struct pile *end = survey.piles + survey.pile_count;

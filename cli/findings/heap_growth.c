@@ -15,6 +15,8 @@
  * business, and would only split one residue into many. */
 enum { RESIDUE_DEPTH = 2 };
 enum { UNFOLDED_FRAMES = 3 };
+/* How many samples a rise takes for its steadiness to show. */
+enum { ENOUGH_SAMPLES = 100 };
 
 /* The residues of one type. */
 struct residues {
@@ -143,6 +145,37 @@ struct heap_growth heap_growth_find(const struct subject *subject, size_t points
     }
     json_decref(is_told);
     return growth;
+}
+
+/* What the stacks in no finding gained after the warm-up, if they gained in both halves of that. */
+static uint64_t unreported_rise(const struct heap_growth *growth, size_t points) {
+    uint64_t first = 0, middle = 0, last = 0;
+    for (const struct heap_stack *stack = growth->stacks; stack < growth->stacks + growth->count;
+         stack++) {
+        if (stack->leader)
+            continue;
+        first = sum_of_counts(first, stack->lows[points / 4 - 1].bytes);
+        middle = sum_of_counts(middle, stack->lows[points * 5 / 8 - 1].bytes);
+        last = sum_of_counts(last, stack->lows[points - 1].bytes);
+    }
+    return first < middle && middle < last ? last - first : 0;
+}
+
+void heap_suggest_interval(const struct subject *subject, const struct heap_growth *growth,
+                           size_t points) {
+    const struct ledger_header *header = &subject->ledger->header;
+    uint64_t bytes = unreported_rise(growth, points), interval = header->heap.interval;
+    if (points < TREND_MIN_POINTS && !header->history.has_checkpoints &&
+        header->heap.samples < ENOUGH_SAMPLES)
+        bytes = header->heap.samples * interval;
+    if (!bytes || interval < 2 || bytes / ENOUGH_SAMPLES >= interval)
+        return;
+    uint64_t finer = 1;
+    while (finer * 2 <= bytes / ENOUGH_SAMPLES / 2)
+        finer *= 2;
+    json_t *heap = json_object_get(subject->process, "heap");
+    if (heap)
+        set_count(heap, "suggested_interval", finer);
 }
 
 bool residue_describe(json_t *finding) {

@@ -14,6 +14,10 @@ struct heap_growth {
  * the history's `points` are too few to judge. */
 struct heap_growth heap_growth_find(const struct subject *subject, size_t points);
 
+/* After heap_group: notes in the process's entry if its samples were too few to judge. */
+void heap_suggest_interval(const struct subject *subject, const struct heap_growth *growth,
+                           size_t points);
+
 /* stack_new, with a runtime's innermost frames marked to be shown: they say what is growing. */
 json_t *heap_stack_new(const struct subject *subject, ledger_id site, uint64_t count);
 

@@ -214,15 +214,22 @@ static void put_coverage(struct page *page, const json_t *report) {
 static void put_heap(struct page *page, const json_t *report) {
     size_t i;
     const json_t *process;
-    uint64_t samples = 0, held = 0;
+    uint64_t samples = 0, held = 0, finer = 0;
     json_array_foreach (json_object_get(report, "processes"), i, process) {
         const json_t *heap = json_object_get(process, "heap");
         samples = sum_of_counts(samples, field_count(heap, "samples"));
         held = sum_of_counts(held, field_count(heap, "quarantined"));
+        uint64_t suggested = field_count(heap, "suggested_interval");
+        if (suggested && (!finer || suggested < finer))
+            finer = suggested;
     }
     if (samples)
         page_put(page, INK_PLAIN, " Sampled %s heap block%s.", thousands(samples).text,
                  plural(samples));
+    if (finer)
+        page_put(page, INK_PLAIN,
+                 " Too few samples to tell whether some of the heap grows: try --heap=%llu.",
+                 (unsigned long long)finer);
     if (held)
         page_put(page, INK_PLAIN, " Quarantined %s block%s.", thousands(held).text, plural(held));
 }

@@ -110,6 +110,22 @@ Test(heap, a_wandering_estimate_is_not_growth) {
                              .options = {textf("heap=%d", interval)}));
 }
 
+Test(heap, too_few_samples_suggest_an_interval_that_finds_it) {
+    struct launch coarse = {.argv = {"heap/blocks", "kept_blocks"}, .options = {"heap=262144"}};
+    const struct outcome *run = run_launch(&coarse);
+    expect_no_growth(run);
+    json_t *process = json_array_get(report_list(run, "processes"), 0);
+    const char *option =
+        textf("heap=%d", (int)number_at(json_object_get(process, "heap"), "suggested_interval"));
+    expect_err_has(
+        run, textf("Too few samples to tell whether some of the heap grows: try --%s.", option));
+    expect_err_lacks(run_twin(coarse), "Too few");
+
+    run = RUN(.argv = {"heap/blocks", "kept_blocks"}, .options = {option});
+    EXPECT_FINDING(run, "growth", "warning", "heap");
+    expect_err_lacks(run, "Too few");
+}
+
 Test(heap, is_off_by_default) {
     const struct outcome *run = RUN(.argv = {"sh", "-c", "echo $LD_PRELOAD"});
     expect_out(run, textf("%s\n", build_path("libhandlesan.so")));
