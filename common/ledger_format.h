@@ -52,7 +52,7 @@ enum ledger_loss {
 
 enum { LEDGER_POINTS = 64 };
 
-/* The clock of every series. It ticks at each checkpoint, or until the first of those at each
+/* The clock of a series. It ticks at each checkpoint, or until the first of those at each
  * creation. Point N covers ticks N * stride up to the next point's; the last may be partial. When
  * the points run out, neighbours merge and the stride doubles. */
 struct ledger_history {
@@ -88,6 +88,7 @@ struct ledger_header {
     int32_t loss_errno;
     uint32_t descendant; /* under bare LD_PRELOAD: not the first process of its tree */
     struct ledger_history history;
+    struct ledger_history heap_history; /* of the heap's origins, whose creations are samples */
     struct ledger_heap heap;
 };
 
@@ -371,6 +372,12 @@ struct ledger_origin {
     ledger_id series; /* 0 if it has held nothing at any sample */
     ledger_id holder; /* the origin of what last was the parent (DIES_WITH) or owner of one, or 0 */
     struct ledger_amount live;
+    /* For heap samples, `holder` is the origin of a handle that their hooked call made, and this is
+     * the origin of the HS_WORKSPACE handle that the last was put down to. Either may be 0. */
+    ledger_id workspace;
+    uint32_t unused;
+    uint64_t accepted, most_accepted; /* its ignored handles that are alive: now, and at the peak */
+    uint64_t most_accepted_at;        /* how many checkpoints had passed by then */
 };
 
 /* For each point of the history, the least that the origin held at any sample in it. */

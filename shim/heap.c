@@ -14,7 +14,7 @@
 #include <errno.h>
 #include <pthread.h>
 
-enum { MAX_ALLOCATOR_FRAMES = 8 };
+enum { MAX_ALLOCATOR_FRAMES = 8, MAX_UNCLAIMED = 16 };
 
 static const struct hs_api api = {.name = HEAP_API_NAME};
 static struct hs_type type = {.name = "host memory", .api = &api};
@@ -88,6 +88,27 @@ static const struct hs_api *allocating_runtime(const uintptr_t *frames, size_t d
     return inside->binding && !inside->is_callback ? inside->binding->runtime->api : NULL;
 }
 
+/* The origins sampled in this thread's hooked call. One that does not fit waits for a later call.
+ */
+static __thread struct hs_origin *unclaimed[MAX_UNCLAIMED];
+
+static void await_claim(struct hs_origin *origin) {
+    if (!hs_thread.inside.binding || hs_thread.sampled_count == MAX_UNCLAIMED ||
+        __atomic_load_n(&origin->record->holder, __ATOMIC_RELAXED))
+        return;
+    for (size_t i = 0; i < hs_thread.sampled_count; i++)
+        if (unclaimed[i] == origin)
+            return;
+    unclaimed[hs_thread.sampled_count++] = origin;
+}
+
+void hs_claim_samples(const struct hs_origin *maker) {
+    for (size_t i = 0; i < hs_thread.sampled_count; i++)
+        if (unclaimed[i]->tracker == maker->tracker)
+            __atomic_store_n(&unclaimed[i]->record->holder, maker->id, __ATOMIC_RELAXED);
+    hs_thread.sampled_count = 0;
+}
+
 static void drop_sample(struct hs_block *block) {
     if (!block->origin)
         return;
@@ -109,8 +130,9 @@ static void record(struct hs_tracker *tracker, uintptr_t address, uint64_t weigh
                                                      .moment.phase = hs_process_phase(),
                                                      .frames = frames + skipped,
                                                      .depth = depth});
-    struct hs_origin *origin =
-        site && hs_type_id(tracker, &type) ? hs_origin_of(tracker, site, &type) : NULL;
+    struct hs_origin *origin = site && hs_type_id(tracker, &type)
+                                   ? hs_origin_of(tracker, site, &type, HS_HEAP_CLOCK)
+                                   : NULL;
     const struct hs_api *runtime = allocating_runtime(frames + skipped, depth);
     struct hs_heap *heap = origin ? hs_lock_heap(tracker) : NULL;
     if (!heap)
@@ -121,13 +143,14 @@ static void record(struct hs_tracker *tracker, uintptr_t address, uint64_t weigh
         block->origin = origin;
         block->weight = weight;
         hs_origin_gains(origin, weight);
+        await_claim(origin);
         if (runtime)
             hs_join_workspace(heap, block, runtime);
         tracker->ledger.header->heap.interval = hs_settings.heap_interval;
         tracker->ledger.header->heap.samples++;
     }
     hs_unlock_heap(heap);
-    hs_tick(tracker);
+    hs_tick(tracker, HS_HEAP_CLOCK);
 }
 
 static void sampled(uintptr_t address, uint64_t weight, enum heap_call call) {
@@ -146,6 +169,13 @@ static void sampled(uintptr_t address, uint64_t weight, enum heap_call call) {
     errno = saved;
 }
 
+/* A runtime that shuts down frees its true residue too. */
+static bool is_freed_on_request(void) {
+    const struct hs_call *call = (const struct hs_call *)hs_thread.inside.frame;
+    return hs_thread.inside.binding && hs_readable((uintptr_t)&call->self) && call->self == call &&
+           !call->is_stopping && !call->is_winding_down && !call->is_late;
+}
+
 static bool ending(uintptr_t address, bool may_keep) {
     if (hs_thread.is_updating) /* a signal handler, whose thread may hold the ledger's lock */
         return false;
@@ -156,6 +186,8 @@ static bool ending(uintptr_t address, bool may_keep) {
     struct hs_block *block = hs_find_block(heap, address);
     bool is_kept = false;
     if (block) {
+        if (block->residue && is_freed_on_request())
+            hs_retract_residue(block);
         drop_sample(block);
         is_kept = hs_hold_block(heap, block, may_keep);
         hs_tidy_block(heap, block);

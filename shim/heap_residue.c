@@ -14,6 +14,7 @@ struct hs_workspace {
     struct hs_workspace *prev, *next;
     const struct hs_api *api;
     uint32_t thread;
+    ledger_id origin;
     struct hs_block *blocks;
 };
 
@@ -40,6 +41,8 @@ void hs_open_workspace(struct hs_tracker *tracker, struct hs_life *life) {
     if (workspace) {
         workspace->api = life->type->api;
         workspace->thread = hs_thread.number;
+        const struct hs_origin *origin = life->origin ? life->origin : life->accepted_by;
+        workspace->origin = origin ? origin->id : 0;
         DL_PREPEND(heap->workspaces, workspace);
     }
     hs_unlock_heap(heap);
@@ -53,8 +56,10 @@ void hs_join_workspace(struct hs_heap *heap, struct hs_block *block, const struc
         if (chosen && chosen->thread == hs_thread.number)
             break;
     }
-    if ((block->workspace = chosen))
-        DL_APPEND2(chosen->blocks, block, prev_in_workspace, next_in_workspace);
+    if (!(block->workspace = chosen))
+        return;
+    DL_APPEND2(chosen->blocks, block, prev_in_workspace, next_in_workspace);
+    __atomic_store_n(&block->origin->record->workspace, chosen->origin, __ATOMIC_RELAXED);
 }
 
 void hs_leave_residue(struct hs_block *block) {
@@ -102,6 +107,27 @@ static struct ledger_amount lower(struct ledger_amount a, struct ledger_amount b
     return a.bytes < b.bytes ? a : b;
 }
 
+void hs_retract_residue(const struct hs_block *block) {
+    struct ledger_residue *record = block->residue->record;
+    if (block->residue_since >= record->ends)
+        return;
+    struct ledger_amount *lows = record->lows, next = block->residue->live;
+    next.count--;
+    next.bytes -= block->weight;
+    size_t point = (record->ends - 1) / record->stride + 1;
+    while (point--) {
+        /* The point in which it became residue may or may not have counted it. */
+        if (point * record->stride < block->residue_since) {
+            if (block->residue_since % record->stride)
+                lows[point] = lower(lows[point], next);
+            return;
+        }
+        lows[point].count -= lows[point].count > 0;
+        lows[point].bytes -= block->weight < lows[point].bytes ? block->weight : lows[point].bytes;
+        next = lows[point];
+    }
+}
+
 static void tick(struct hs_residue_clock *clock) {
     bool is_full = clock->ends / clock->stride == LEDGER_POINTS;
     clock->stride <<= is_full;
@@ -130,6 +156,7 @@ void hs_close_workspace(struct hs_tracker *tracker, struct hs_life *life) {
     for (struct hs_block *block = workspace->blocks; block; block = block->next_in_workspace) {
         block->workspace = NULL;
         if (clock && (block->residue = residue_of(heap, clock, block->origin))) {
+            block->residue_since = clock->ends;
             block->residue->live.count++;
             block->residue->live.bytes += block->weight;
         }

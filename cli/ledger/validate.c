@@ -34,7 +34,8 @@ const char *validate_header(const struct ledger_header *header) {
         (header->segments == 0 && header->loss == LEDGER_WHOLE))
         return "its size is impossible";
     if (header->ending > LEDGER_EXECED || header->phase > LEDGER_UNWINDING ||
-        header->loss > LEDGER_REENTERED || header->history.points > LEDGER_POINTS)
+        header->loss > LEDGER_REENTERED || header->history.points > LEDGER_POINTS ||
+        header->heap_history.points > LEDGER_POINTS)
         return "its header holds an unknown state";
     return NULL;
 }
@@ -196,7 +197,8 @@ static bool valid_record(const struct ledger *ledger, ledger_id id) {
         const struct ledger_origin *origin = ledger_origin_at(ledger, id);
         return is_site(ledger, origin->site) && leads_to(ledger, origin->type, LEDGER_TYPE) &&
                leads_to(ledger, origin->series, LEDGER_SERIES) &&
-               leads_to(ledger, origin->holder, LEDGER_ORIGIN);
+               leads_to(ledger, origin->holder, LEDGER_ORIGIN) &&
+               leads_to(ledger, origin->workspace, LEDGER_ORIGIN);
     }
     case LEDGER_RESIDUE: {
         const struct ledger_residue *residue = ledger_residue_at(ledger, id);

@@ -93,6 +93,12 @@ Test(heap, no_checkpoints_is_a_note) {
     expect_no_growth(run_twin((struct launch){BLOCKS("no_checkpoints")}));
 }
 
+Test(heap, samples_do_not_tick_the_handles_clock) {
+    const struct outcome *run = RUN(BLOCKS("busy_start"));
+    expect_near(run, rate_of(EXPECT_FINDING(run, "growth", "note", "user", "token")), 1, 0.01);
+    expect_no_growth(run_twin((struct launch){BLOCKS("busy_start")}));
+}
+
 Test(heap, accepted_blocks_do_not_grow) {
     expect_no_growth(RUN(BLOCKS("ignored")));
     expect_no_growth(RUN(BLOCKS("disabled")));
@@ -102,6 +108,22 @@ Test(heap, a_wandering_estimate_is_not_growth) {
     for (int interval = 2000; interval < 40000; interval += interval / 3)
         expect_no_growth(RUN(.argv = {"heap/blocks", "churning_cache"},
                              .options = {textf("heap=%d", interval)}));
+}
+
+Test(heap, too_few_samples_suggest_an_interval_that_finds_it) {
+    struct launch coarse = {.argv = {"heap/blocks", "kept_blocks"}, .options = {"heap=262144"}};
+    const struct outcome *run = run_launch(&coarse);
+    expect_no_growth(run);
+    json_t *process = json_array_get(report_list(run, "processes"), 0);
+    const char *option =
+        textf("heap=%d", (int)number_at(json_object_get(process, "heap"), "suggested_interval"));
+    expect_err_has(
+        run, textf("Too few samples to tell whether some of the heap grows: try --%s.", option));
+    expect_err_lacks(run_twin(coarse), "Too few");
+
+    run = RUN(.argv = {"heap/blocks", "kept_blocks"}, .options = {option});
+    EXPECT_FINDING(run, "growth", "warning", "heap");
+    expect_err_lacks(run, "Too few");
 }
 
 Test(heap, is_off_by_default) {
@@ -122,13 +144,26 @@ Test(heap, estimates_are_unbiased) {
     int rows = 0;
     double sum = 0;
     for (char *at = (char *)run->out; *at; at++, rows++) {
-        double interval = strtod(at, &at), size = strtod(at, &at);
-        double deviations = strtod(at, &at), share = strtod(at, &at);
-        EXPECT(run, deviations * deviations < 16 && share * share < 0.01 * 0.01,
-               "blocks of %.0f at an interval of %.0f are off by %f", size, interval, share);
-        sum += share;
+        double interval = strtod(at, &at), size = strtod(at, &at), other = strtod(at, &at);
+        double errors = strtod(at, &at), variance = strtod(at, &at);
+        EXPECT(run, errors * errors < 16 && variance < 1.15,
+               "blocks of %.0f between %.0f, at an interval of %.0f: off by %f, variance %f", size,
+               other, interval, errors, variance);
+        sum += errors;
     }
-    EXPECT(run, rows == 96 && sum / rows < 0.0005 && sum / rows > -0.0005, "biased on the whole");
+    EXPECT(run, rows == 96 && sum * sum < 16 * rows, "biased on the whole");
+}
+
+Test(heap, a_lone_stack_is_within_a_sample_or_two) {
+    for (int interval = 2000; interval < KEPT_PER_TEST; interval += interval / 2) {
+        const struct outcome *run =
+            RUN(.argv = {"heap/blocks", "kept_blocks"}, .options = {textf("heap=%d", interval)});
+        json_t *finding = EXPECT_FINDING(run, "growth", "warning", "heap");
+        const json_t *series = json_object_get(finding, "series");
+        json_t *last = json_array_get(series, json_array_size(series) - 1);
+        double truth = (double)number_at(last, "at") * KEPT_PER_TEST;
+        expect_near(run, (double)number_at(last, "bytes"), truth, 2.0 * interval / truth);
+    }
 }
 
 static void check_family(const char *program, const char *preload) {
@@ -281,4 +316,52 @@ Test(heap, residue_needs_no_checkpoints) {
     EXPECT_FINDING(run, "growth", "note", "heap", "LLVMContextRef",
                    .stacks = {{.through = "llvm::SDNode::getValueTypeList"}});
     expect_clean(run);
+}
+
+/* --- Heap that belongs to handles */
+
+#define CONTEXTS(name) .argv = {"heap/contexts", name}, .options = {"heap=256"}
+
+Test(heap, folds_into_a_leak) {
+    const struct outcome *run = RUN(CONTEXTS("leaked"));
+    EXPECT_FINDING(run, "leak", "error", "llvm", "LLVMContextRef");
+    expect_problems(run, 1);
+    expect_err_has(run, " bytes of host memory alive.");
+    expect_no_growth(run_twin((struct launch){CONTEXTS("leaked")}));
+}
+
+Test(heap, folds_into_the_handles_that_its_call_made) {
+    const struct outcome *run = RUN(CONTEXTS("kept_modules"));
+    EXPECT_FINDING(run, "growth", "warning", "llvm", "LLVMModuleRef");
+    expect_problems(run, 1);
+    expect_err_has(run, " bytes of host memory (heap)");
+    expect_no_growth(run_twin((struct launch){CONTEXTS("kept_modules")}));
+}
+
+Test(heap, is_accepted_with_its_handles) {
+    expect_no_growth(RUN(CONTEXTS("ignored")));
+    expect_no_growth(RUN(CONTEXTS("disabled")));
+}
+
+Test(heap, still_grows_in_one_accepted_context) {
+    EXPECT_FINDING(RUN(CONTEXTS("one_ignored")), "growth", "warning", "heap", "host memory",
+                   .stacks = {{.through = "add_constants"}});
+    expect_no_growth(run_twin((struct launch){CONTEXTS("one_ignored")}));
+}
+
+Test(heap, what_the_program_disposes_of_is_no_residue) {
+    const struct outcome *run = RUN(CONTEXTS("kept_strings"));
+    EXPECT_FINDING(run, "growth", .api = "llvm");
+    expect_err_lacks(run, "stay behind");
+    EXPECT(run, !matching_finding(run, &(struct finding_pattern){.api = "heap"}),
+           "expected the heap to fold");
+    expect_no_growth(run_twin((struct launch){CONTEXTS("kept_strings")}));
+}
+
+Test(heap, what_an_older_context_frees_is_no_residue) {
+    const struct outcome *run = RUN(CONTEXTS("beside_scratch"));
+    EXPECT_FINDING(run, "growth", "warning", "heap", "host memory",
+                   .stacks = {{.through = "add_constants"}});
+    expect_err_lacks(run, "stay behind");
+    expect_no_growth(run_twin((struct launch){CONTEXTS("beside_scratch")}));
 }
