@@ -182,6 +182,8 @@ static struct hs_site *find_site(struct hs_tracker *tracker, const struct hs_api
                                  bool is_inside) {
     uintptr_t room[hs_settings.depth], *frames = room;
     size_t depth = hs_walk_stack(frames, hs_settings.depth);
+    for (; is_inside && depth && hs_module_has(library, *frames); depth--)
+        frames++;
     return hs_site_of_stack(tracker,
                             &(struct hs_stack){api, function, library, hs_moment(), frames, depth});
 }
