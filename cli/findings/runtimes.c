@@ -177,6 +177,10 @@ json_t *runtimes_linked_into(const char *path, const struct options *options) {
     }
 
     json_t *found = json_array();
+    /* What other runtimes are built from holds none of them, and is big to search. */
+    for (size_t i = 0; i < count; i++)
+        if (traits[i]->is_private_to_runtimes && file_name_matches(path, traits[i]->libraries))
+            return found;
     bool linked[MAX_APIS] = {false};
     if (count > 0)
         inspect_linked_apis(path, traits, count, linked);
