@@ -1,0 +1,66 @@
+/* A stand-in for OpenCL that does no work and shares nothing between threads, so that all the cost
+ * and all the contention of a call are the checker's. Its handles point to nothing. A thread's
+ * events have one address, or with NEVER_REUSED a new one each. */
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <stdatomic.h>
+#include <stdint.h>
+
+#ifdef NEVER_REUSED
+enum { EVENT_STEP = 64 };
+#else
+enum { EVENT_STEP = 0 };
+#endif
+
+static _Thread_local uintptr_t last_event;
+
+/* Leaves room after it for 2^30 events. */
+static uintptr_t new_address(void) {
+    static atomic_uintptr_t issued;
+    uintptr_t number = atomic_fetch_add(&issued, 1) + 1;
+    return (number << 36) + number * 4160;
+}
+
+cl_int clGetPlatformIDs(cl_uint capacity, cl_platform_id *platforms, cl_uint *count) {
+    if (capacity)
+        *platforms = (cl_platform_id)new_address();
+    if (count)
+        *count = 1;
+    return CL_SUCCESS;
+}
+
+cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint capacity,
+                      cl_device_id *devices, cl_uint *count) {
+    (void)platform, (void)type;
+    if (capacity)
+        *devices = (cl_device_id)new_address();
+    if (count)
+        *count = 1;
+    return CL_SUCCESS;
+}
+
+cl_context clCreateContext(const cl_context_properties *properties, cl_uint count,
+                           const cl_device_id *devices,
+                           void (*notify)(const char *, const void *, size_t, void *), void *data,
+                           cl_int *error) {
+    (void)properties, (void)count, (void)devices, (void)notify, (void)data;
+    if (error)
+        *error = CL_SUCCESS;
+    return (cl_context)new_address();
+}
+
+cl_int clReleaseContext(cl_context context) {
+    return context ? CL_SUCCESS : CL_INVALID_CONTEXT;
+}
+
+cl_event clCreateUserEvent(cl_context context, cl_int *error) {
+    (void)context;
+    if (error)
+        *error = CL_SUCCESS;
+    last_event = last_event ? last_event + EVENT_STEP : new_address();
+    return (cl_event)last_event;
+}
+
+cl_int clReleaseEvent(cl_event event) {
+    return event ? CL_SUCCESS : CL_INVALID_EVENT;
+}

@@ -1,0 +1,4 @@
+/* A process that uses no runtime. */
+int main(void) {
+    return 0;
+}
