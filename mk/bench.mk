@@ -4,8 +4,6 @@
 #   make bench BENCH_FLAGS=--quick     less work and fewer turns
 BENCH_OUT := $(BUILD)/bench
 BENCH_IN := tests/bench/programs
-BENCH_PROGRAMS := $(addprefix $(BENCH_OUT)/,events events_idle events_fresh ze_events \
-    libze_stand_in.so llvm_loop llvm_leaks submit render nothing)
 
 # As a release is built, whatever CFLAGS says.
 BENCH_CFLAGS = -O2 -g -fomit-frame-pointer -D_GNU_SOURCE -I. -Iinclude $(WARNINGS) -pthread
@@ -51,11 +49,23 @@ $(BENCH_OUT)/events_idle $(BENCH_OUT)/events_fresh: $(BENCH_OUT)/events_%: $(BEN
 
 LINT_FLAGS_$(BENCH_IN)/submit.cpp = $(call sycl_headers,2024.2.1)
 
-.PHONY: bench-programs
+# What each row runs, so that a choice of rows needs only its own programs.
+BENCH_NEEDS := loop:events paths:events ze:ze_events ze:libze_stand_in.so threads:events \
+    threads:events_idle live:events flat:events flat:events_fresh llvm:llvm_loop sycl:submit \
+    llvmpipe:render heap:llvm_loop idle:spawn idle:nothing short:nothing short:llvm_loop \
+    short:events short:submit report:llvm_leaks
+BENCH_PROGRAMS = $(sort $(foreach need,$(filter $(if $(BENCH),$(BENCH:=:%),%),$(BENCH_NEEDS)), \
+    $(BENCH_OUT)/$(lastword $(subst :, ,$(need)))))
+
+.PHONY: bench bench-heap bench-programs
 bench-programs: $(BENCH_PROGRAMS)
 
-.PHONY: bench-heap
+bench: ## measure the cost, beside other checkers (BENCH='loop paths', BENCH_FLAGS=--quick)
+	$(call install_packages,$(shell cat tests/bench/packages))
+	$(if $(filter %/submit %/ze_events,$(BENCH_PROGRAMS)),@$(MAKE) -s sycl-toolchains)
+	@$(MAKE) --no-print-directory -s $(PARALLEL) all bench-programs
+	@python3 tests/bench/bench.py --build $(BUILD) --lsan $(shell gcc -print-file-name=liblsan.so) \
+	    $(BENCH_FLAGS) $(BENCH)
+
 bench-heap: ## measure --heap on an LLVM loop, beside heaptrack and Valgrind
-	$(call install_packages,llvm-14-dev heaptrack valgrind python3)
-	@$(MAKE) --no-print-directory -s $(PARALLEL) all $(BENCH_OUT)/llvm_loop
-	python3 tests/bench/heap.py $(BUILD)/handlesan $(BENCH_OUT)/llvm_loop $(BENCH_FLAGS)
+	@$(MAKE) --no-print-directory bench BENCH=heap

@@ -6,6 +6,7 @@
  *   events shared PAIRS THREADS    the same with one context for all
  *   events live PAIRS LIVE         `loop` while LIVE other events are alive
  *   events replace PAIRS LIVE      each pair replaces a random one of LIVE events
+ *   events crowd PAIRS LIVE        `loop` as `ns_empty`, `live`, and `replace` as `ns_replace`
  *   events flat PAIRS LIVE         `replace`, with the memory after a hundredth and at the end */
 #define CL_TARGET_OPENCL_VERSION 120
 #include "tests/bench/programs/measure.h"
@@ -167,10 +168,12 @@ int main(int argc, char **argv) {
     size_t count = argc > 3 ? count_from(argv[3]) : 1;
     struct job job = {.batch = (count_from(argv[2]) + BATCHES - 1) / BATCHES,
                       .context = new_context()};
-    if (is(mode, "live") || is(mode, "replace") || is(mode, "flat"))
+    if (is(mode, "crowd"))
+        print_figure("ns_empty", time_batches(&job, batch_of_pairs));
+    if (is(mode, "live") || is(mode, "replace") || is(mode, "crowd") || is(mode, "flat"))
         fill(&job, count);
 
-    if (is(mode, "loop") || is(mode, "live"))
+    if (is(mode, "loop") || is(mode, "live") || is(mode, "crowd"))
         print_figure("ns", time_batches(&job, batch_of_pairs));
     else if (is(mode, "paths"))
         print_figure("ns", time_paths(&job));
@@ -182,6 +185,8 @@ int main(int argc, char **argv) {
         watch_memory(&job);
     else
         give_up("find that mode");
+    if (is(mode, "crowd"))
+        print_figure("ns_replace", time_batches(&job, batch_of_replacements));
 
     for (size_t i = 0; i < job.live_count; i++)
         release_event(job.live[i]);
