@@ -54,7 +54,7 @@ program = $(eval $(call program_rule,$(OUT)/$(strip $(1)),$(addprefix $(HERE)/,$
 library = $(call program,$(1),$(2),-shared -fPIC $(3),$(4))
 
 # Unoptimised unless FLAGS say otherwise, so that each call keeps its frame and its line.
-PROGRAM_FLAGS := -g -O0 -D_GNU_SOURCE -I. -Iinclude $(WARNINGS) -pthread
+PROGRAM_FLAGS := -g -O0 -D_GNU_SOURCE -I. -Iinclude $(WARNINGS) -pthread $(SANITIZER_FLAGS)
 PROGRAM_CC = $(CC) -std=gnu11
 PROGRAM_CXX = $(CXX) -std=gnu++17
 TEST_PROGRAMS :=
@@ -85,7 +85,7 @@ OUT := $(BUILD)/tests/$(notdir $(1))
 include $(1)/programs.mk
 endef
 # A plain build has no business with them.
-ifneq ($(filter run-tests test-programs run-lint $(BUILD)/tests/% $(BUILD)/lint/%,$(MAKECMDGOALS)),)
+ifneq ($(filter run-tests test-programs only-programs run-lint $(BUILD)/tests/% $(BUILD)/lint/%,$(MAKECMDGOALS)),)
 $(foreach folder,$(PROGRAM_FOLDERS),$(eval $(call include_programs,$(folder))))
 endif
 
@@ -108,19 +108,22 @@ $(filter $(BUILD)/tests/suites/%,$(TEST_BINARIES)): %: %.o $(SUPPORT_OBJECTS)
 
 # Files in tests/unit that are not tests are shared by all of them.
 $(filter $(BUILD)/tests/unit/%,$(TEST_BINARIES)): %: %.o $(call test_objects,tests/unit) \
-    $(BUILD)/tests/support/tally.o $(BUILD)/tests/support/files.o \
+    $(addprefix $(BUILD)/tests/support/,tally.o files.o variant.o) \
     $(filter-out %/main.o %/main.c.o,$(CLI_OBJECTS))
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(CLI_LIBS) -lcriterion -ljansson
 
 -include $(wildcard $(BUILD)/tests/support/*.d $(BUILD)/tests/suites/*.d $(BUILD)/tests/unit/*.d)
 
-.PHONY: test run-tests test-programs
+.PHONY: test run-tests test-programs only-programs
 # A second make, because what can be built depends on what the first one installs.
 test: test-packages $(PROGRAM_TOOLCHAINS) ## install what is missing, then run the tests (SUITE=llvm, FILTER='*fork*')
 	@$(MAKE) --no-print-directory $(PARALLEL) run-tests
 
-test-programs: $(TEST_PROGRAMS) $(TEST_BINARIES)
+only-programs: $(TEST_PROGRAMS)
+test-programs: only-programs $(TEST_BINARIES)
 
-run-tests: test-programs $(if $(SUITE_TESTS),all)
+# `PRODUCT=` saves building the hooks, for suites that run another build's.
+PRODUCT ?= all
+run-tests: test-programs $(if $(SUITE_TESTS),$(PRODUCT))
 	$(if $(TESTS),,$(error no test file matches SUITE=$(SUITE)))
 	@scripts/run-tests.sh $(BUILD) '$(FILTER)' $(TEST_BINARIES)

@@ -107,14 +107,15 @@ static void halve(struct hs_tracker *tracker, enum hs_clock clock) {
             lows[i] = i < LEDGER_POINTS / 2 ? lower(lows[2 * i], lows[2 * i + 1])
                                             : (struct ledger_amount){0};
     }
-    history->stride *= 2;
+    __atomic_store_n(&history->stride, history->stride * 2, __ATOMIC_RELAXED);
     __atomic_store_n(&history->points, LEDGER_POINTS / 2, __ATOMIC_RELEASE);
 }
 
 /* Moves the clock on, and takes a sample. The tracker is locked. */
 static void sample(struct hs_tracker *tracker, enum hs_clock clock, uint64_t ticks) {
     struct ledger_history *history = history_of(tracker, clock);
-    history->stride += !history->stride;
+    if (!history->stride)
+        __atomic_store_n(&history->stride, 1, __ATOMIC_RELAXED);
     while (history->ticks / history->stride >= LEDGER_POINTS)
         halve(tracker, clock);
     size_t point = history->ticks / history->stride;

@@ -11,6 +11,7 @@
 #include <errno.h>
 #include <libunwind.h>
 #include <limits.h>
+#include <signal.h>
 
 #if defined(__x86_64__)
 #define UNWINDER_FILE "libunwind-x86_64.so.8"
@@ -197,13 +198,46 @@ static union hs_rule derive(const struct hs_module *module, uintptr_t pc) {
                            .is_known = true};
 }
 
+#if defined(__aarch64__)
+/* The code that a signal handler returns to has no unwind information, so it is known by its
+ * instructions. `pc` is a return address less one. */
+static union hs_rule signal_rule(uintptr_t pc) {
+    static const uint32_t sigreturn[] = {0xd2801168 /* mov x8, #139 */, 0xd4000001 /* svc #0 */};
+    struct frame {
+        siginfo_t info;
+        ucontext_t context;
+    };
+    const uint32_t *code = (const uint32_t *)(pc + 1);
+    if ((pc + 1) % sizeof *code || !hs_readable(pc + 1) || code[0] != sigreturn[0] ||
+        code[1] != sigreturn[1])
+        return (union hs_rule){.bits = 0};
+    return (union hs_rule){.sp_base = HS_FROM_SP,
+                           .sp_offset = offsetof(struct frame, context.uc_mcontext.sp),
+                           .sp_is_loaded = true,
+                           .pc_base = HS_FROM_SP,
+                           .pc_offset = offsetof(struct frame, context.uc_mcontext.pc),
+                           .fp_base = HS_FROM_SP,
+                           .fp_offset =
+                               offsetof(struct frame, context.uc_mcontext.regs[FRAME_POINTER]),
+                           .is_known = true};
+}
+#else
+/* The C library's signal return has unwind information. */
+static union hs_rule signal_rule(uintptr_t pc) {
+    (void)pc;
+    return (union hs_rule){.bits = 0};
+}
+#endif
+
 union hs_rule hs_learn_rule(uintptr_t pc) {
     const struct hs_module *module = hs_module_at(pc);
-    if (!module || !unwinder.space)
+    union hs_rule rule = signal_rule(pc);
+    if (!rule.is_known && (!module || !unwinder.space))
         return (union hs_rule){.pc_base = HS_NOWHERE};
     int saved = errno;
     hs_lock(&hs_unwinder_lock);
-    union hs_rule rule = derive(module, pc);
+    if (!rule.is_known)
+        rule = derive(module, pc);
     static unsigned turn;
     struct hs_cached_rule *ways = hs_rule_ways(pc), *entry = &ways[turn++ % HS_RULE_WAYS];
     for (int way = HS_RULE_WAYS - 1; way >= 0; way--)

@@ -1,5 +1,7 @@
 #include "tests/support/files.h"
 
+#include "tests/support/variant.h"
+
 #include <criterion/criterion.h>
 #include <dirent.h>
 #include <errno.h>
@@ -30,7 +32,7 @@ const char *build_path(const char *relative) {
 }
 
 const char *test_program(const char *name) {
-    const char *path = build_path(textf("tests/%s", name));
+    const char *path = textf("%s/tests/%s", variant_program_build(), name);
     if (file_exists(path))
         return path;
     const char *wanted = textf("%s.wants", path);

@@ -1,10 +1,13 @@
 #include "tests/support/launch.h"
 
+#include "tests/support/expect.h"
 #include "tests/support/files.h"
+#include "tests/support/variant.h"
 
 #include <criterion/criterion.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,6 +35,13 @@ static void add_all(struct words *words, const char *prefix, const char *const *
         add(words, textf("%s%s", prefix, list[i]));
 }
 
+static void add_split(struct words *words, const char *text) {
+    char *rest = textf("%s", text);
+    for (const char *word; (word = strsep(&rest, " "));)
+        if (*word)
+            add(words, word);
+}
+
 static const char *join(const struct words *words, const char *separator) {
     const char *text = "";
     for (size_t i = 0; i < words->count; i++)
@@ -46,7 +56,8 @@ static void add_options(struct words *words, const char *prefix, const struct la
 }
 
 static const char *product_path(const struct launch *launch, const char *name) {
-    return build_path(launch->product ? textf("%s/%s", launch->product, name) : name);
+    return textf("%s/%s", variant_product_build(),
+                 launch->product ? textf("%s/%s", launch->product, name) : name);
 }
 
 static struct words command_line(const struct launch *launch) {
@@ -61,10 +72,17 @@ static struct words command_line(const struct launch *launch) {
         add_options(&words, "--", launch);
         add(&words, "--");
     }
+    const char *program = launch->argv[0];
+    bool is_built =
+        launch->way != COMMAND && program && strchr(program, '/') && !strchr("./", program[0]);
+    if (is_built)
+        add_split(&words, variant_emulator());
+    if (is_built && *variant_emulator() && launch->way != BARE)
+        add_split(&words, textf("-E LD_PRELOAD=%s/%s/libhandlesan.so", variant_program_build(),
+                                launch->product ? launch->product : "."));
     size_t first = words.count;
     add_all(&words, "", launch->argv);
-    const char *program = launch->argv[0];
-    if (launch->way != COMMAND && program && strchr(program, '/') && !strchr("./", program[0]))
+    if (is_built)
         words.items[first] = test_program(program);
     return words;
 }
@@ -84,6 +102,7 @@ static struct words environment(const struct launch *launch, const struct outcom
         add(&words, textf("LD_PRELOAD=%s", product_path(launch, "libhandlesan.so")));
         add(&words, textf("HANDLESAN_OPTIONS=%s", join(&options, ":")));
     }
+    add_split(&words, variant_environment());
     add_all(&words, "", launch->env);
     return words;
 }
@@ -175,11 +194,27 @@ struct outcome *finish_launch(struct outcome *outcome) {
     const char *report = textf("%s/report.json", outcome->folder);
     if (file_exists(report) && *slurp_file(report))
         outcome->report = slurp_json(report);
+    if (variant_has_sanitizer_report(outcome->err))
+        fail_outcome(outcome, "a sanitizer has found something");
     return outcome;
 }
 
 struct outcome *run_launch(const struct launch *launch) {
     return finish_launch(start_launch(launch));
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
+    (void)status, (void)type, (void)place;
+    return remove(path);
+}
+
+void discard_outcome(struct outcome *outcome) {
+    enum { OPEN_FOLDERS = 8 };
+    cr_assert_eq(nftw(outcome->captures, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS), 0);
+    json_decref(outcome->report);
+    free((char *)outcome->out);
+    free((char *)outcome->err);
+    free(outcome);
 }
 
 const char *describe_outcome(const struct outcome *outcome) {

@@ -54,6 +54,9 @@ struct outcome *start_launch(const struct launch *launch);
 void await_output(const struct outcome *outcome, const char *part);
 struct outcome *finish_launch(struct outcome *outcome);
 
+/* Removes a launch's files and frees its report, for a test that makes thousands. */
+void discard_outcome(struct outcome *outcome);
+
 /* The command, status, output and report, as the text of a failure. */
 const char *describe_outcome(const struct outcome *outcome);
 

@@ -1,6 +1,6 @@
 # A stand-in runtime, and a copy of the product that has hooks for it and no others.
 $(call library,libtoy.so,toy.c,-fexceptions)
-$(call program,model,model.c,-O2 $(BESIDE) -ltoy,libtoy.so)
+$(call program,model,model.c model_crowd.c model_tally.c model_world.c,-O2 $(BESIDE) -ltoy,libtoy.so)
 $(call program,frames,frames.cpp,-O2 $(BESIDE) -ltoy,libtoy.so)
 
 TOY_OBJECTS := $(filter-out $(BUILD)/pic/hooks/%,$(SHIM_OBJECTS)) $(BUILD)/pic/$(HERE)/toy_hooks.c.o

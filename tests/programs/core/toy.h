@@ -8,6 +8,7 @@ extern "C" {
 #endif
 
 typedef struct toy_object *toy;
+typedef struct toy_plug_object *toy_plug;
 
 enum toy_outcome { TOY_DONE, TOY_FAILED };
 
@@ -18,9 +19,17 @@ int toyRetain(toy handle);
 int toyRelease(toy handle, enum toy_outcome outcome);
 int toyDestroy(toy handle, enum toy_outcome outcome);
 int toyUse(toy handle);
-int toyGive(toy handle, toy owner);
+int toyGive(toy handle, toy owner, enum toy_outcome outcome);
 int toyTakeBack(toy handle);
 int toyDestroyAfter(toy handle, void (*callback)(void));
+
+toy_plug toyCreatePlug(toy address, toy socket); /* must be destroyed before the socket */
+int toyDestroyPlug(toy_plug plug);
+
+/* Starts and stops pair up. The runtime also works before the first start. */
+int toyStart(void);
+int toyStop(void);     /* handles are good again after a new start */
+int toyShutDown(void); /* ends every handle */
 
 #ifdef __cplusplus
 }

@@ -4,8 +4,12 @@
 typedef struct toy_address *address;
 
 #define HS_API toy_api
-#define HS_TYPES(X) X(toy, HS_COUNTED)
+#define HS_TYPES(X) X(toy, HS_COUNTED) X(toy_plug, 0)
 #include "hooks/types.h"
+
+#include "hooks/named_types.h"
+
+NAMED_TYPE(runtime, "runtime", HS_COUNTED);
 
 #define HS_ROWS "tests/programs/core/toy_rows.def"
 #define HS_SUCCEEDED(r) _Generic((r), int : !(r), default : true)
