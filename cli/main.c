@@ -14,6 +14,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -206,6 +207,8 @@ static const struct {
 };
 
 int main(int argc, char **argv) {
+    /* A big report frees millions of small blocks, which glibc would otherwise merge in bulk. */
+    mallopt(M_MXFAST, 0);
     reserve_standard_descriptors();
     if (argc < 2) {
         help_print(stderr);

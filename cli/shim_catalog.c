@@ -49,19 +49,3 @@ bool shim_catalog_function(size_t index, struct catalog_function *function) {
     }
     return reader(index, function);
 }
-
-const struct catalog_api *shim_catalog_apis(size_t *count) {
-    static struct catalog_api *apis;
-    static size_t known;
-    if (!apis) {
-        struct catalog_function function;
-        for (size_t i = 0; shim_catalog_function(i, &function); i++) {
-            if (known && strcmp(apis[known - 1].name, function.api) == 0)
-                continue;
-            apis = xreallocarray(apis, known + 1, sizeof *apis);
-            apis[known++] = (struct catalog_api){function.api, function.traits};
-        }
-    }
-    *count = known;
-    return apis;
-}

@@ -12,12 +12,4 @@ const char *shim_path(void);
 /* Describes the hooked function with this index, or returns false past the last. */
 bool shim_catalog_function(size_t index, struct catalog_function *function);
 
-struct catalog_api {
-    const char *name;
-    const struct catalog_traits *traits;
-};
-
-/* The APIs that have hooks. */
-const struct catalog_api *shim_catalog_apis(size_t *count);
-
 #endif

@@ -1,11 +1,10 @@
 #include "cli/findings/identity.h"
 
+#include "cli/findings/bare_names.h"
 #include "cli/findings/fields.h"
-#include "cli/symbols/symbols.h"
 #include "common/file_pattern.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { FINGERPRINT_NAMES = 2 };
@@ -36,9 +35,8 @@ static void mix_nearest_names(uint64_t *hash, const json_t *frames) {
         const char *function = field_text(frame, "function");
         if (*field_text(frame, "layer") || is_compiler_glue(function))
             continue;
-        char *bare = *function ? symbols_bare_name(function) : NULL;
-        mix_text(hash, bare ? bare : file_name_of(field_text(frame, "module")));
-        free(bare);
+        mix_text(hash,
+                 *function ? bare_name_of(function) : file_name_of(field_text(frame, "module")));
         names++;
     }
 }
@@ -52,12 +50,9 @@ static void mix_places(uint64_t *hash, const json_t *frames) {
             continue;
         const char *function = field_text(frame, "function"), *file = field_text(frame, "file");
         const char *module = field_text(frame, "module");
-        if (*function) {
-            char *bare = symbols_bare_name(function);
-            /* With a line to tell overloads apart, a clone of the function is the same place. */
-            mix_text(hash, *file ? bare : function);
-            free(bare);
-        }
+        /* With a line to tell overloads apart, a clone of the function is the same place. */
+        if (*function)
+            mix_text(hash, *file ? bare_name_of(function) : function);
         mix_text(hash, *file ? file : module);
         mix_number(hash, field_count(frame, "line"));
         if (!*function && !*file && *module)
@@ -93,9 +88,7 @@ void identify_finding(json_t *finding, const char *variant) {
     mix_text(&common, field_text(finding, "kind"));
     mix_text(&common, field_text(finding, "api"));
     mix_text(&common, field_text(finding, "type"));
-    char *call = symbols_bare_name(field_text(stack, "call"));
-    mix_text(&common, call);
-    free(call);
+    mix_text(&common, bare_name_of(field_text(stack, "call")));
 
     uint64_t fingerprint = common;
     mix_nearest_names(&fingerprint, frames);

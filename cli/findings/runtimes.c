@@ -1,6 +1,7 @@
 #include "cli/findings/runtimes.h"
 
 #include "cli/fail.h"
+#include "cli/findings/bare_names.h"
 #include "cli/findings/fields.h"
 #include "cli/findings/stacks.h"
 #include "cli/options.h"
@@ -121,71 +122,70 @@ static size_t namespace_length(const char *name, const char *namespaces) {
     return longest;
 }
 
-/* Each API's list of namespaces, then NULL. Every frame asks, and the catalog is long. */
-static const char *const *all_namespaces(void) {
-    static const char *lists[MAX_APIS + 1];
+struct catalog_api {
+    const char *name;
+    const struct catalog_traits *traits;
+};
+
+/* The APIs, then one with no name. Every frame and every file asks, and the catalog is long. */
+static const struct catalog_api *all_apis(void) {
+    static struct catalog_api apis[MAX_APIS + 1];
     static catalog_reader *read_from;
     if (read_from == read_catalog)
-        return lists;
+        return apis;
     size_t count = 0;
     struct catalog_function function;
-    for (size_t i = 0; count < MAX_APIS && read_catalog(i, &function); i++) {
-        const char *namespaces = function.traits->namespaces;
-        if (namespaces && (count == 0 || lists[count - 1] != namespaces))
-            lists[count++] = namespaces;
-    }
-    lists[count] = NULL;
+    for (size_t i = 0; count < MAX_APIS && read_catalog(i, &function); i++)
+        if (count == 0 || strcmp(apis[count - 1].name, function.api) != 0)
+            apis[count++] = (struct catalog_api){function.api, function.traits};
+    apis[count] = (struct catalog_api){0};
     read_from = read_catalog;
-    return lists;
+    return apis;
 }
 
 char *runtimes_brief_name(const char *function) {
     if (!strstr(function, "::"))
         return NULL;
-    char *bare = symbols_bare_name(function), *brief = NULL;
-    for (const char *const *list = all_namespaces(); *list && !brief; list++) {
-        size_t length = namespace_length(bare, *list);
+    const char *bare = bare_name_of(function);
+    char *brief = NULL;
+    for (const struct catalog_api *api = all_apis(); api->name && !brief; api++) {
+        const char *list = api->traits->namespaces;
+        size_t length = list ? namespace_length(bare, list) : 0;
         if (length)
-            brief = xasprintf("%.*s%s", (int)strcspn(*list, " "), *list, bare + length);
+            brief = xasprintf("%.*s%s", (int)strcspn(list, " "), list, bare + length);
     }
-    free(bare);
     return brief;
 }
 
 static bool is_part_of_a_runtime(const char *path) {
-    const struct catalog_traits *previous = NULL;
-    struct catalog_function function;
-    for (size_t i = 0; read_catalog(i, &function); i++) {
-        if (function.traits != previous && file_name_matches(path, function.traits->libraries))
+    for (const struct catalog_api *api = all_apis(); api->name; api++)
+        if (file_name_matches(path, api->traits->libraries))
             return true;
-        previous = function.traits;
-    }
     return false;
 }
 
 json_t *runtimes_linked_into(const char *path, const struct options *options) {
-    const char *apis[MAX_APIS], *previous = "";
+    const char *apis[MAX_APIS];
     const struct catalog_traits *traits[MAX_APIS];
     size_t count = 0;
-    struct catalog_function function;
-    for (size_t i = 0; count < MAX_APIS && read_catalog(i, &function); i++) {
-        if (strcmp(function.api, previous) != 0 && options_track_api(options, function.api)) {
-            apis[count] = function.api;
-            traits[count++] = function.traits;
+    for (const struct catalog_api *api = all_apis(); api->name; api++) {
+        if (options_track_api(options, api->name) &&
+            !(api->traits->is_private_to_runtimes && is_part_of_a_runtime(path))) {
+            apis[count] = api->name;
+            traits[count++] = api->traits;
         }
-        previous = function.api;
     }
 
     json_t *found = json_array();
     /* What other runtimes are built from holds none of them, and is big to search. */
-    for (size_t i = 0; i < count; i++)
-        if (traits[i]->is_private_to_runtimes && file_name_matches(path, traits[i]->libraries))
+    for (const struct catalog_api *api = all_apis(); api->name; api++)
+        if (api->traits->is_private_to_runtimes && file_name_matches(path, api->traits->libraries))
             return found;
     bool linked[MAX_APIS] = {false};
     if (count > 0)
         inspect_linked_apis(path, traits, count, linked);
     for (size_t i = 0; i < count; i++)
-        if (linked[i] && !(traits[i]->is_private_to_runtimes && is_part_of_a_runtime(path)))
+        if (linked[i])
             json_array_append_new(found, text_value(apis[i]));
     return found;
 }

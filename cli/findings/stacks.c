@@ -1,6 +1,7 @@
 #include "cli/findings/stacks.h"
 
 #include "cli/fail.h"
+#include "cli/findings/bare_names.h"
 #include "cli/findings/fields.h"
 #include "cli/findings/runtimes.h"
 #include "cli/symbols/symbols.h"
@@ -81,10 +82,8 @@ static bool is_system(const json_t *frames, size_t index) {
 }
 
 static bool is_standard_library(const json_t *frame) {
-    char *bare = symbols_bare_name(field_text(frame, "function"));
-    bool is_standard = strstr(bare, "std::") == bare || strstr(bare, "__gnu_cxx::") == bare;
-    free(bare);
-    return is_standard;
+    const char *bare = bare_name_of(field_text(frame, "function"));
+    return strstr(bare, "std::") == bare || strstr(bare, "__gnu_cxx::") == bare;
 }
 
 static void extend_runtime_frame(const json_t *from, json_t *next) {

@@ -50,6 +50,14 @@ static struct glyph next_glyph(const char *text) {
     return glyph;
 }
 
+/* How much of the text's start is printable ASCII, which is shown as it is. */
+static size_t plain_length(const char *text) {
+    size_t length = 0;
+    while (text[length] >= ' ' && text[length] <= '~')
+        length++;
+    return length;
+}
+
 void page_put(struct page *page, enum ink ink, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -62,7 +70,9 @@ void page_put(struct page *page, enum ink ink, const char *format, ...) {
     bool inked = page->colour && ink != INK_PLAIN;
     if (inked)
         fprintf(page->stream, "\033[%sm", ink_codes[ink]);
-    for (const char *at = text; *at;) {
+    size_t plain = plain_length(text);
+    fwrite(text, 1, plain, page->stream);
+    for (const char *at = text + plain; *at;) {
         struct glyph glyph = next_glyph(at);
         fputs(glyph.shown, page->stream);
         at += glyph.taken;
@@ -77,8 +87,8 @@ void page_end_line(struct page *page) {
 }
 
 size_t page_width(const char *text) {
-    size_t width = 0;
-    while (*text) {
+    size_t width = plain_length(text);
+    for (text += width; *text;) {
         struct glyph glyph = next_glyph(text);
         width += glyph.width;
         text += glyph.taken;

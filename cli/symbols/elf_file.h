@@ -35,9 +35,9 @@ Elf_Scn *elf_section_of_type(Elf *elf, GElf_Word type);
 
 /* Reads a symbol table from start to end. `section` may be NULL. */
 struct symbol_cursor {
-    Elf *elf;
     Elf_Data *data;
-    size_t strings;
+    const char *names;
+    size_t names_end; /* just past the last NUL */
     int next;
 };
 struct symbol_cursor symbol_cursor_at(Elf *elf, Elf_Scn *section);

@@ -1,18 +1,22 @@
-/* Which runtimes a file has linked into it. */
+/* Which runtimes a file has linked into it. This is asked of every library after every run, so each
+ * symbol table is read once for all the runtimes. */
+#include "cli/fail.h"
 #include "cli/symbols/elf_file.h"
 #include "cli/symbols/inspect.h"
 #include "common/file_pattern.h"
 
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
-/* Whether the file is one of `libraries` by its soname, or needs one. */
-static bool names_library(Elf *elf, const char *libraries) {
+/* Whether an entry of the dynamic section with this tag names one of `libraries`. */
+static bool names_library(Elf *elf, GElf_Sxword tag, const char *libraries) {
     Elf_Scn *section = elf_section_of_type(elf, SHT_DYNAMIC);
     GElf_Shdr header;
     Elf_Data *data = section && gelf_getshdr(section, &header) ? elf_getdata(section, NULL) : NULL;
     GElf_Dyn entry;
     for (int i = 0; data && gelf_getdyn(data, i, &entry) && entry.d_tag != DT_NULL; i++) {
-        if (entry.d_tag != DT_SONAME && entry.d_tag != DT_NEEDED)
+        if (entry.d_tag != tag)
             continue;
         const char *name = elf_strptr(elf, header.sh_link, entry.d_un.d_val);
         if (name && file_name_matches(name, libraries))
@@ -21,25 +25,57 @@ static bool names_library(Elf *elf, const char *libraries) {
     return false;
 }
 
-struct evidence {
+struct candidate {
+    const struct catalog_traits *traits;
+    bool *is_linked;
     bool defines, imports;
-    bool has_local_functions; /* else it was stripped, if only by `strip -x` */
 };
 
-static void read_symbols(Elf *elf, GElf_Word type, const char *wanted, struct evidence *evidence) {
-    size_t length = wanted ? strlen(wanted) : 0;
-    struct symbol_cursor cursor = symbol_cursor_at(elf, elf_section_of_type(elf, type));
+struct search {
+    Elf *elf;
+    struct candidate *candidates;
+    size_t count;
+    bool has_local_functions; /* else it was stripped, if only by `strip -x` */
+    bool has_imports;         /* other than weak ones, which start-up code has */
+};
+
+static bool could_hold(const struct elf_file *file, const char *path,
+                       const struct catalog_traits *traits) {
+    return traits && (traits->static_symbol || traits->static_text) &&
+           !file_name_matches(path, traits->libraries) &&
+           !file_name_matches(file->path, traits->libraries) &&
+           !names_library(file->elf, DT_SONAME, traits->libraries) &&
+           !names_library(file->elf, DT_NEEDED, traits->libraries);
+}
+
+static const char *wanted_by(const struct candidate *candidate) {
+    return candidate->defines || candidate->imports ? NULL : candidate->traits->static_symbol;
+}
+
+static void consider(struct candidate *candidate, const char *name, const GElf_Sym *symbol) {
+    const char *wanted = wanted_by(candidate);
+    if (!wanted)
+        return;
+    while (*wanted && *wanted == *name)
+        wanted++, name++;
+    if (!*wanted && (!*name || *name == '@'))
+        *(symbol->st_shndx == SHN_UNDEF ? &candidate->imports : &candidate->defines) = true;
+}
+
+static void read_symbols(struct search *search, GElf_Word type) {
+    bool starts_wanted[UCHAR_MAX + 1] = {false};
+    for (size_t i = 0; i < search->count; i++)
+        if (wanted_by(&search->candidates[i]))
+            starts_wanted[(unsigned char)*wanted_by(&search->candidates[i])] = true;
+    struct symbol_cursor cursor =
+        symbol_cursor_at(search->elf, elf_section_of_type(search->elf, type));
     GElf_Sym symbol;
     for (const char *name; (name = symbol_cursor_next(&cursor, &symbol));) {
-        if (symbol.st_info == GELF_ST_INFO(STB_LOCAL, STT_FUNC))
-            evidence->has_local_functions = true;
-        if (!wanted || strncmp(name, wanted, length) != 0 || (name[length] && name[length] != '@'))
-            continue;
-        if (symbol.st_shndx == SHN_UNDEF)
-            evidence->imports = true;
-        else
-            evidence->defines = true;
-        return;
+        search->has_local_functions |= symbol.st_info == GELF_ST_INFO(STB_LOCAL, STT_FUNC);
+        search->has_imports |=
+            symbol.st_shndx == SHN_UNDEF && GELF_ST_BIND(symbol.st_info) != STB_WEAK;
+        for (size_t i = 0; starts_wanted[(unsigned char)*name] && i < search->count; i++)
+            consider(&search->candidates[i], name, &symbol);
     }
 }
 
@@ -49,34 +85,41 @@ static bool has_text(Elf *elf, const char *text) {
     return data && data->d_buf && memmem(data->d_buf, data->d_size, text, strlen(text));
 }
 
-static bool is_linked(const struct elf_file *file, const char *path,
-                      const struct catalog_traits *traits) {
-    if (!traits || (!traits->static_symbol && !traits->static_text) ||
-        file_name_matches(path, traits->libraries) ||
-        file_name_matches(file->path, traits->libraries) ||
-        names_library(file->elf, traits->libraries))
-        return false;
-    struct evidence evidence = {0};
-    read_symbols(file->elf, SHT_DYNSYM, traits->static_symbol, &evidence);
-    if (!evidence.defines && !evidence.imports)
-        read_symbols(file->elf, SHT_SYMTAB, traits->static_symbol, &evidence);
+static bool is_linked(const struct search *search, const struct candidate *candidate) {
+    const struct catalog_traits *traits = candidate->traits;
     /* A tracer defines the function too, but has none of the runtime's text. */
-    if (evidence.defines || evidence.imports)
-        return evidence.defines &&
-               (!traits->static_text || has_text(file->elf, traits->static_text));
-    return traits->static_text && !(traits->static_symbol && evidence.has_local_functions) &&
-           has_text(file->elf, traits->static_text);
+    if (candidate->defines || candidate->imports)
+        return candidate->defines &&
+               (!traits->static_text || has_text(search->elf, traits->static_text));
+    /* A library that calls nothing is a table of data, often a huge one. */
+    if (!search->has_imports && names_library(search->elf, DT_SONAME, "*"))
+        return false;
+    return traits->static_text && !(traits->static_symbol && search->has_local_functions) &&
+           has_text(search->elf, traits->static_text);
 }
 
 size_t inspect_linked_apis(const char *path, const struct catalog_traits *const *traits,
                            size_t count, bool *linked) {
     struct elf_file file;
     bool is_elf = elf_file_open(&file, path);
-    size_t found = 0;
+    struct search search = {.elf = file.elf,
+                            .candidates = xcalloc(count + 1, sizeof *search.candidates)};
     for (size_t i = 0; i < count; i++) {
-        linked[i] = is_elf && is_linked(&file, path, traits[i]);
-        found += linked[i];
+        linked[i] = false;
+        if (is_elf && could_hold(&file, path, traits[i]))
+            search.candidates[search.count++] =
+                (struct candidate){.traits = traits[i], .is_linked = &linked[i]};
     }
+    if (search.count) {
+        read_symbols(&search, SHT_DYNSYM);
+        read_symbols(&search, SHT_SYMTAB);
+    }
+    size_t found = 0;
+    for (size_t i = 0; i < search.count; i++) {
+        *search.candidates[i].is_linked = is_linked(&search, &search.candidates[i]);
+        found += *search.candidates[i].is_linked;
+    }
+    free(search.candidates);
     elf_file_close(&file);
     return found;
 }

@@ -160,3 +160,36 @@ Test(inspect, a_renamed_library_is_known_by_its_soname) {
     cr_expect(has(path, (struct catalog_traits){"libother.so*", "probe", NULL}));
     cr_expect_not(has(path, (struct catalog_traits){"libprobe.so*", "probe", NULL}));
 }
+
+/* A stripped file of the scratch folder, made from one line of C. */
+static const char *built_from(const char *source, const char *flags) {
+    const char *folder = scratch_folder();
+    spill_file(textf("%s/source.c", folder), source);
+    SHELL("cd '%s' && cc -s %s -o built source.c", folder, flags);
+    return textf("%s/built", folder);
+}
+
+Test(inspect, a_library_that_calls_nothing_is_only_data) {
+    const char *flags = "-shared -fPIC -Wl,-soname,libtable.so";
+    cr_expect_not(has(built_from("const char table[] = \"LLVM ERROR: \";", flags), LLVM));
+    cr_expect(
+        has(built_from("int puts(const char *); void f(void) { puts(\"LLVM ERROR: \"); }", flags),
+            LLVM));
+    cr_expect(has(
+        built_from("const char table[] = \"LLVM ERROR: \"; int main(void) {}", "-static-pie -fPIE"),
+        LLVM));
+}
+
+Test(inspect, each_runtime_is_judged_by_its_own_symbol) {
+    const char *path = built_from(
+        "void one_used(void); void one_made(void) { one_used(); } void one_more_made(void) {}",
+        "-shared -fPIC");
+    const struct catalog_traits used = {NULL, "one_used"}, made = {NULL, "one_made"},
+                                part = {NULL, "one_more"}, more = {NULL, "one_more_made"};
+    bool linked[4];
+    cr_expect_eq(inspect_linked_apis(path,
+                                     (const struct catalog_traits *[]){&used, &made, &part, &more},
+                                     4, linked),
+                 2);
+    cr_expect(!linked[0] && linked[1] && !linked[2] && linked[3]);
+}
