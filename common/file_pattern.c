@@ -1,6 +1,6 @@
 #include "common/file_pattern.h"
 
-#include "common/option_text.h"
+#include <stddef.h>
 
 const char *file_name_of(const char *path) {
     const char *name = path;
@@ -11,33 +11,39 @@ const char *file_name_of(const char *path) {
     return name;
 }
 
-static bool matches(const char *name, struct slice pattern) {
-    size_t at = 0, after_star = 0;
-    const char *retry = NULL;
+/* `*pattern` ends at a space or a NUL, and is left somewhere inside it, or at that end. */
+static bool matches(const char *name, const char **pattern) {
+    const char *at = *pattern, *after_star = NULL, *retry = NULL;
     while (*name) {
-        if (at < pattern.length && pattern.start[at] == '*') {
+        if (*at == '*') {
             after_star = ++at;
             retry = name;
-        } else if (at < pattern.length && pattern.start[at] == *name) {
+        } else if (*at == *name && *at != ' ') {
             at++;
             name++;
         } else if (retry) {
             at = after_star;
             name = ++retry;
         } else {
-            return false;
+            break;
         }
     }
-    while (at < pattern.length && pattern.start[at] == '*')
+    while (*at == '*')
         at++;
-    return at == pattern.length;
+    *pattern = at;
+    return !*name && (!*at || *at == ' ');
+}
+
+bool name_matches(const char *name, const char *patterns) {
+    for (const char *at = patterns; at && *at; at += *at == ' ') {
+        if (matches(name, &at))
+            return true;
+        while (*at && *at != ' ')
+            at++;
+    }
+    return false;
 }
 
 bool file_name_matches(const char *path, const char *patterns) {
-    struct slice list = slice_of(patterns), pattern;
-    while (slice_next_word(&list, ' ', &pattern)) {
-        if (matches(file_name_of(path), pattern))
-            return true;
-    }
-    return false;
+    return name_matches(file_name_of(path), patterns);
 }

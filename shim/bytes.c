@@ -1,15 +1,45 @@
 /* The shim's private copies of the string functions that it and the compiler call. A sanitizer's
  * versions cannot be used while it starts up, which is when it calls our dlsym, and would later
  * take the shim's accesses for the program's. */
+#include <stdint.h>
 #include <string.h>
 
 /* Keeps the compiler from turning a loop into a call to the function that holds it. */
 #define STAY_A_LOOP() __asm__("")
 
+/* Either may lie anywhere, and stand for any type. */
+typedef uint64_t word __attribute__((aligned(1), may_alias));
+typedef uint64_t chunk __attribute__((vector_size(16), aligned(1), may_alias));
+
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+void *memcpy(void *restrict to, const void *restrict from, size_t size) {
+    char *target = to;
+    const char *source = from;
+    if (size >= sizeof(chunk)) {
+        size_t last = size - sizeof(chunk);
+        for (size_t i = 0; i < last; i += sizeof(chunk)) {
+            *(chunk *)(target + i) = *(const chunk *)(source + i);
+            STAY_A_LOOP();
+        }
+        *(chunk *)(target + last) = *(const chunk *)(source + last);
+    } else if (size >= sizeof(word)) {
+        size_t last = size - sizeof(word);
+        *(word *)target = *(const word *)source;
+        *(word *)(target + last) = *(const word *)(source + last);
+    } else {
+        for (size_t i = 0; i < size; i++) {
+            target[i] = source[i];
+            STAY_A_LOOP();
+        }
+    }
+    return to;
+}
+
 void *memmove(void *to, const void *from, size_t size) {
     char *target = to;
     const char *source = from;
+    if ((uintptr_t)to - (uintptr_t)from >= size && (uintptr_t)from - (uintptr_t)to >= size)
+        return memcpy(to, from, size);
     for (size_t i = 0; i < size; i++) {
         size_t at = target < source ? i : size - 1 - i;
         target[at] = source[at];
@@ -18,21 +48,31 @@ void *memmove(void *to, const void *from, size_t size) {
     return to;
 }
 
-void *memcpy(void *restrict to, const void *restrict from, size_t size) {
-    return memmove(to, from, size);
-}
-
 void *memset(void *to, int byte, size_t size) {
-    for (size_t i = 0; i < size; i++) {
-        ((char *)to)[i] = (char)byte;
+    char *target = to;
+    if (size < sizeof(chunk)) {
+        for (size_t i = 0; i < size; i++) {
+            target[i] = (char)byte;
+            STAY_A_LOOP();
+        }
+        return to;
+    }
+    uint64_t filled = (uint8_t)byte * (UINT64_MAX / UINT8_MAX);
+    size_t last = size - sizeof(chunk);
+    for (size_t i = 0; i < last; i += sizeof(chunk)) {
+        *(chunk *)(target + i) = (chunk){filled, filled};
         STAY_A_LOOP();
     }
+    *(chunk *)(target + last) = (chunk){filled, filled};
     return to;
 }
 
 int memcmp(const void *left, const void *right, size_t size) {
     const unsigned char *a = left, *b = right;
-    for (size_t i = 0; i < size; i++) {
+    size_t i = 0;
+    while (size - i >= sizeof(word) && *(const word *)(a + i) == *(const word *)(b + i))
+        i += sizeof(word);
+    for (; i < size; i++) {
         if (a[i] != b[i])
             return a[i] - b[i];
     }

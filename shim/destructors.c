@@ -20,6 +20,17 @@ static void begin(enum ledger_destructor kind, uintptr_t address, bool is_entry)
  * is another module's code, as std::string's destructor is, an address in the registering module.
  */
 
+/* One library may register thousands in a row. */
+static struct hs_module *module_at(uintptr_t address) {
+    static _Atomic(struct hs_module *) latest;
+    struct hs_module *module = atomic_load_explicit(&latest, memory_order_acquire);
+    if (!module || !module->is_loaded || !hs_module_has(module, address)) {
+        module = hs_module_at(address);
+        atomic_store_explicit(&latest, module, memory_order_release);
+    }
+    return module;
+}
+
 /* The C library calls exit directly in err and error, and when the last thread ends, so a marker
  * may be the first to know. Only exit and __cxa_finalize run markers. */
 static void notice_exit(const void *return_address) {
@@ -34,7 +45,7 @@ static void notice_exit(const void *return_address) {
 
 static void begin_registered(enum ledger_destructor kind, uintptr_t address, bool is_entry) {
     begin(kind, address, is_entry);
-    struct hs_module *module = hs_module_at(address);
+    struct hs_module *module = module_at(address);
     if (module)
         hs_wind_down(module, --module->pending_destructors <= 0);
 }
@@ -70,7 +81,7 @@ static void after_oldest_handler(void *unused) {
 
 HS_EXPORT int __cxa_atexit(void (*function)(void *), void *object, void *owner);
 int __cxa_atexit(void (*function)(void *), void *object, void *owner) {
-    struct hs_module *module = owner ? hs_module_at((uintptr_t)owner) : hs_modules;
+    struct hs_module *module = owner ? module_at((uintptr_t)owner) : hs_modules;
     if (module && module->pending_destructors == 0)
         HS_LIBC(__cxa_atexit)(after_oldest_handler, NULL, owner);
     int result = HS_NEXT(__cxa_atexit)(function, object, owner);

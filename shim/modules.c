@@ -35,7 +35,7 @@ const Elf64_Phdr *hs_module_segment(const struct hs_module *module, uint32_t typ
 bool hs_module_has(const struct hs_module *module, uintptr_t address) {
     if (address < module->start || address >= module->end)
         return false;
-    for (size_t i = 0; i < HS_COUNT(module->gaps); i++) {
+    for (size_t i = 0; i < HS_COUNT(module->gaps) && module->gaps[i].end; i++) {
         if (address >= module->gaps[i].start && address < module->gaps[i].end)
             return false;
     }
@@ -44,7 +44,8 @@ bool hs_module_has(const struct hs_module *module, uintptr_t address) {
 
 struct hs_module *hs_module_at(uintptr_t address) {
     for (struct hs_module *module = known; module; module = module->next_known) {
-        if (module->is_loaded && hs_module_has(module, address))
+        if (address >= module->start && address < module->end && module->is_loaded &&
+            hs_module_has(module, address))
             return module;
     }
     return NULL;
@@ -83,7 +84,8 @@ static struct slice build_id_of(const struct dl_phdr_info *info) {
 /* The module if it is still where it was, else an unloaded description of the same file. */
 static struct hs_module *recognise(const struct dl_phdr_info *info, struct slice build_id) {
     struct hs_module *spare = NULL;
-    for (struct hs_module *module = known; module; module = module->next_known) {
+    for (struct hs_module *module = survey_count > 1 ? known : NULL; module;
+         module = module->next_known) {
         if ((module->is_loaded && module->elf.base != info->dlpi_addr) ||
             strcmp(module->loader_name, info->dlpi_name) != 0 ||
             module->build_id_size != build_id.length ||
@@ -156,7 +158,7 @@ static void place(struct hs_module *module, const struct dl_phdr_info *info) {
 static bool use_header(const struct link_map *map, uintptr_t address, struct dl_phdr_info *info) {
     const Elf64_Ehdr *header = (const Elf64_Ehdr *)address;
     if (!hs_readable(address) || memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 ||
-        !hs_readable(address + header->e_phoff))
+        (header->e_phoff != sizeof *header && !hs_readable(address + header->e_phoff)))
         return false;
     info->dlpi_phdr = (const Elf64_Phdr *)(address + header->e_phoff);
     info->dlpi_phnum = header->e_phnum;

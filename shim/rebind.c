@@ -46,13 +46,40 @@ static bool read_import(struct hs_module *module, const Elf64_Rela *entry, struc
 }
 
 struct import_cursor {
+    const struct hs_sieve *sieve; /* if set, only names that pass it are wanted */
     size_t table, entry;
 };
+
+/* The first entry from `at` on that may be a wanted import. A large program has tens of thousands
+ * of entries, so this loop is most of what the shim adds to its start. */
+static size_t skip_unwanted(const struct hs_elf *elf, const struct hs_relocations *table, size_t at,
+                            const struct hs_sieve *sieve) {
+    enum { SYMBOLS_AHEAD = 24, NAMES_AHEAD = 12 };
+    const Elf64_Sym *symbols = elf->symbols;
+    const Elf64_Rela *entries = table->entries;
+    for (size_t count = table->count, refused = 0; at < count; at++) {
+        /* Symbols and their names lie in another order, and are seldom in the cache. */
+        if (at + SYMBOLS_AHEAD < count) {
+            __builtin_prefetch(&symbols[ELF64_R_SYM(entries[at + SYMBOLS_AHEAD].r_info)]);
+            __builtin_prefetch(elf->strings +
+                               symbols[ELF64_R_SYM(entries[at + NAMES_AHEAD].r_info)].st_name);
+        }
+        size_t index = ELF64_R_SYM(entries[at].r_info);
+        if (index == refused)
+            continue;
+        if (symbols[index].st_shndx == SHN_UNDEF &&
+            (!sieve || hs_sift(sieve, elf->strings + symbols[index].st_name)))
+            break;
+        refused = index;
+    }
+    return at;
+}
 
 static bool next_import(struct hs_module *module, struct import_cursor *at, struct import *import) {
     for (; at->table < HS_COUNT(module->elf.relocations); at->table++, at->entry = 0) {
         const struct hs_relocations *table = &module->elf.relocations[at->table];
-        while (at->entry < table->count) {
+        while ((at->entry = skip_unwanted(&module->elf, table, at->entry, at->sieve)) <
+               table->count) {
             if (read_import(module, &table->entries[at->entry++], import))
                 return true;
         }
@@ -182,11 +209,13 @@ static bool open_runtimes(const struct import *import, const struct hs_api *api)
 void hs_rebind(struct hs_module *module) {
     bool is_retry = !module->is_unbound;
     module->is_unbound = module->is_waiting = false;
-    if (module->elf.dynamic == _DYNAMIC)
+    /* The C and C++ libraries call no runtime. */
+    if (module->elf.dynamic == _DYNAMIC || (module->is_system && !module->is_deep_bound))
         return;
     const struct hs_api *opened = NULL;
     struct import import;
-    for (struct import_cursor at = {0}; next_import(module, &at, &import);) {
+    struct import_cursor at = {.sieve = module->is_deep_bound ? NULL : hs_sieve()};
+    while (next_import(module, &at, &import)) {
         const struct hs_api *api;
         if (row_for(import.name, &api))
             rebind_hook(&import, api, is_retry);

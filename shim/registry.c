@@ -1,79 +1,78 @@
 #include "shim/registry.h"
 
 #include "common/file_pattern.h"
-#include "common/text.h"
 #include "shim/system.h"
 
 #include <string.h>
 
-extern const struct hs_api *const __start_hs_apis[] __attribute__((visibility("hidden")));
-extern const struct hs_api *const __stop_hs_apis[] __attribute__((visibility("hidden")));
-#define API_COUNT ((size_t)(__stop_hs_apis - __start_hs_apis))
+enum { MAX_INDEXED_APIS = 32 };
 
-static bool is_lower(char c) {
-    return c >= 'a' && c <= 'z';
-}
-
-/* A prefix is a whole word: "cl" starts clFinish, but not close. */
-static bool has_prefix(const char *name, const char *prefixes) {
-    struct slice list = slice_of(prefixes), prefix;
-    while (slice_next_word(&list, ' ', &prefix)) {
-        const char *rest = hs_after(name, prefix);
-        if (rest && !(is_lower(rest[-1]) && is_lower(rest[0])))
-            return true;
-    }
-    return false;
-}
-
-/* Every symbol that any module imports is tested, so most are dismissed by two characters. */
-static bool may_have_prefix(const char *name) {
-    static _Atomic uint64_t starts[256];
-    static atomic_bool is_ready;
-    if (!atomic_load_explicit(&is_ready, memory_order_acquire)) {
-        for (size_t i = 0; i < API_COUNT; i++) {
-            struct slice list = slice_of(__start_hs_apis[i]->prefixes), prefix;
-            while (slice_next_word(&list, ' ', &prefix))
-                starts[(uint8_t)prefix.start[0]] |= (uint64_t)1 << (prefix.start[1] & 63);
-        }
-        is_ready = true;
-    }
-    return name[0] && (starts[(uint8_t)name[0]] >> (name[1] & 63) & 1);
-}
-
-const struct hs_api *hs_api_of_name(const char *name) {
-    if (!may_have_prefix(name))
-        return NULL;
-    for (size_t i = 0; i < API_COUNT; i++) {
-        if (has_prefix(name, __start_hs_apis[i]->prefixes))
-            return __start_hs_apis[i];
-    }
-    return NULL;
-}
-
-const struct hs_api *hs_api_of_unhooked(const char *name) {
-    for (size_t i = 0; i < API_COUNT; i++) {
-        const char *prefix = __start_hs_apis[i]->unhooked_prefix;
-        if (prefix && prefix[0] == name[0] && hs_after(name, slice_of(prefix)))
-            return __start_hs_apis[i];
-    }
-    return NULL;
-}
+/* For each API, a hash table of its rows' numbers, from 1. It is made at the first lookup. */
+static uint32_t *_Atomic indexes[MAX_INDEXED_APIS];
 
 const struct hs_api *hs_api_of_library(const char *path) {
-    for (size_t i = 0; i < API_COUNT; i++) {
-        if (file_name_matches(path, __start_hs_apis[i]->traits.libraries))
-            return __start_hs_apis[i];
+    const char *name = file_name_of(path);
+    for (size_t i = 0; i < HS_API_COUNT; i++) {
+        if (name_matches(name, HS_APIS[i]->traits.libraries))
+            return HS_APIS[i];
     }
     return NULL;
+}
+
+static size_t slot_count(const struct hs_api *api) {
+    return 2 * api->function_count + 1;
+}
+
+static size_t first_slot(const struct hs_api *api, const char *name, size_t length) {
+    uint64_t hash = length, word;
+    for (size_t end = length; end >= sizeof word; end -= sizeof word) {
+        __builtin_memcpy(&word, name + end - sizeof word, sizeof word);
+        hash = hs_mix(hash, word);
+    }
+    return (uint32_t)hash * slot_count(api) >> 32;
+}
+
+static size_t next_slot(const struct hs_api *api, size_t slot) {
+    return slot + 1 < slot_count(api) ? slot + 1 : 0;
+}
+
+/* NULL if there is no memory for it. */
+static const uint32_t *index_of(const struct hs_api *api) {
+    size_t number = 0, size = slot_count(api) * sizeof(uint32_t);
+    while (number < HS_API_COUNT && HS_APIS[number] != api)
+        number++;
+    if (number == HS_API_COUNT || number >= MAX_INDEXED_APIS)
+        return NULL;
+    uint32_t *known = indexes[number], *index = known ? NULL : hs_map(size);
+    if (!index)
+        return known;
+    for (uint32_t i = 0; i < api->function_count; i++) {
+        size_t slot = first_slot(api, api->functions[i].name, api->functions[i].name_length);
+        while (index[slot])
+            slot = next_slot(api, slot);
+        index[slot] = i + 1;
+    }
+    if (atomic_compare_exchange_strong(&indexes[number], &known, index))
+        return index;
+    HS_SYS(munmap, index, size);
+    return known;
+}
+
+static bool is_named(const struct hs_function *function, const char *name, size_t length) {
+    return function->name_length == length && memcmp(function->name, name, length) == 0;
 }
 
 const struct hs_function *hs_function_named(const struct hs_api *api, const char *name) {
-    /* Each name is looked up about once, so an index would cost more than it saves. */
     size_t length = strlen(name);
-    for (size_t i = 0; i < api->function_count; i++) {
-        const struct hs_function *function = &api->functions[i];
-        if (function->name_length == length && strcmp(function->name, name) == 0)
-            return function;
+    const uint32_t *index = index_of(api);
+    for (size_t slot = first_slot(api, name, length); index && index[slot];
+         slot = next_slot(api, slot)) {
+        if (is_named(&api->functions[index[slot] - 1], name, length))
+            return &api->functions[index[slot] - 1];
+    }
+    for (size_t i = 0; !index && i < api->function_count; i++) {
+        if (is_named(&api->functions[i], name, length))
+            return &api->functions[i];
     }
     return NULL;
 }
@@ -97,8 +96,8 @@ void hs_fill_row(struct hs_row *row, const char *texts, unsigned used,
 
 HS_EXPORT catalog_reader handlesan_catalog;
 bool handlesan_catalog(size_t index, struct catalog_function *function) {
-    for (size_t i = 0; i < API_COUNT; i++) {
-        const struct hs_api *api = __start_hs_apis[i];
+    for (size_t i = 0; i < HS_API_COUNT; i++) {
+        const struct hs_api *api = HS_APIS[i];
         if (index < api->function_count) {
             struct hs_row row;
             api->functions[index].describe(&row);

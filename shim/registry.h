@@ -4,11 +4,14 @@
 
 #include "common/option_text.h"
 #include "shim/api.h"
+#include "shim/prefixes.h"
 
-/* The API whose prefix this name has, or NULL. Quick, and safe at any time. */
-const struct hs_api *hs_api_of_name(const char *name);
-/* The API to whose unhooked interface this symbol belongs, or NULL. */
-const struct hs_api *hs_api_of_unhooked(const char *name);
+/* The linker defines these. */
+extern const struct hs_api *const __start_hs_apis[] __attribute__((visibility("hidden")));
+extern const struct hs_api *const __stop_hs_apis[] __attribute__((visibility("hidden")));
+#define HS_APIS __start_hs_apis
+#define HS_API_COUNT ((size_t)(__stop_hs_apis - __start_hs_apis))
+
 /* The API that has a library of this name, or NULL. */
 const struct hs_api *hs_api_of_library(const char *path);
 

@@ -4,9 +4,6 @@
 
 #include <stdio.h>
 
-extern const struct hs_api *const __start_hs_apis[] __attribute__((visibility("hidden")));
-extern const struct hs_api *const __stop_hs_apis[] __attribute__((visibility("hidden")));
-
 __attribute__((constructor)) static void list_unbound_rows(void) {
     size_t rows = 0;
     for (const struct hs_api *const *api = __start_hs_apis; api != __stop_hs_apis; api++) {
