@@ -8,7 +8,7 @@ FUZZ_FLAGS := -O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-
 # All but libFuzzer's entry points, so that `make test` can replay what was found.
 FUZZ_TARGET_SOURCES := $(filter-out %/entry.c,$(wildcard tests/fuzz/*.c))
 FUZZ_OBJECTS := $(patsubst %.c,$(FUZZ_OUT)/%.o,$(CLI_SOURCES) $(wildcard tests/fuzz/*.c) \
-    tests/unit/fake_ledger.c tests/support/files.c)
+    tests/unit/fake_ledger.c tests/support/files.c tests/support/variant.c)
 FUZZ_SPECIMENS := $(addprefix $(FUZZ_OUT)/specimens/,dwarf4 dwarf5 stripped)
 
 $(FUZZ_OBJECTS): $(FUZZ_OUT)/%.o: %.c $(wildcard common/*.h)
