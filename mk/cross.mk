@@ -15,11 +15,15 @@ AARCH64_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/handlesan/aarch64
 AARCH64_ROOT := $(AARCH64_CACHE)/$(firstword $(shell echo $(AARCH64_LIBRARIES) | cksum))
 AARCH64_PATH := /usr/$(AARCH64)/lib:$(AARCH64_ROOT)/usr/lib/$(AARCH64):$(AARCH64_ROOT)/lib/$(AARCH64)
 AARCH64_BUILD := $(BUILD)/aarch64
+# Signed return addresses, as several distributions have by default.
+AARCH64_FLAGS ?= -mbranch-protection=standard
 AARCH64_MAKE = $(MAKE) --no-print-directory $(PARALLEL) BUILD=$(AARCH64_BUILD) SUITE=core \
-    CC=$(AARCH64)-gcc CXX=$(AARCH64)-g++ CFLAGS='$(CFLAGS) -Werror' \
+    CC='$(AARCH64)-gcc $(AARCH64_FLAGS)' CXX='$(AARCH64)-g++ $(AARCH64_FLAGS)' \
+    CFLAGS='$(CFLAGS) -Werror' \
     CPPFLAGS='-isystem $(AARCH64_ROOT)/usr/include -isystem $(AARCH64_ROOT)/usr/include/$(AARCH64)' \
     LDFLAGS='-L$(AARCH64_ROOT)/usr/lib/$(AARCH64) -Wl,-rpath-link,$(AARCH64_PATH)'
-AARCH64_RUN := qemu-aarch64 -L /usr/$(AARCH64) -E LD_LIBRARY_PATH=$(AARCH64_PATH)
+# The default way to sign a pointer is slow to emulate.
+AARCH64_RUN := qemu-aarch64 -cpu max,pauth-impdef=on -L /usr/$(AARCH64) -E LD_LIBRARY_PATH=$(AARCH64_PATH)
 
 # The programs and the shim are emulated. The suite and the command that reads the ledgers are
 # native, since an emulated process cannot start another without binfmt_misc.

@@ -50,7 +50,8 @@ ifdef SANITIZE_WITH
 PLAIN_CFLAGS := $(CFLAGS)
 # For the test programs, which must bring the sanitizer's runtime to the shim.
 SANITIZER_FLAGS := -fsanitize=$(SANITIZE_WITH) -fno-sanitize-recover=all
-override CFLAGS += -O1 -fsanitize=$(SANITIZE_WITH) -fno-sanitize-recover=all
+# ThreadSanitizer takes no order from a fence. That can only add reports, so the warning is off.
+override CFLAGS += -O1 -fsanitize=$(SANITIZE_WITH) -fno-sanitize-recover=all -Wno-tsan
 
 CANARY := $(BUILD)/pic/tests/sanitize/canary.c.o
 EARLY_DLSYM := $(BUILD)/pic/early_dlsym.o
@@ -65,4 +66,9 @@ $(EARLY_DLSYM): tests/sanitize/early_dlsym.c shim/libc.c shim/elf.c shim/bytes.c
 $(BUILD)/handlesan: $(CANARY)
 $(BUILD)/tests/core/libhandlesan.so: $(CANARY) $(EARLY_DLSYM)
 $(BUILD)/tests/core/libhandlesan.so: SHIM_LINK_FLAGS += -Wl,--wrap=hs_route_dlsym,--wrap=hs_route_dlvsym
+
+ifneq ($(findstring address,$(SANITIZE_WITH)),)
+$(BUILD)/tests/core/libhandlesan.so: $(BUILD)/pic/tests/sanitize/arena_on_heap.c.o
+$(BUILD)/tests/core/libhandlesan.so: SHIM_LINK_FLAGS += -Wl,--wrap=hs_keep,--wrap=hs_allocate,--wrap=hs_free
+endif
 endif

@@ -90,7 +90,8 @@ hs_code hs_bind(const struct hs_api *api, const struct hs_function *function, hs
             binding->runtime = runtime;
             binding->real = real;
         }
-        binding->loaded_at = module->start;
+        if (binding->loaded_at != module->start) /* calls on other threads are reading it */
+            binding->loaded_at = module->start;
         has_bindings = true;
     } else if (runtime) {
         runtime->is_partial = true;

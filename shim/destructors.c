@@ -2,6 +2,7 @@
 
 #include "shim/destructor_entries.h"
 #include "shim/libc.h"
+#include "shim/loader.h"
 #include "shim/phase.h"
 #include "shim/rebind.h"
 #include "shim/system.h"
@@ -132,11 +133,13 @@ static struct {
 
 void hs_run_destructor_function(unsigned number);
 void hs_run_destructor_function(unsigned number) {
+    hs_mark_loader_turn();
     begin(LEDGER_FINI_FUNCTION, (uintptr_t)entries[number].function, true);
     entries[number].function();
     if (entries[number].is_last)
         hs_wind_down(entries[number].module, true);
     hs_enter_destructor((struct hs_destructor){0});
+    hs_mark_loader_turn();
 }
 
 void hs_watch_destructors(struct hs_module *module) {

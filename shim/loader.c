@@ -155,11 +155,19 @@ static void update(void) {
     }
 }
 
+void hs_mark_loader_turn(void) {
+    static atomic_uint turns;
+    atomic_fetch_add_explicit(&turns, 1, memory_order_acq_rel);
+}
+
 /* dlsym runs an indirect function's resolver with the loader's lock held. That is the one way to be
  * sure that no module is half loaded, and it adds no lock of ours to deadlock with. */
 __attribute__((used)) static hs_code resolve_update(void) {
-    if (here.is_updating)
+    if (here.is_updating) {
+        hs_mark_loader_turn();
         update();
+        hs_mark_loader_turn();
+    }
     return update;
 }
 HS_EXPORT void handlesan_update(void) __attribute__((ifunc("resolve_update")));

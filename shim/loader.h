@@ -21,6 +21,10 @@ void *hs_glibc_dlsym(void *handle, const char *name) __attribute__((visibility("
 struct hs_route hs_route_hs_glibc_dlsym(void *handle, const char *name, const char *unused,
                                         uintptr_t caller);
 
+/* Goes before and after work that the loader's lock guards. ThreadSanitizer cannot see that lock,
+ * so this repeats the order that it gives. */
+void hs_mark_loader_turn(void);
+
 /* Finds out whether a reference that was waiting for its runtime got past the shim. */
 void hs_catch_up_at_exit(void);
 

@@ -32,13 +32,13 @@ struct hs_module {
     bool is_system;           /* the C or C++ library, or the loader */
     bool is_unwinder;         /* the shim loaded it */
     bool is_deep_bound;
-    bool is_new;             /* since the last survey */
-    atomic_bool has_started; /* its start-up code has called */
-    bool is_waiting;         /* has a reference that nothing defined when it was last rebound */
-    bool is_unbound;         /* has references that have yet to be rebound */
-    bool is_watched;         /* its destructor functions are routed through the shim */
+    bool is_new;     /* since the last survey */
+    bool is_waiting; /* has a reference that nothing defined when it was last rebound */
+    bool is_unbound; /* has references that have yet to be rebound */
+    bool is_watched; /* its destructor functions are routed through the shim */
     _Atomic int pending_destructors;
     _Atomic(enum hs_winding) winding;
+    atomic_bool has_started;  /* its start-up code has called */
     _Atomic unsigned arrival; /* counts loads, from 1 */
     unsigned survey;          /* the last that saw it */
     unsigned visit;           /* scratch, for scope.c */

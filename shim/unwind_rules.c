@@ -6,6 +6,7 @@
 #include "shim/beside.h"
 #include "shim/libc.h"
 #include "shim/rebind.h"
+#include "shim/unwind_signing.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -15,10 +16,10 @@
 
 #if defined(__x86_64__)
 #define UNWINDER_FILE "libunwind-x86_64.so.8"
-enum { FRAME_POINTER = UNW_X86_64_RBP };
+enum { FRAME_POINTER = UNW_X86_64_RBP, MAY_SIGN = false };
 #else
 #define UNWINDER_FILE "libunwind-aarch64.so.8"
-enum { FRAME_POINTER = UNW_AARCH64_X29 };
+enum { FRAME_POINTER = UNW_AARCH64_X29, MAY_SIGN = true };
 #endif
 
 /* Exported for those who find unwind tables themselves, but not declared. */
@@ -57,6 +58,7 @@ struct probe {
     const struct hs_module *module;
     uintptr_t pc;
     bool has_table_entry;
+    struct hs_frame_program program;
     unsigned load_count;
     unw_word_t loaded_from[ORIGIN_COUNT - FIRST_LOAD];
 };
@@ -86,6 +88,8 @@ static int access_memory(unw_addr_space_t space, unw_word_t address, unw_word_t 
         return -UNW_EINVAL;
     if (address >= probe->module->start && address < probe->module->end) {
         __builtin_memcpy(value, (const char *)address, sizeof *value);
+        if (MAY_SIGN)
+            *value = hs_hide_signing(probe->program, address, *value);
         return 0;
     }
     unsigned load = 0;
@@ -126,6 +130,11 @@ static int find_procedure(unw_addr_space_t space, unw_word_t pc, unw_proc_info_t
     };
     int result = unwinder.call_unw_search_table(space, pc, &table, info, need_unwind_info, probe);
     probe->has_table_entry = result >= 0;
+    if (MAY_SIGN && probe->has_table_entry)
+        probe->program = hs_frame_program_of(
+            (struct hs_frame_index){(uintptr_t)header, (const struct hs_frame_entry *)(header + 1),
+                                    header->count},
+            info->start_ip);
     return result;
 }
 
@@ -171,6 +180,7 @@ static union hs_rule derive(const struct hs_module *module, uintptr_t pc) {
     probe.module = module;
     probe.pc = pc;
     probe.has_table_entry = false;
+    probe.program = (struct hs_frame_program){0};
     probe.load_count = 0;
     unw_word_t sp, ip, fp;
     /* Where there is no table entry libunwind guesses, and a wrong stack is worse than a short one.

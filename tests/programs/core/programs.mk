@@ -2,6 +2,8 @@
 $(call library,libtoy.so,toy.c,-fexceptions)
 $(call program,model,model.c model_crowd.c model_tally.c model_world.c,-O2 $(BESIDE) -ltoy,libtoy.so)
 $(call program,frames,frames.cpp,-O2 $(BESIDE) -ltoy,libtoy.so)
+$(call library,plugin.so,plugin.c,$(BESIDE) -ltoy,libtoy.so)
+$(call program,routes,routes.c,-DPLUGIN=\"$(abspath $(OUT))/plugin.so\" $(BESIDE) -ltoy -ldl,plugin.so)
 
 TOY_OBJECTS := $(filter-out $(BUILD)/pic/hooks/%,$(SHIM_OBJECTS)) $(BUILD)/pic/$(HERE)/toy_hooks.c.o
 -include $(BUILD)/pic/$(HERE)/toy_hooks.c.d

@@ -1,0 +1,27 @@
+/* AArch64 code that signs its return address says so with a call frame instruction, at which
+ * libunwind gives up before release 1.7. The stack walk strips every return address anyway, so that
+ * instruction is hidden from libunwind. */
+#ifndef HANDLESAN_UNWIND_SIGNING_H
+#define HANDLESAN_UNWIND_SIGNING_H
+
+#include <stdint.h>
+
+/* A function's call frame instructions. */
+struct hs_frame_program {
+    const uint8_t *start, *end;
+};
+
+/* The table of .eh_frame_hdr: sorted, and relative to that section. */
+struct hs_frame_index {
+    uintptr_t base;
+    const struct hs_frame_entry { int32_t code, description; } * entries;
+    uint32_t count;
+};
+
+/* The program of the function that starts at `code`. Empty if it is encoded in an unusual way. */
+struct hs_frame_program hs_frame_program_of(struct hs_frame_index index, uintptr_t code);
+
+/* `word`, which was read from `address`, with a no-op for each such instruction of the program. */
+uint64_t hs_hide_signing(struct hs_frame_program program, uintptr_t address, uint64_t word);
+
+#endif

@@ -1,0 +1,22 @@
+/* A library that is loaded late, and calls the runtime from a function and from its destructor. */
+#include "tests/programs/core/toy.h"
+
+#include <stddef.h>
+
+toy plugin_create(toy address);
+void plugin_use_at_unload(toy handle);
+
+static toy used_at_unload;
+
+toy plugin_create(toy address) {
+    return toyCreate(address); /* @plugin */
+}
+
+void plugin_use_at_unload(toy handle) {
+    used_at_unload = handle;
+}
+
+__attribute__((destructor)) static void unload(void) {
+    if (used_at_unload != NULL)
+        toyUse(used_at_unload); /* @unload */
+}
