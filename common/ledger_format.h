@@ -106,6 +106,7 @@ enum ledger_kind {
     LEDGER_ORIGIN,
     LEDGER_SERIES,
     LEDGER_RESIDUE,
+    LEDGER_COUNTS,
     LEDGER_UNTRACKED,
 };
 
@@ -131,7 +132,24 @@ struct ledger_type {
     ledger_id api, name; /* text */
     ledger_id runtime;   /* text: the name of the annotated runtime that it belongs to, or 0 */
     uint32_t unused;
-    uint64_t created, destroyed, peak; /* live is created - destroyed */
+    uint64_t created, destroyed; /* add the threads' counts to these */
+    uint64_t peak;
+};
+
+/* Handles of a busy type that a thread has yet to add to the type's own record. */
+struct ledger_count {
+    ledger_id type;
+    uint32_t room; /* the writer's: how many more may be made before the peak is looked at */
+    uint64_t created, destroyed;
+};
+
+enum { LEDGER_COUNT_BITS = 4 };
+
+/* One thread's at a time. */
+struct ledger_counts {
+    struct ledger_record record;
+    uint32_t unused;
+    struct ledger_count counts[1 << LEDGER_COUNT_BITS];
 };
 
 enum ledger_module_flag {
@@ -234,7 +252,7 @@ struct ledger_handle {
     /* References taken less those given up, not counting calls that were a runtime's own. If it is
      * not above 0, what is left is held by `owner`, or by a runtime. */
     int32_t own_references;
-    uint32_t unused;
+    uint32_t ended_thread; /* the number of the thread that made the call at `ended` */
     struct ledger_link parent;
     struct ledger_link owner; /* the handle that took it over, or that it was made for */
 };

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { SMALLEST = 16, LARGEST = 16 * 1024, FIRST_CHUNK = 32 * 1024, LAST_CHUNK = 1024 * 1024 };
+enum { SMALLEST = 16, LARGEST = 16 * 1024, FIRST_CHUNK = 4096, LAST_CHUNK = 1024 * 1024 };
 
 struct hs_free_block {
     struct hs_free_block *next;
@@ -16,7 +16,7 @@ void *hs_keep(struct hs_arena *arena, size_t size) {
         return hs_map(size);
     if (size > arena->left) {
         size_t chunk = arena->last_chunk ? arena->last_chunk * 2 : FIRST_CHUNK;
-        chunk = chunk < LAST_CHUNK ? chunk : LAST_CHUNK;
+        chunk = chunk < size ? LARGEST : chunk < LAST_CHUNK ? chunk : LAST_CHUNK;
         char *memory = hs_map(chunk);
         if (!memory)
             return NULL;
@@ -37,10 +37,7 @@ char *hs_keep_text(struct hs_arena *arena, struct slice text) {
 }
 
 static unsigned size_class(size_t size) {
-    unsigned rank = 0;
-    while (((size_t)SMALLEST << rank) < size)
-        rank++;
-    return rank;
+    return size <= SMALLEST ? 0 : (unsigned)(64 - __builtin_clzll((size - 1) / SMALLEST));
 }
 
 void *hs_allocate(struct hs_arena *arena, size_t size) {

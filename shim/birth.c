@@ -1,8 +1,8 @@
 /* How lives begin: hs_create and hs_borrow. */
+#include "shim/counts.h"
 #include "shim/dependents.h"
 #include "shim/ending.h"
 #include "shim/heap.h"
-#include "shim/history.h"
 #include "shim/late.h"
 #include "shim/layers.h"
 #include "shim/misuse.h"
@@ -10,12 +10,24 @@
 #include "shim/scopes.h"
 #include "shim/site.h"
 
+static bool has_parent(const struct hs_call *call, const struct hs_birth *birth) {
+    return birth->parent.type && birth->parent.value && !hs_is_counted_below(call, birth->parent);
+}
+
+static void name_parent(const struct hs_call *call, struct hs_life *life,
+                        const struct hs_birth *birth) {
+    if (has_parent(call, birth))
+        life->parent = birth->parent;
+    /* If a lower layer links the two, this one's rule on their order still holds. */
+    if (life->parent.type || (birth->parent.type && hs_is_counted_below(call, birth->parent)))
+        life->record->relation = (uint8_t)birth->relation;
+}
+
 /* Links a new life to its parent, which is adopted if this is the first that is seen of it. */
 static void attach(struct hs_call *call, struct hs_life_ref child_ref,
                    const struct hs_birth *birth) {
     struct hs_handle handle = birth->parent;
-    if (!handle.type || !handle.value || !hs_type_id(call->tracker, handle.type) ||
-        hs_is_counted_below(call, handle))
+    if (!has_parent(call, birth) || !hs_type_id(call->tracker, handle.type))
         return;
     struct hs_shard *shard = hs_lock_shard(call->tracker, handle);
     struct hs_life *parent = hs_find_life(shard, handle);
@@ -23,22 +35,38 @@ static void attach(struct hs_call *call, struct hs_life_ref child_ref,
         parent = hs_adopt(call, shard, parent, handle);
     struct hs_life_ref parent_ref = parent ? hs_ref(parent) : (struct hs_life_ref){0};
     if (parent && birth->relation != LEDGER_BELONGS_TO)
-        hs_add_dependent(call->tracker, parent, child_ref, birth->relation == LEDGER_KEEPS_ALIVE);
-    bool is_written_off = parent && parent->cause == LEDGER_WAS_CONSUMED && !parent->is_live;
-    ledger_id holder = parent && parent->origin ? parent->origin->id : 0;
+        hs_add_dependent(call->tracker, parent, child_ref.life);
+    bool is_written_off = parent && parent->cause == LEDGER_WAS_CONSUMED && !parent->standing;
+    const struct hs_origin *holder =
+        parent && birth->relation == LEDGER_DIES_WITH ? hs_counting_origin(parent) : NULL;
     hs_unlock(&shard->lock);
 
     struct hs_life *child = hs_lock_life(child_ref);
     if (child) {
-        child->parent = handle;
-        if (child->origin && birth->relation == LEDGER_DIES_WITH)
-            __atomic_store_n(&child->origin->record->holder, holder, __ATOMIC_RELAXED);
+        const struct hs_origin *origin =
+            birth->relation == LEDGER_DIES_WITH ? hs_counting_origin(child) : NULL;
+        if (origin)
+            __atomic_store_n(&origin->record->holder, holder ? holder->id : 0, __ATOMIC_RELAXED);
+        child->has_one_listing =
+            parent && birth->relation != LEDGER_BELONGS_TO && !child->record->owner.handle;
         child->record->parent = hs_link(parent_ref);
-        child->record->relation = (uint8_t)birth->relation;
         if (is_written_off && birth->relation == LEDGER_DIES_WITH)
             child->record->flags |= LEDGER_HANDLE_UNPROVEN;
         hs_unlock_life(child);
     }
+}
+
+/* The parent's life, if a new life in place of `old` can be linked to it without `attach`. */
+static const struct hs_life_ref *ready_parent(const struct hs_call *call, const struct hs_life *old,
+                                              const struct hs_birth *birth) {
+    const struct hs_life_ref *parent =
+        has_parent(call, birth) && birth->relation != LEDGER_DIES_WITH ? hs_recall(birth->parent)
+                                                                       : NULL;
+    return parent && (birth->relation == LEDGER_BELONGS_TO ||
+                      (old && old->has_one_listing && !old->is_ending &&
+                       hs_links_to(old->record->parent, *parent)))
+               ? parent
+               : NULL;
 }
 
 /* Locks the handle's shard. A life that is still there must have ended unseen, and is ended now. */
@@ -47,7 +75,7 @@ static struct hs_shard *make_way(struct hs_tracker *tracker, struct hs_handle ha
     for (;;) {
         struct hs_shard *shard = hs_lock_shard(tracker, handle);
         *old = hs_find_life(shard, handle);
-        if (!*old || !hs_is_alive(*old) || !(*old)->dependents)
+        if (!*old || !hs_is_alive(*old) || !(*old)->extra->dependents)
             return shard;
         hs_end_unseen(tracker, *old);
     }
@@ -83,17 +111,19 @@ static void create(struct hs_call *call, struct hs_shard *shard, struct hs_life 
         reuse = hs_describe_misuse(old, LEDGER_ADDRESS_REUSE);
         reuse.incident.severity = LEDGER_NOTE;
     }
-    struct hs_life *life = hs_begin_life(call, shard, old, handle);
+    const struct hs_life_ref *parent = ready_parent(call, old, birth);
+    struct hs_life *life =
+        hs_begin_life(call, shard, old, handle, parent && birth->relation != LEDGER_BELONGS_TO);
     struct hs_life_ref ref = {0};
     if (life) {
         life->created = call->site;
         if (handle.type->flags & HS_STABLE_HEAD)
-            __builtin_memcpy(&life->head, (const char *)handle.value, sizeof life->head);
+            life->head = hs_digest_head(handle.value);
         life->record->created = call->site->id;
         life->record->bytes = birth->bytes;
-        /* The lower layer links the two, but this one's rule on their order still holds. */
-        if (birth->parent.type && hs_is_counted_below(call, birth->parent))
-            life->record->relation = (uint8_t)birth->relation;
+        name_parent(call, life, birth);
+        if (parent)
+            life->record->parent = hs_link(*parent);
         life->record->references = 1;
         life->record->own_references = !call->is_internal;
         /* What is made on a stopped runtime cannot be released, which is no second mistake. */
@@ -101,19 +131,19 @@ static void create(struct hs_call *call, struct hs_shard *shard, struct hs_life 
         life->record->flags |= LEDGER_HANDLE_BORN_HERE |
                                (is_managed(call) ? LEDGER_HANDLE_MANAGED : 0) |
                                (hs_thread.disabled || is_too_late ? LEDGER_HANDLE_IGNORED : 0);
-        if (origin && hs_thread.disabled)
-            hs_origin_accepts(life->accepted_by = origin);
-        else if ((life->origin = origin))
-            hs_origin_gains(origin, birth->bytes);
-        hs_count_birth(call->tracker, life);
+        hs_count_birth(call->tracker, life,
+                       !origin              ? HS_NO_ORIGIN
+                       : hs_thread.disabled ? HS_ACCEPTED
+                       : old                ? HS_YOUNG
+                                            : HS_IN_ORIGIN);
         hs_set_state(life, LEDGER_OWNED);
         ref = hs_ref(life);
     }
     hs_unlock(&shard->lock);
-    if (life) {
+    if (life && !parent)
         attach(call, ref, birth);
+    if (life && (call->outer.binding || call->first_below != hs_thread.below_count))
         hs_link_layers(call, ref);
-    }
     if (life && origin && hs_thread.sampled_count)
         hs_claim_samples(origin);
     if (life && origin && !hs_thread.disabled) {
@@ -205,10 +235,11 @@ static void borrow(struct hs_call *call, struct hs_handle handle, const struct h
         hs_set_state(life, LEDGER_BORROWED);
     } else if ((!life || life->record->state == LEDGER_DEAD || life->is_torn_down ||
                 (is_released && !is_counted)) &&
-               (life = hs_begin_life(call, shard, life, handle))) {
+               (life = hs_begin_life(call, shard, life, handle, false))) {
         life->created = call->site;
         life->record->created = call->site->id;
         life->cause = LEDGER_WAS_BORROWED;
+        name_parent(call, life, birth);
         /* The program may hold references that it got where no hook saw. */
         life->rest_state = is_counted ? LEDGER_ADOPTED : LEDGER_BORROWED;
         hs_set_state(life, life->rest_state);

@@ -17,7 +17,7 @@ struct hs_callback *hs_make_callback(struct hs_call *call, struct hs_handle hand
             (struct hs_callback){function, data, call->tracker, hs_ref_of(call->tracker, handle)};
         struct hs_life *life = hs_lock_life(callback->held);
         if (life) {
-            life->holds++;
+            hs_extra_of(life)->holds++;
             hs_unlock_life(life);
         }
     }
@@ -31,7 +31,7 @@ void hs_drop_callback(struct hs_callback *callback) {
     struct hs_life *life =
         callback->tracker == hs_current_tracker() ? hs_lock_life(callback->held) : NULL;
     if (life) {
-        life->holds--;
+        hs_extra_of(life)->holds--;
         hs_unlock_life(life);
     }
     hs_lock(&hs_binding_lock);

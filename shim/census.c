@@ -1,18 +1,19 @@
 #include "shim/census.h"
 
 #include "shim/binding.h"
+#include "shim/counts.h"
 #include "shim/ending.h"
 #include "shim/heap_quarantine.h"
 #include "shim/misuse.h"
+#include "shim/shard.h"
 
 static bool has_lost_its_head(const struct hs_life *life) {
-    uintptr_t address = life->key.address;
+    uintptr_t address = life->address;
     if (hs_is_quarantined(address)) /* no allocator has written over it */
         return true;
     return (life->type->flags & HS_STABLE_HEAD) &&
            (life->record->flags & LEDGER_HANDLE_BORN_HERE) &&
-           (!hs_readable(address) ||
-            __atomic_load_n((const uint64_t *)address, __ATOMIC_RELAXED) != life->head);
+           (!hs_readable(address) || hs_digest_head(address) != life->head);
 }
 
 static bool may_end_unseen(const struct hs_life *life) {
@@ -29,17 +30,19 @@ bool hs_is_proven_alive(const struct hs_life *life) {
 void hs_weed(struct hs_tracker *tracker, struct hs_life *life) {
     if (life->record->state == LEDGER_OWNED && may_end_unseen(life) && has_lost_its_head(life)) {
         hs_end_unseen(tracker, life);
-        hs_lock(&life->shard->lock);
+        hs_lock(&hs_shard_of(life)->lock);
     }
 }
 
 bool hs_take_census(struct hs_tracker *tracker) {
     bool has_leaks = false;
+    hs_count_the_young(tracker);
     /* The first pass can end lives in any shard, so the second waits for all of it. */
     for (size_t step = 0; step < (size_t)2 * HS_SHARDS; step++) {
         struct hs_shard *shard = &tracker->shards[step % HS_SHARDS];
         hs_lock(&shard->lock);
-        for (struct hs_life *life = shard->all; life; life = life->next_in_shard) {
+        struct hs_life_cursor at = {0};
+        for (struct hs_life *life; (life = hs_next_life(shard, &at));) {
             struct ledger_handle *record = life->record;
             if (step < HS_SHARDS)
                 hs_weed(tracker, life);

@@ -2,24 +2,28 @@
 
 #include <errno.h>
 
-enum { FIRST_CAPACITY = 3, MAX_HOLDING_DEPTH = 16 };
+enum { FIRST_CAPACITY = 2, MAX_HOLDING_DEPTH = 16 };
+
+/* The kernel gives no address of more than 48 bits unless it is asked for one. */
+struct entry {
+    uint64_t life : 48, listing : 16;
+};
 
 struct hs_dependents {
     size_t count, capacity;
-    struct hs_dependent entries[];
+    struct entry entries[];
 };
 
 static size_t size_for(size_t capacity) {
-    return sizeof(struct hs_dependents) + capacity * sizeof(struct hs_dependent);
+    return sizeof(struct hs_dependents) + capacity * sizeof(struct entry);
 }
 
-/* Looks at a life in another shard without its lock. That can only err towards "not gone". */
-static bool is_gone(struct hs_dependent entry) {
-    const struct ledger_handle *record = entry.life->record;
-    uint8_t state = __atomic_load_n(&record->state, __ATOMIC_ACQUIRE);
-    if (__atomic_load_n(&record->generation, __ATOMIC_RELAXED) != entry.generation)
-        return true;
-    return state == LEDGER_DEAD && !entry.life->is_ending;
+static struct hs_life *life_of(struct entry entry) {
+    return (struct hs_life *)(uintptr_t)entry.life;
+}
+
+static bool is_gone(struct entry entry) {
+    return life_of(entry)->listing != entry.listing;
 }
 
 static void compact(struct hs_dependents *list) {
@@ -32,67 +36,73 @@ static void compact(struct hs_dependents *list) {
 }
 
 bool hs_may_have_dependents(struct hs_life *life) {
-    struct hs_dependents *list = life->dependents;
+    struct hs_dependents *list = life->extra->dependents;
     while (list && list->count && is_gone(list->entries[list->count - 1]))
         list->count--;
     return list && list->count;
 }
 
 void hs_drop_dependents(struct hs_life *life) {
-    if (life->dependents)
-        hs_free(&life->shard->arena, life->dependents, size_for(life->dependents->capacity));
-    life->dependents = NULL;
+    struct hs_dependents *list = life->extra->dependents;
+    if (list) {
+        hs_free(&hs_shard_of(life)->arena, list, size_for(list->capacity));
+        hs_extra_of(life)->dependents = NULL;
+    }
 }
 
-static bool make_room(struct hs_life *life) {
-    struct hs_dependents *list = life->dependents;
+/* The life's list with room for one more, or NULL. */
+static struct hs_dependents *make_room(struct hs_life *life) {
+    struct hs_dependents *list = life->extra->dependents;
     if (list && list->count < list->capacity)
-        return true;
+        return list;
     /* Compacting would move entries under a thread that is going through them. */
     if (list && !life->is_ending)
         compact(list);
     if (list && list->count <= list->capacity / 2)
-        return true;
-    size_t capacity = list ? list->capacity * 2 + 1 : FIRST_CAPACITY;
-    struct hs_dependents *larger = hs_allocate(&life->shard->arena, size_for(capacity));
+        return list;
+    size_t capacity = list ? list->capacity * 2 + 2 : FIRST_CAPACITY;
+    struct hs_dependents *larger = hs_allocate(&hs_shard_of(life)->arena, size_for(capacity));
     if (!larger)
-        return false;
+        return NULL;
     larger->capacity = capacity;
     for (; list && larger->count < list->count; larger->count++)
         larger->entries[larger->count] = list->entries[larger->count];
     hs_drop_dependents(life);
-    life->dependents = larger;
-    return true;
+    return hs_extra_of(life)->dependents = larger;
 }
 
-void hs_add_dependent(struct hs_tracker *tracker, struct hs_life *life,
-                      struct hs_life_ref dependent, bool keeps_alive) {
-    if (hs_may_have_dependents(life)) {
-        const struct hs_dependent *last = &life->dependents->entries[life->dependents->count - 1];
-        if (last->life == dependent.life && last->generation == dependent.generation &&
-            last->keeps_alive == keeps_alive)
-            return;
-    }
-    if (make_room(life))
-        life->dependents->entries[life->dependents->count++] =
-            (struct hs_dependent){dependent.life, dependent.generation, keeps_alive};
+void hs_add_dependent(struct hs_tracker *tracker, struct hs_life *life, struct hs_life *dependent) {
+    struct hs_dependents *list = hs_may_have_dependents(life) ? life->extra->dependents : NULL;
+    if (list && life_of(list->entries[list->count - 1]) == dependent)
+        return;
+    if ((list = make_room(life)))
+        list->entries[list->count++] = (struct entry){(uintptr_t)dependent, dependent->listing};
     else
         hs_ledger_stop(&tracker->ledger, LEDGER_NO_MEMORY, ENOMEM);
 }
 
-static struct hs_life_ref ref_of(struct hs_dependent entry) {
-    return (struct hs_life_ref){entry.life, entry.generation};
+static struct hs_life *lock_entry(struct entry entry) {
+    struct hs_life *life = life_of(entry);
+    hs_lock(&hs_shard_of(life)->lock);
+    if (!is_gone(entry))
+        return life;
+    hs_unlock_life(life);
+    return NULL;
 }
 
 struct hs_life *hs_lock_next_dependent(struct hs_life_ref ref, size_t *cursor) {
     for (struct hs_life *life; (life = hs_lock_life(ref));) {
-        bool has_more = life->dependents && *cursor < life->dependents->count;
-        struct hs_dependent entry =
-            has_more ? life->dependents->entries[(*cursor)++] : (struct hs_dependent){0};
+        const struct hs_dependents *list = life->extra->dependents;
+        struct entry entry = {0};
+        while (!entry.life && list && *cursor < list->count) {
+            struct entry next = list->entries[(*cursor)++];
+            if (!is_gone(next) && hs_is_alive(life_of(next)))
+                entry = next;
+        }
         hs_unlock_life(life);
-        if (!has_more)
+        if (!entry.life)
             break;
-        struct hs_life *dependent = hs_lock_life(ref_of(entry));
+        struct hs_life *dependent = lock_entry(entry);
         if (dependent && hs_is_alive(dependent))
             return dependent;
         if (dependent)
@@ -101,22 +111,35 @@ struct hs_life *hs_lock_next_dependent(struct hs_life_ref ref, size_t *cursor) {
     return NULL;
 }
 
+/* The entry's life, if that is one that keeps `ref` alive. A new life has no link for a moment. */
+static struct hs_life_ref keeper_of(struct hs_life_ref ref, struct entry entry) {
+    struct hs_life *life = lock_entry(entry);
+    if (!life)
+        return (struct hs_life_ref){0};
+    struct ledger_link parent = life->record->parent;
+    bool keeps = life->record->relation == LEDGER_KEEPS_ALIVE &&
+                 (!parent.handle || hs_links_to(parent, ref));
+    struct hs_life_ref keeper = keeps ? hs_ref(life) : (struct hs_life_ref){0};
+    hs_unlock_life(life);
+    return keeper;
+}
+
 /* Goes from the newest entry down: compaction only moves entries down, so none is missed. */
 static bool is_kept(struct hs_life_ref ref, unsigned depth) { /* NOLINT(misc-no-recursion) */
     size_t cursor = SIZE_MAX;
     for (struct hs_life *life; (life = hs_lock_life(ref));) {
-        bool is_alive = hs_is_alive(life) || (depth && life->is_ending) ||
-                        (life->record->state == LEDGER_RELEASED && life->holds);
-        size_t count = life->record->state == LEDGER_RELEASED && hs_may_have_dependents(life)
-                           ? life->dependents->count
-                           : 0;
+        bool is_released = life->record->state == LEDGER_RELEASED;
+        bool is_alive =
+            hs_is_alive(life) || (depth && life->is_ending) || (is_released && life->extra->holds);
+        size_t count =
+            is_released && hs_may_have_dependents(life) ? life->extra->dependents->count : 0;
         cursor = cursor < count ? cursor : count;
-        struct hs_dependent entry =
-            cursor ? life->dependents->entries[--cursor] : (struct hs_dependent){0};
+        struct entry entry =
+            cursor ? life->extra->dependents->entries[--cursor] : (struct entry){0};
         hs_unlock_life(life);
         if (is_alive || !entry.life)
             return is_alive;
-        if (entry.keeps_alive && depth < MAX_HOLDING_DEPTH && is_kept(ref_of(entry), depth + 1))
+        if (depth < MAX_HOLDING_DEPTH && is_kept(keeper_of(ref, entry), depth + 1))
             return true;
     }
     return false;

@@ -1,5 +1,6 @@
 #include "shim/ending.h"
 
+#include "shim/counts.h"
 #include "shim/dependents.h"
 #include "shim/inherited.h"
 #include "shim/misuse.h"
@@ -12,9 +13,9 @@ enum way { RELEASE, DESTROY, CONSUME };
 
 static void mark_ended(struct hs_life *life, enum ledger_state state, enum ledger_cause cause,
                        ledger_id site) {
-    life->is_ending = true;
+    HS_STORE(life->is_ending, true);
     life->cause = (uint8_t)cause;
-    life->ended_thread = site ? hs_thread.number : 0;
+    life->record->ended_thread = site ? hs_thread.number : 0;
     life->record->ended = site;
     life->record->references = 0;
     hs_set_state(life, state);
@@ -25,8 +26,9 @@ static void leave_doubt_with(struct hs_life_ref owner_ref, struct hs_doubt doubt
     struct hs_life *owner = hs_lock_life(owner_ref);
     if (!owner)
         return;
-    if (!owner->doubt && (owner->doubt = hs_allocate(&owner->shard->arena, sizeof doubt)))
-        *owner->doubt = doubt;
+    struct hs_extra *extra = hs_extra_of(owner);
+    if (!extra->doubt && (extra->doubt = hs_allocate(&hs_shard_of(owner)->arena, sizeof doubt)))
+        *extra->doubt = doubt;
     hs_unlock_life(owner);
 }
 
@@ -41,8 +43,8 @@ static bool take_along(struct hs_life *dependent, struct hs_life_ref ended, ledg
         !(record->relation == LEDGER_DIES_WITH && hs_links_to(record->parent, ended)))
         return false;
     dependent->is_orphaned = is_orphan;
-    dependent->taken = has_owner ? record->ended : 0;
-    dependent->other_type = first_type;
+    HS_SET_EXTRA(dependent, taken, has_owner ? record->ended : 0);
+    HS_SET_EXTRA(dependent, other_type, first_type);
     mark_ended(dependent, LEDGER_DEAD, is_owned ? LEDGER_ENDED_WITH_TAKER : LEDGER_ENDED_WITH_OTHER,
                site);
     return true;
@@ -53,7 +55,7 @@ static bool take_along(struct hs_life *dependent, struct hs_life_ref ended, ledg
 static void conclude(struct hs_tracker *tracker, struct hs_life *life, ledger_id first_type) {
     hs_count_death(tracker, life);
     hs_drop_tallies(tracker, life);
-    if (life->dependents) {
+    if (life->extra->dependents) {
         struct hs_life_ref ref = hs_ref(life);
         ledger_id site = life->record->ended;
         bool is_orphaning = life->is_orphaned;
@@ -65,28 +67,30 @@ static void conclude(struct hs_tracker *tracker, struct hs_life *life, ledger_id
                 continue;
             }
             bool leaves_owner =
-                site && dependent->taken && dependent->cause == LEDGER_ENDED_WITH_OTHER;
-            struct hs_life_ref owner = leaves_owner ? dependent->owner : (struct hs_life_ref){0};
+                site && dependent->extra->taken && dependent->cause == LEDGER_ENDED_WITH_OTHER;
+            struct hs_life_ref owner =
+                leaves_owner ? dependent->extra->owner : (struct hs_life_ref){0};
             struct hs_doubt doubt = hs_describe_misuse(dependent, LEDGER_DOUBLE_RELEASE);
             doubt.incident.cause = LEDGER_ENDED_UNDER_TAKER;
             conclude(tracker, dependent, first_type);
             leave_doubt_with(owner, doubt);
         }
-        hs_lock(&life->shard->lock);
+        hs_lock(&hs_shard_of(life)->lock);
     }
     /* The same memory, as a higher layer knows it, is gone as well. */
     struct hs_life_ref above =
-        life->is_orphaned || life->ends_above ? life->owner : (struct hs_life_ref){0};
-    uint64_t address = life->key.address;
-    ledger_id site = life->record->ended, other_type = life->other_type;
+        life->is_orphaned || life->ends_above ? life->extra->owner : (struct hs_life_ref){0};
+    uint64_t address = life->address;
+    ledger_id site = life->record->ended, other_type = life->extra->other_type;
     enum ledger_cause cause = life->cause;
-    life->is_ending = life->ends_above = false;
+    life->ends_above = false;
+    HS_STORE(life->is_ending, false);
     hs_unlock_life(life);
     struct hs_life *upper = hs_lock_life(above);
     /* One that its own parent is leaving behind ends with that, at the site that was reported. */
-    if (upper && upper->key.address == address && upper->record->state == LEDGER_OWNED &&
+    if (upper && upper->address == address && upper->record->state == LEDGER_OWNED &&
         !(upper->is_orphaned && cause == LEDGER_ENDED_WITH_OTHER)) {
-        upper->other_type = other_type;
+        HS_SET_EXTRA(upper, other_type, other_type);
         upper->ends_above = true;
         mark_ended(upper, LEDGER_DEAD, cause, site);
         conclude(tracker, upper, first_type);
@@ -97,12 +101,13 @@ static void conclude(struct hs_tracker *tracker, struct hs_life *life, ledger_id
 
 void hs_tear_down(struct hs_tracker *tracker, struct hs_life *life, ledger_id site,
                   enum ledger_teardown how) {
-    life->other_type = life->taken = 0;
+    HS_SET_EXTRA(life, other_type, 0);
+    HS_SET_EXTRA(life, taken, 0);
+    HS_SET_EXTRA(life, teardown, (uint8_t)how);
     life->is_torn_down = true;
-    life->teardown = (uint8_t)how;
     if (life->record->state == LEDGER_OWNED && !life->is_orphaned) {
         life->record->ended = site;
-        life->ended_thread = hs_thread.number;
+        life->record->ended_thread = hs_thread.number;
         return;
     }
     mark_ended(life, LEDGER_DEAD, LEDGER_NO_CAUSE, site);
@@ -118,7 +123,8 @@ void hs_end_unseen(struct hs_tracker *tracker, struct hs_life *life) {
 
 static void undo(struct hs_call *call, struct hs_life *life, const struct hs_pending *pending) {
     if (pending->is_final) {
-        life->is_ending = life->ends_above = false;
+        life->ends_above = false;
+        HS_STORE(life->is_ending, false);
         life->cause = pending->cause;
         life->record->ended = pending->ended;
     }
@@ -167,7 +173,7 @@ static struct hs_pending give_up(struct hs_call *call, struct hs_life *life, enu
         hs_set_state(life, life->rest_state);
     } else {
         pending.is_final = true;
-        life->other_type = 0;
+        HS_SET_EXTRA(life, other_type, 0);
         life->ends_above = !call->is_internal;
         mark_ended(life, way == RELEASE ? LEDGER_RELEASED : LEDGER_DEAD,
                    way == CONSUME ? LEDGER_WAS_CONSUMED : LEDGER_WAS_RELEASED, call->site->id);
@@ -198,13 +204,13 @@ static void end(struct hs_call *call, struct hs_handle handle, enum way way) {
         }
         /* Take it that this is a new object, or one that was given back unseen. */
         if (life->record->state == LEDGER_BORROWED)
-            owner = life->owner;
+            owner = life->extra->owner;
         else
             life = hs_adopt(call, shard, life, handle);
     } else if (!life && way != RELEASE) {
         life = hs_adopt(call, shard, NULL, handle);
-    } else if (life && life->doubt && (way != RELEASE || life->record->references == 1)) {
-        doubt = *life->doubt;
+    } else if (life && life->extra->doubt && (way != RELEASE || life->record->references == 1)) {
+        doubt = *life->extra->doubt;
     }
 
     /* How many references an adopted handle has is not known, so a release tells nothing. */

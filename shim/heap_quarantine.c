@@ -2,6 +2,7 @@
 
 #include "shim/ending.h"
 #include "shim/misuse.h"
+#include "shim/shard.h"
 #include "shim/thread.h"
 
 #include <errno.h>

@@ -32,17 +32,17 @@ struct hs_residue_clock {
     struct hs_residue *residues;
 };
 
-void hs_open_workspace(struct hs_tracker *tracker, struct hs_life *life) {
+void hs_open_workspace(struct hs_tracker *tracker, struct hs_life *life, ledger_id origin) {
     struct hs_heap *heap =
         hs_heap_library && hs_settings.heap_interval ? hs_lock_heap(tracker) : NULL;
     if (!heap)
         return;
-    struct hs_workspace *workspace = life->workspace = hs_allocate(&heap->arena, sizeof *workspace);
+    struct hs_workspace *workspace = hs_allocate(&heap->arena, sizeof *workspace);
     if (workspace) {
         workspace->api = life->type->api;
         workspace->thread = hs_thread.number;
-        const struct hs_origin *origin = life->origin ? life->origin : life->accepted_by;
-        workspace->origin = origin ? origin->id : 0;
+        workspace->origin = origin;
+        hs_extra_of(life)->workspace = workspace;
         DL_PREPEND(heap->workspaces, workspace);
     }
     hs_unlock_heap(heap);
@@ -147,11 +147,11 @@ static void tick(struct hs_residue_clock *clock) {
 }
 
 void hs_close_workspace(struct hs_tracker *tracker, struct hs_life *life) {
-    struct hs_workspace *workspace = life->workspace;
+    struct hs_workspace *workspace = life->extra->workspace;
     struct hs_heap *heap = hs_lock_heap(tracker);
     if (!heap)
         return;
-    life->workspace = NULL;
+    hs_extra_of(life)->workspace = NULL;
     struct hs_residue_clock *clock = clock_of(heap, life->record->type);
     for (struct hs_block *block = workspace->blocks; block; block = block->next_in_workspace) {
         block->workspace = NULL;

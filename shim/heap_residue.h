@@ -8,7 +8,7 @@
 #include "shim/life.h"
 
 /* These take a locked life. Opening does nothing unless the heap is being sampled. */
-void hs_open_workspace(struct hs_tracker *tracker, struct hs_life *life);
+void hs_open_workspace(struct hs_tracker *tracker, struct hs_life *life, ledger_id origin);
 void hs_close_workspace(struct hs_tracker *tracker, struct hs_life *life);
 
 /* These need the heap's lock. */

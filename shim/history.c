@@ -1,5 +1,6 @@
 #include "shim/history.h"
 
+#include "shim/counts.h"
 #include "shim/phase.h"
 #include "shim/publish.h"
 #include "shim/settings.h"
@@ -7,13 +8,6 @@
 
 /* Creations are sampled this often within a point, so that a point holds a sawtooth's low. */
 enum { SAMPLES_PER_POINT = 8 };
-
-static struct hs_origin *find(const struct hs_site *site, const struct hs_type *type) {
-    struct hs_origin *origin = atomic_load_explicit(&site->origins, memory_order_acquire);
-    while (origin && origin->type != type)
-        origin = origin->next_at_site;
-    return origin;
-}
 
 static struct hs_origin *add(struct hs_tracker *tracker, struct hs_site *site, struct hs_type *type,
                              enum hs_clock clock) {
@@ -35,11 +29,11 @@ static struct hs_origin *add(struct hs_tracker *tracker, struct hs_site *site, s
 
 struct hs_origin *hs_origin_of(struct hs_tracker *tracker, struct hs_site *site,
                                struct hs_type *type, enum hs_clock clock) {
-    struct hs_origin *origin = find(site, type);
+    struct hs_origin *origin = hs_find_origin(site, type);
     if (origin)
         return origin;
     hs_lock(&tracker->lock);
-    if (!(origin = find(site, type)))
+    if (!(origin = hs_find_origin(site, type)))
         origin = add(tracker, site, type, clock);
     hs_unlock(&tracker->lock);
     return origin;
@@ -141,6 +135,7 @@ void hs_tick(struct hs_tracker *tracker, enum hs_clock clock) {
     if (++hs_thread.ticks[clock] < interval ||
         __atomic_load_n(&history->has_checkpoints, __ATOMIC_RELAXED))
         return;
+    hs_count_the_young(tracker);
     hs_lock(&tracker->lock);
     if (!history->has_checkpoints && hs_process_phase() != LEDGER_EXIT)
         sample(tracker, clock, hs_thread.ticks[clock]);
@@ -150,6 +145,7 @@ void hs_tick(struct hs_tracker *tracker, enum hs_clock clock) {
 
 void hs_checkpoint(struct hs_tracker *tracker, const char *name) {
     struct ledger_history *history = &tracker->ledger.header->history;
+    hs_count_the_young(tracker);
     hs_lock(&tracker->lock);
     if (!history->has_checkpoints) {
         *history = *history_of(tracker, HS_HEAP_CLOCK) =

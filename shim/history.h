@@ -34,6 +34,14 @@ void hs_checkpoint_on_call(struct hs_tracker *tracker);
 
 /* These take no lock. */
 
+static inline struct hs_origin *hs_find_origin(const struct hs_site *site,
+                                               const struct hs_type *type) {
+    struct hs_origin *origin = atomic_load_explicit(&site->origins, memory_order_acquire);
+    while (origin && origin->type != type)
+        origin = origin->next_at_site;
+    return origin;
+}
+
 /* One more of its living handles is ignored. */
 void hs_origin_accepts(struct hs_origin *origin);
 void hs_origin_falls(struct hs_origin *origin);

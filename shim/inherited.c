@@ -13,7 +13,7 @@ static const struct hs_life *find_inherited(const struct hs_tracker *tracker,
             return NULL; /* it may be half changed */
         const struct hs_life *life = hs_find_life(shard, handle);
         if (life)
-            return life->is_live ? life : NULL;
+            return life->standing ? life : NULL;
     }
     return NULL;
 }

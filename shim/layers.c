@@ -1,5 +1,6 @@
 #include "shim/layers.h"
 
+#include "shim/counts.h"
 #include "shim/rule.h"
 #include "shim/settings.h"
 
@@ -16,15 +17,11 @@ static uint32_t first_logged(const struct hs_call *call) {
 
 /* Looks at the owner without its lock. A wrong answer only changes how a leak is folded. */
 static bool has_living_owner(const struct hs_life *life) {
-    const struct ledger_handle *owner = life->owner.life ? life->owner.life->record : NULL;
+    const struct ledger_handle *owner =
+        life->extra->owner.life ? life->extra->owner.life->record : NULL;
     return owner &&
-           __atomic_load_n(&owner->generation, __ATOMIC_RELAXED) == life->owner.generation &&
+           __atomic_load_n(&owner->generation, __ATOMIC_RELAXED) == life->extra->owner.generation &&
            __atomic_load_n(&owner->state, __ATOMIC_RELAXED) == LEDGER_OWNED;
-}
-
-static void set_owner(struct hs_life *life, struct hs_life_ref owner) {
-    life->owner = owner;
-    life->record->owner = hs_link(owner);
 }
 
 void hs_link_layers(struct hs_call *call, struct hs_life_ref ref) {
@@ -35,7 +32,7 @@ void hs_link_layers(struct hs_call *call, struct hs_life_ref ref) {
             continue;
         if (lower->record->state == LEDGER_OWNED && lower->type->api->layer < layer &&
             !has_living_owner(lower))
-            set_owner(lower, ref);
+            hs_set_owner(lower, ref);
         hs_unlock_life(lower);
     }
     if (call->outer.binding)
@@ -48,22 +45,22 @@ void hs_rename_alias(struct hs_call *call, struct hs_handle handle) {
         if (!life)
             continue;
         /* One that was only retained was made by the program, and keeps its name. */
-        if (life->key.address == handle.value && life->is_live && !life->lower_type &&
+        if (life->address == handle.value && life->standing && !life->extra->lower_type &&
             !life->record->steps) {
-            life->lower_type = life->record->type;
+            hs_extra_of(life)->lower_type = life->record->type;
             life->record->type = hs_type_id(call->tracker, handle.type);
-            hs_count_birth(call->tracker, life);
+            hs_count_created(call->tracker, life->record->type);
         }
         hs_unlock_life(life);
     }
 }
 
 bool hs_lift_misuse(struct hs_life *life, struct hs_doubt *misuse) {
-    uint64_t address = life->key.address;
+    uint64_t address = life->address;
     bool is_internal = false;
     for (int steps = 0; life; steps++) {
-        bool is_same = life->key.address == address && steps <= HS_LANGUAGE;
-        struct hs_life_ref owner = is_same ? life->owner : (struct hs_life_ref){0};
+        bool is_same = life->address == address && steps <= HS_LANGUAGE;
+        struct hs_life_ref owner = is_same ? life->extra->owner : (struct hs_life_ref){0};
         if (is_same) {
             misuse->incident.type = life->record->type;
             misuse->incident.created = life->record->created;
@@ -89,7 +86,7 @@ void hs_wrap_native(struct hs_call *call, struct hs_handle handle, uint64_t nati
          ref.life && (life = hs_lock_next_at(call->tracker, native, &cursor));) {
         if (life->type->api->layer < handle.type->api->layer) {
             life->record->own_references--;
-            set_owner(life, ref);
+            hs_set_owner(life, ref);
         }
         hs_unlock_life(life);
     }

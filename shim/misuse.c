@@ -16,16 +16,16 @@ struct hs_doubt hs_describe_misuse(const struct hs_life *life, enum ledger_misus
     return (struct hs_doubt){
         .incident = {.kind = (uint8_t)(life->is_torn_down ? LEDGER_USE_AFTER_TEARDOWN : kind),
                      .cause = life->cause,
-                     .teardown = life->is_torn_down ? life->teardown : 0,
+                     .teardown = life->is_torn_down ? life->extra->teardown : 0,
                      .severity = LEDGER_ERROR,
                      .type = record->type,
-                     .other_type = life->other_type,
+                     .other_type = life->extra->other_type,
                      .created = record->created,
                      .ended = record->ended,
-                     .taken = life->taken},
+                     .taken = life->extra->taken},
         .threads = {.site = hs_thread.number,
                     .created = record->created ? record->thread : 0,
-                    .ended = life->ended_thread},
+                    .ended = life->record->ended_thread},
     };
 }
 

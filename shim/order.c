@@ -8,7 +8,7 @@
 
 void hs_report_orphan(struct hs_call *call, struct hs_life *life, enum ledger_severity severity,
                       ledger_id parent_type) {
-    uint64_t address = life->key.address, bytes = life->record->bytes;
+    uint64_t address = life->address, bytes = life->record->bytes;
     bool is_accepted = life->record->flags & LEDGER_HANDLE_IGNORED;
     struct hs_doubt misuse = {.incident = {.kind = LEDGER_TEARDOWN_ORDER,
                                            .severity = (uint8_t)severity,

@@ -1,6 +1,6 @@
 /* How handles change hands: hs_offer, hs_transfer and hs_reclaim. */
+#include "shim/counts.h"
 #include "shim/dependents.h"
-#include "shim/history.h"
 #include "shim/misuse.h"
 #include "shim/rule.h"
 #include "shim/site.h"
@@ -47,7 +47,7 @@ static void write_off(struct hs_tracker *tracker, struct hs_life *life) {
         struct ledger_handle *record = dependent->record;
         if (record->relation == LEDGER_DIES_WITH && hs_links_to(record->parent, ref))
             record->flags |= LEDGER_HANDLE_UNPROVEN;
-        if (dependent->is_live && hs_links_to(record->owner, ref))
+        if (dependent->standing && hs_links_to(record->owner, ref))
             write_off(tracker, dependent);
         else
             hs_unlock_life(dependent);
@@ -62,23 +62,24 @@ static void transfer(struct hs_call *call, struct hs_handle handle, struct hs_ha
     struct hs_life *owner = owner_type ? lock_living(call, to) : NULL;
     if (owner) {
         owner_ref = hs_ref(owner);
-        has_live_owner = owner->is_live;
-        holder = owner->origin ? owner->origin->id : 0;
+        has_live_owner = owner->standing;
+        const struct hs_origin *origin = hs_counting_origin(owner);
+        holder = origin ? origin->id : 0;
         hs_unlock_life(owner);
     }
 
     struct hs_life *life = lock_living(call, handle);
     if (!life)
         return;
-    struct hs_life_ref ref = hs_ref(life);
-    if (life->origin)
-        __atomic_store_n(&life->origin->record->holder, holder, __ATOMIC_RELAXED);
-    life->owner = owner_ref;
-    life->other_type = owner_type;
+    const struct hs_origin *origin = hs_counting_origin(life);
+    if (origin)
+        __atomic_store_n(&origin->record->holder, holder, __ATOMIC_RELAXED);
+    hs_set_owner(life, owner_ref);
+    HS_SET_EXTRA(life, other_type, owner_type);
+    life->has_one_listing = false;
     life->cause = LEDGER_WAS_CONSUMED;
-    life->ended_thread = hs_thread.number;
+    life->record->ended_thread = hs_thread.number;
     life->rest_state = LEDGER_BORROWED;
-    life->record->owner = hs_link(owner_ref);
     life->record->ended = call->site->id;
     life->record->references = 0;
     hs_set_state(life, LEDGER_BORROWED);
@@ -88,7 +89,7 @@ static void transfer(struct hs_call *call, struct hs_handle handle, struct hs_ha
         write_off(call->tracker, life);
 
     if ((owner = hs_lock_life(owner_ref))) {
-        hs_add_dependent(call->tracker, owner, ref, false);
+        hs_add_dependent(call->tracker, owner, life);
         hs_unlock_life(owner);
     }
 }
@@ -108,11 +109,11 @@ void hs_reclaim(struct hs_call *call, struct hs_handle handle) {
     if (life) {
         struct ledger_handle *record = life->record;
         bool is_ours = record->flags & LEDGER_HANDLE_BORN_HERE;
-        life->owner = (struct hs_life_ref){0};
+        hs_set_owner(life, (struct hs_life_ref){0});
         life->cause = LEDGER_NO_CAUSE;
-        life->other_type = life->ended_thread = 0;
+        HS_SET_EXTRA(life, other_type, 0);
+        record->ended_thread = 0;
         life->rest_state = is_ours ? LEDGER_RELEASED : LEDGER_ADOPTED;
-        record->owner = (struct ledger_link){0};
         record->ended = 0;
         record->references = is_ours;
         record->own_references = is_ours;

@@ -16,13 +16,18 @@ static _Atomic(enum ledger_phase) process_phase = LEDGER_STARTUP;
 static _Atomic(exception_globals_getter *) get_exception_globals;
 static const struct hs_module *cxx_runtime;
 
+_Atomic uint64_t hs_phase_changes = 1;
+__thread struct hs_moment_summary hs_moment_summary;
+
 static __thread struct {
     struct hs_moment moment; /* LEDGER_STARTUP: the thread is in no phase of its own */
     bool is_main, is_exiting;
-    exception_globals_getter *asked;
-    uint64_t asked_after; /* this many unloads */
-    const struct exception_globals *exceptions;
 } here;
+
+static void set_moment(struct hs_moment moment) {
+    here.moment = moment;
+    hs_moment_summary.changes = 0;
+}
 
 void hs_phase_module_loaded(struct hs_module *module) {
     const Elf64_Sym *symbol = cxx_runtime || (module->root && !module->is_system)
@@ -31,6 +36,7 @@ void hs_phase_module_loaded(struct hs_module *module) {
     if (symbol) {
         cxx_runtime = module;
         get_exception_globals = (exception_globals_getter *)(module->elf.base + symbol->st_value);
+        hs_phase_changes++;
     }
 }
 
@@ -38,28 +44,32 @@ void hs_phase_module_unloaded(struct hs_module *module) {
     if (module == cxx_runtime) {
         cxx_runtime = NULL;
         get_exception_globals = NULL;
+        hs_phase_changes++; /* its thread-local memory has gone with it */
     }
 }
 
-static bool is_unwinding(void) {
+static struct hs_moment calm_moment(void) {
+    struct hs_moment moment = here.moment;
+    if (moment.phase == LEDGER_STARTUP && process_phase != LEDGER_STARTUP)
+        moment.phase = LEDGER_MAIN;
+    return moment;
+}
+
+void hs_summarise_moment(void) {
+    static const unsigned none;
+    uint64_t changes = hs_phase_changes;
     exception_globals_getter *getter = get_exception_globals;
-    /* A library that can be unloaded takes its thread-local memory with it, so is asked anew. */
-    if (getter && (getter != here.asked || here.asked_after != hs_unloads)) {
-        int saved = errno;
-        here.asked_after = hs_unloads;
-        here.exceptions = getter();
-        here.asked = getter;
-        errno = saved;
-    }
-    return getter && here.exceptions->uncaught_count > 0;
+    int saved = errno;
+    hs_moment_summary.uncaught_count = getter ? &getter()->uncaught_count : &none;
+    errno = saved;
+    hs_moment_summary.key = hs_key_of(calm_moment());
+    hs_moment_summary.changes = changes;
 }
 
 struct hs_moment hs_moment(void) {
-    struct hs_moment moment = here.moment;
-    if (is_unwinding())
+    struct hs_moment moment = calm_moment();
+    if (hs_moment_key() & HS_UNWINDING_KEY)
         moment.phase = LEDGER_UNWINDING;
-    else if (moment.phase == LEDGER_STARTUP && process_phase != LEDGER_STARTUP)
-        moment.phase = LEDGER_MAIN;
     return moment;
 }
 
@@ -77,6 +87,7 @@ bool hs_is_main_thread(void) {
 
 static void set_process_phase(enum ledger_phase phase) {
     process_phase = phase;
+    hs_phase_changes++;
     struct hs_tracker *tracker = hs_own_tracker();
     if (tracker)
         tracker->ledger.header->phase = phase;
@@ -92,7 +103,7 @@ void hs_enter_main(void) {
 void hs_enter_exit(void) {
     bool was_exiting = here.is_exiting;
     here.is_exiting = true;
-    here.moment.phase = LEDGER_EXIT;
+    set_moment((struct hs_moment){LEDGER_EXIT, here.moment.destructor});
     set_process_phase(LEDGER_EXIT);
     if (!was_exiting)
         hs_timeline_event(LEDGER_EXIT_BEGAN, NULL, hs_timeline_site(&hs_exit_name, NULL));
@@ -100,19 +111,19 @@ void hs_enter_exit(void) {
 
 void hs_enter_thread_exit(void) {
     if (!here.is_exiting)
-        here.moment.phase = LEDGER_THREAD_EXIT;
+        set_moment((struct hs_moment){LEDGER_THREAD_EXIT, here.moment.destructor});
 }
 
 struct hs_moment hs_enter_dlclose(void) {
     struct hs_moment before = here.moment;
-    here.moment = (struct hs_moment){.phase = LEDGER_DLCLOSE};
+    set_moment((struct hs_moment){.phase = LEDGER_DLCLOSE});
     return before;
 }
 
 void hs_leave_dlclose(struct hs_moment before) {
-    here.moment = before;
+    set_moment(before);
 }
 
 void hs_enter_destructor(struct hs_destructor destructor) {
-    here.moment.destructor = destructor;
+    set_moment((struct hs_moment){here.moment.phase, destructor});
 }

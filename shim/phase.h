@@ -18,6 +18,29 @@ struct hs_moment {
 /* Now, on this thread. Call it with no lock held: it may call the C++ runtime. */
 struct hs_moment hs_moment(void);
 
+/* A number that differs between moments that differ. */
+static inline uint64_t hs_key_of(struct hs_moment moment) {
+    return moment.destructor.address << 8 | moment.destructor.kind << 5 |
+           moment.destructor.is_entry << 4 | moment.phase;
+}
+enum { HS_UNWINDING_KEY = 1 << 3 };
+
+/* What this thread's moment was when hs_phase_changes was `changes`. */
+struct hs_moment_summary {
+    uint64_t changes, key;
+    const unsigned *uncaught_count;
+};
+extern __thread struct hs_moment_summary hs_moment_summary;
+extern _Atomic uint64_t hs_phase_changes;
+void hs_summarise_moment(void);
+
+/* Such a number for now, quickly. As for hs_moment, no lock may be held. */
+static inline uint64_t hs_moment_key(void) {
+    if (hs_moment_summary.changes != hs_phase_changes)
+        hs_summarise_moment();
+    return hs_moment_summary.key | (*hs_moment_summary.uncaught_count ? HS_UNWINDING_KEY : 0);
+}
+
 enum ledger_phase hs_process_phase(void);
 bool hs_is_exiting_thread(void);
 bool hs_is_main_thread(void);

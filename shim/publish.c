@@ -44,6 +44,23 @@ ledger_id hs_text_id(struct hs_tracker *tracker, struct slice text) {
     return id;
 }
 
+ledger_id hs_new_lined_records(struct hs_tracker *tracker, size_t size, size_t count) {
+    enum { LINE = 64 / 8 };
+    size_t words = size / 8, total = (words * count + LINE - 1) / LINE * LINE + LINE;
+    ledger_id start;
+    struct ledger_record *whole = hs_new_record(&tracker->ledger, total * 8, &start);
+    if (!whole)
+        return 0;
+    /* It is cut up from the end, so that a reader can always step through it. */
+    ledger_id first = start / LINE * LINE + LINE, end = first + (ledger_id)(words * count);
+    if (end < start + total)
+        hs_record(&tracker->ledger, end)->words = (uint16_t)(start + total - end);
+    for (size_t i = 0; i < count; i++)
+        hs_record(&tracker->ledger, first + (ledger_id)(i * words))->words = (uint16_t)words;
+    __atomic_store_n(&whole->words, (uint16_t)(first - start), __ATOMIC_RELEASE);
+    return first;
+}
+
 ledger_id hs_publish_type(struct hs_tracker *tracker, struct hs_type *type) {
     hs_lock(&tracker->lock);
     ledger_id id = hs_remembered_id(tracker, &type->published);

@@ -4,6 +4,7 @@
 
 #include "shim/binding.h"
 #include "shim/publish.h"
+#include "shim/shard.h"
 #include "shim/thread.h"
 
 /* Whether the lower layer does the counting for this handle; see hs_alias. */

@@ -4,6 +4,7 @@
 #include "shim/census.h"
 #include "shim/misuse.h"
 #include "shim/publish.h"
+#include "shim/shard.h"
 #include "shim/thread.h"
 
 #include <errno.h>
@@ -61,7 +62,7 @@ void hs_resume_scope(void) {
 
 static bool is_still_owned(struct hs_life_ref ref) {
     struct hs_life *life = hs_lock_life(ref);
-    bool is_owned = life && (life->is_live || life->record->state == LEDGER_OWNED);
+    bool is_owned = life && (life->standing || life->record->state == LEDGER_OWNED);
     if (life)
         hs_unlock_life(life);
     return is_owned;

@@ -159,8 +159,7 @@ struct hs_site *hs_site_of_stack(struct hs_tracker *tracker, const struct hs_sta
 
     /* A stack seen lately is known by a 64-bit hash of its raw addresses, with no lock. */
     uint64_t hash = hs_mix(hs_mix((uintptr_t)function, hs_unloads << 48), (uintptr_t)library);
-    hash =
-        hs_mix(hash, moment.destructor.address << 8 | moment.destructor.kind << 4 | moment.phase);
+    hash = hs_mix(hash, hs_key_of(moment));
     for (size_t i = 0; i < depth; i++)
         hash = hs_mix(hash, frames[i]);
     _Atomic(struct hs_site *) *recent = &tracker->recent_sites[hash % HS_RECENT_SITES];
@@ -176,31 +175,68 @@ struct hs_site *hs_site_of_stack(struct hs_tracker *tracker, const struct hs_sta
     return site;
 }
 
-/* `is_inside`: the stack goes on into the call, as it does for the lower half of an alias. */
-static struct hs_site *find_site(struct hs_tracker *tracker, const struct hs_api *api,
-                                 const struct hs_function *function, struct hs_module *library,
-                                 bool is_inside) {
-    uintptr_t room[hs_settings.depth], *frames = room;
+struct hs_site *hs_site_here(struct hs_tracker *tracker, const struct hs_api *api,
+                             const struct hs_function *function, struct hs_module *library) {
+    uintptr_t frames[hs_settings.depth];
     size_t depth = hs_walk_stack(frames, hs_settings.depth);
-    for (; is_inside && depth && hs_module_has(library, *frames); depth--)
-        frames++;
     return hs_site_of_stack(tracker,
                             &(struct hs_stack){api, function, library, hs_moment(), frames, depth});
 }
 
-struct hs_site *hs_site_here(struct hs_tracker *tracker, const struct hs_api *api,
-                             const struct hs_function *function, struct hs_module *library) {
-    return find_site(tracker, api, function, library, false);
+/* A stack that comes only once needs no place in the cache. Under alloca, one site has many. */
+static bool is_worth_caching(struct hs_site *site, uint64_t unloads) {
+    enum { MAX_WALKS = 32 };
+    uint64_t walks = atomic_load_explicit(&site->walks, memory_order_relaxed);
+    walks = walks > unloads * MAX_WALKS * 2 ? walks : unloads * MAX_WALKS * 2;
+    if (walks % (MAX_WALKS * 2) == MAX_WALKS)
+        return false;
+    atomic_store_explicit(&site->walks, walks + 1, memory_order_relaxed);
+    return walks % MAX_WALKS != 0;
 }
 
-struct hs_site *hs_site_of(struct hs_call *call) {
-    if (call->site)
-        return call->site;
+__attribute__((noinline)) static struct hs_site *
+walk_to_site(const struct hs_call *call, const struct hs_registers *from, struct hs_fork root) {
+    struct hs_tracker *tracker = call->tracker;
     const struct hs_runtime *runtime = call->name->runtime;
-    struct hs_site *site = find_site(call->tracker, runtime->api, call->name->function,
-                                     runtime->module, call->name != call->binding);
+    uint64_t unloads = hs_unloads;
+    uintptr_t frames[hs_settings.depth];
+    struct hs_trace trace = {0};
+    struct hs_stack stack = {
+        runtime->api,    call->name->function,
+        runtime->module, hs_moment(),
+        frames,          hs_trace_stack(*from, frames, hs_settings.depth, &trace)};
+    /* For the lower half of an alias, the stack goes on into the call that it is named after. */
+    for (;
+         call->name != call->binding && stack.depth && hs_module_has(stack.library, *stack.frames);
+         stack.depth--)
+        stack.frames++;
+    struct hs_site *site = hs_site_of_stack(tracker, &stack);
+    /* The cache may have missed only because this thread has yet to learn its stack's extent. */
+    if (!site || !trace.is_repeatable || !hs_cache_has_room(&tracker->stacks) ||
+        hs_cached_site(&tracker->stacks, root, from->fp) || !is_worth_caching(site, unloads))
+        return site;
+    hs_lock(&tracker->lock);
+    trace.words = tracker->stacks.scratch;
+    hs_trace_stack(*from, frames, hs_settings.depth, &trace);
+    if (trace.is_repeatable && unloads == hs_unloads)
+        hs_cache_site(&tracker->stacks, root, unloads, &trace, site);
+    hs_unlock(&tracker->lock);
+    return site;
+}
+
+/* Every trace starts in this function's frame. */
+__attribute__((noinline)) struct hs_site *hs_find_site(struct hs_call *call) {
+    struct hs_fork root = {(uintptr_t)call->name + (call->name != call->binding), hs_moment_key()};
+    struct hs_site *site =
+        hs_cached_site(&call->tracker->stacks, root, (uintptr_t)__builtin_frame_address(0));
+    if (!site) {
+        struct hs_registers here = hs_registers_here();
+        if (!(site = walk_to_site(call, &here, root)))
+            return NULL;
+    }
     /* A callback that reached the hook by a tail call leaves no frame of the program's. */
-    call->is_internal |= site && site->is_runtimes_own && !call->outer.is_callback;
+    if (site->is_runtimes_own && !call->outer.is_callback)
+        call->is_internal = true;
     if (!hs_thread.inside.top_site)
         hs_thread.inside.top_site = site;
     return call->site = site;

@@ -10,6 +10,7 @@
 struct hs_site {
     UT_hash_handle hh;
     _Atomic uint64_t raw_hash; /* of the addresses that last led here */
+    _Atomic uint64_t walks;    /* see is_worth_caching */
     _Atomic(struct hs_origin *) origins;
     ledger_id id;
     uint32_t generation;       /* of the tracker that `id` is in */
@@ -20,7 +21,10 @@ struct hs_site {
 
 /* The call's site, found on first need. NULL if the ledger has stopped. Call it inside an update,
  * with no lock held. */
-struct hs_site *hs_site_of(struct hs_call *call);
+struct hs_site *hs_find_site(struct hs_call *call);
+static inline struct hs_site *hs_site_of(struct hs_call *call) {
+    return call->site ? call->site : hs_find_site(call);
+}
 
 /* The same for the present stack, as a call of `function`. `api` and `library` may be NULL. */
 struct hs_site *hs_site_here(struct hs_tracker *tracker, const struct hs_api *api,

@@ -5,11 +5,9 @@
 extern const char __ehdr_start[] __attribute__((visibility("hidden")));
 extern const char __etext[] __attribute__((visibility("hidden")));
 
-enum { PAGE = 4096, NEARBY = 256 * 1024, MAX_OWN_FRAMES = 64 };
+enum { PAGE = 4096, NEARBY = 256 * 1024 };
 
-/* The stretch of this thread's stack that is known to be readable. Hand-written unwind information
- * can be wrong, and must not make the shim crash. */
-static __thread struct { uintptr_t low, size; } known;
+__thread struct hs_stretch hs_known_stack;
 
 static bool is_readable_through(uintptr_t low, uintptr_t high) {
     for (; low < high; low += PAGE) {
@@ -19,51 +17,77 @@ static bool is_readable_through(uintptr_t low, uintptr_t high) {
     return true;
 }
 
-__attribute__((noinline)) static bool get_to_know(uintptr_t address) {
-    uintptr_t page = address & -(uintptr_t)PAGE, high = known.low + known.size;
+bool hs_probe_stack(uintptr_t address) {
+    uintptr_t page = address & -(uintptr_t)PAGE;
+    uintptr_t low = hs_known_stack.low, high = low + hs_known_stack.size;
     if (address % sizeof address || !hs_readable(page))
         return false;
     if (page - high < NEARBY && is_readable_through(high, page)) {
         high = page + PAGE;
-    } else if (known.low - page < NEARBY && is_readable_through(page + PAGE, known.low)) {
-        known.low = page;
+    } else if (low - page < NEARBY && is_readable_through(page + PAGE, low)) {
+        low = page;
     } else { /* another stack: a coroutine's, or a signal handler's */
-        known.low = page;
+        low = page;
         high = page + PAGE;
     }
-    known.size = high - known.low;
+    hs_known_stack = (struct hs_stretch){low, high - low};
     return true;
 }
 
-/* Reads other functions' frames, which is not for a sanitizer to judge. */
-__attribute__((no_sanitize("address", "thread"))) static inline bool load(uintptr_t address,
-                                                                          uintptr_t *value) {
-    if ((address - known.low >= known.size || address % sizeof address) && !get_to_know(address))
-        return false;
-    *value = *(const uintptr_t *)address;
-    return true;
-}
-
-struct registers {
-    uintptr_t pc, sp, fp;
+struct walk {
+    struct hs_registers at;
+    uintptr_t base;
+    /* Where `at.fp` was loaded from, until a rule needs it. Most code keeps other things in it. */
+    uintptr_t fp_source;
+    struct hs_trace *trace;
 };
 
-static inline bool step(struct registers *at) {
-    union hs_rule rule = hs_rule_at(at->pc);
-    if (rule.pc_base == HS_NOWHERE)
-        return false;
+static inline void note(const struct walk *walk, uintptr_t address, uintptr_t value,
+                        bool is_relative) {
+    struct hs_trace *trace = walk->trace;
+    uintptr_t offset = address - walk->base;
+    trace->is_repeatable &= offset < HS_RELATIVE_WORD;
+    if (trace->words)
+        trace->words[trace->count] =
+            is_relative ? (struct hs_stack_word){offset + HS_RELATIVE_WORD, value - walk->base}
+                        : (struct hs_stack_word){offset, value};
+    trace->count++;
+}
+
+static inline bool load(const struct walk *walk, uintptr_t address, uintptr_t *value) {
+    if ((!hs_stack_room(address) || address % sizeof address) && !hs_probe_stack(address))
+        return walk->trace->is_repeatable = false;
+    *value = hs_read_stack(address);
+    return true;
+}
+
+static inline bool step(struct walk *walk, union hs_rule rule) {
+    struct hs_registers *at = &walk->at;
+    if (walk->fp_source &&
+        (rule.sp_base == HS_FROM_FP || rule.pc_base == HS_FROM_FP || rule.fp_base == HS_FROM_FP)) {
+        note(walk, walk->fp_source, at->fp, true);
+        walk->fp_source = 0;
+    }
     uintptr_t sp = (rule.sp_base == HS_FROM_SP ? at->sp : at->fp) + (uintptr_t)rule.sp_offset;
-    if (rule.sp_is_loaded && !load(sp, &sp))
-        return false;
+    if (rule.sp_is_loaded) {
+        uintptr_t source = sp;
+        if (!load(walk, source, &sp))
+            return false;
+        note(walk, source, sp, true);
+    }
     /* Only a signal's frame has the stack pointer saved on the stack, and may change stacks. */
     bool was_interrupted = rule.sp_is_loaded && rule.sp_base == HS_FROM_SP;
     const uintptr_t bases[] = {
         [HS_FROM_SP] = at->sp, [HS_FROM_FP] = at->fp, [HS_FROM_CALLER_SP] = sp};
-    if ((sp <= at->sp && !was_interrupted) ||
-        !load(bases[rule.pc_base] + (uintptr_t)rule.pc_offset, &at->pc) ||
-        (rule.fp_base != HS_NOWHERE &&
-         !load(bases[rule.fp_base] + (uintptr_t)rule.fp_offset, &at->fp)))
+    uintptr_t pc_source = bases[rule.pc_base] + (uintptr_t)rule.pc_offset;
+    if ((sp <= at->sp && !was_interrupted) || !load(walk, pc_source, &at->pc))
         return false;
+    note(walk, pc_source, at->pc, false);
+    if (rule.fp_base != HS_NOWHERE) {
+        walk->fp_source = bases[rule.fp_base] + (uintptr_t)rule.fp_offset;
+        if (!load(walk, walk->fp_source, &at->fp))
+            return false;
+    }
     at->sp = sp;
 #if defined(__aarch64__)
     at->pc &= ((uintptr_t)1 << 48) - 1; /* a signed return address */
@@ -72,21 +96,24 @@ static inline bool step(struct registers *at) {
     return at->pc + 1 > PAGE;
 }
 
-__attribute__((noinline)) size_t hs_walk_stack(uintptr_t *frames, size_t limit) {
-    struct registers at;
-    /* Asking for the frame's address makes sure that the frame is set up by now. */
-    at.fp = (uintptr_t)__builtin_frame_address(0);
-#if defined(__x86_64__)
-    __asm__ volatile("1: lea 1b(%%rip), %0\n mov %%rsp, %1"
-                     : "=r"(at.pc), "=r"(at.sp)
-                     : "r"(at.fp));
-#else
-    __asm__ volatile("adr %0, .\n mov %1, sp" : "=r"(at.pc), "=r"(at.sp) : "r"(at.fp));
-#endif
+size_t hs_trace_stack(struct hs_registers from, uintptr_t *frames, size_t limit,
+                      struct hs_trace *trace) {
+    struct walk walk = {.at = from, .base = from.fp, .trace = trace};
+    trace->count = 0;
+    trace->is_repeatable = true;
     size_t depth = 0;
-    for (size_t steps = 0; depth < limit && steps < limit + MAX_OWN_FRAMES && step(&at); steps++) {
-        if (at.pc < (uintptr_t)__ehdr_start || at.pc >= (uintptr_t)__etext)
-            frames[depth++] = at.pc;
+    for (size_t steps = 0;; steps++) {
+        union hs_rule rule = hs_rule_at(walk.at.pc);
+        trace->is_repeatable &= rule.is_known; /* else a library may yet come to lie there */
+        if (depth == limit || steps == limit + HS_MAX_OWN_FRAMES || rule.pc_base == HS_NOWHERE ||
+            !step(&walk, rule))
+            return depth;
+        if (walk.at.pc < (uintptr_t)__ehdr_start || walk.at.pc >= (uintptr_t)__etext)
+            frames[depth++] = walk.at.pc;
     }
-    return depth;
+}
+
+__attribute__((noinline)) size_t hs_walk_stack(uintptr_t *frames, size_t limit) {
+    struct hs_trace unused = {0};
+    return hs_trace_stack(hs_registers_here(), frames, limit, &unused);
 }

@@ -14,6 +14,9 @@
 #define HS_EXPORT __attribute__((visibility("default")))
 #define HS_COUNT(array) (sizeof(array) / sizeof *(array))
 
+/* A plain assignment to an atomic is a full barrier, which the hot path cannot afford. */
+#define HS_STORE(atomic, value) atomic_store_explicit(&(atomic), value, memory_order_release)
+
 /* A system call's result, or minus its error. */
 long hs_syscall(long number, long a, long b, long c, long d, long e, long f);
 #define HS_SYS(...) HS_SYS_PADDED(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)

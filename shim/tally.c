@@ -10,13 +10,14 @@ static struct ledger_tally *tally_at(struct hs_tracker *tracker, ledger_id id) {
 /* Moves what it finds to the front, since a loop comes back to the same few sites. */
 static struct ledger_tally *find(struct hs_tracker *tracker, struct hs_life *life, ledger_id site,
                                  bool is_release) {
-    for (ledger_id *link = &life->tallies; *link;) {
+    ledger_id *first = life->extra->tallies ? &hs_extra_of(life)->tallies : NULL;
+    for (ledger_id *link = first; link && *link;) {
         ledger_id id = *link;
         struct ledger_tally *tally = tally_at(tracker, id);
         if (tally->site == site && tally->is_release == is_release) {
             *link = tally->next;
-            tally->next = life->tallies;
-            life->tallies = id;
+            tally->next = *first;
+            *first = id;
             return tally;
         }
         link = &tally->next;
@@ -26,12 +27,12 @@ static struct ledger_tally *find(struct hs_tracker *tracker, struct hs_life *lif
 
 static void add(const struct hs_call *call, struct hs_life *life, bool is_release) {
     struct hs_tracker *tracker = call->tracker;
-    ledger_id id = life->shard->vacant_tallies;
+    ledger_id id = hs_shard_of(life)->vacant_tallies;
     struct ledger_tally *tally =
         id ? tally_at(tracker, id) : HS_NEW_RECORD(&tracker->ledger, *tally, 0, &id);
     if (!tally)
         return;
-    life->shard->vacant_tallies = tally->next;
+    hs_shard_of(life)->vacant_tallies = tally->next;
     tally->is_release = is_release;
     tally->handle = hs_link(hs_ref(life));
     tally->is_internal = call->is_internal;
@@ -39,15 +40,15 @@ static void add(const struct hs_call *call, struct hs_life *life, bool is_releas
     tally->thread = hs_thread.number;
     tally->first_step = tally->last_step = life->record->steps;
     tally->count = 1;
-    tally->next = life->tallies;
-    life->tallies = id;
+    tally->next = life->extra->tallies;
+    hs_extra_of(life)->tallies = id;
     hs_publish_record(&tally->record, LEDGER_TALLY);
 }
 
 void hs_tally(const struct hs_call *call, struct hs_life *life, bool is_release) {
     if (!call->is_internal)
         life->record->own_references += is_release ? -1 : 1;
-    if (is_release && !life->tallies)
+    if (is_release && !life->extra->tallies)
         return;
     life->record->steps += life->record->steps < UINT32_MAX;
     struct ledger_tally *tally = find(call->tracker, life, call->site->id, is_release);
@@ -69,12 +70,12 @@ void hs_untally(const struct hs_call *call, struct hs_life *life) {
 }
 
 void hs_drop_tallies(struct hs_tracker *tracker, struct hs_life *life) {
-    while (life->tallies) {
-        ledger_id id = life->tallies;
+    while (life->extra->tallies) {
+        ledger_id id = life->extra->tallies;
         struct ledger_tally *tally = tally_at(tracker, id);
         hs_publish_record(&tally->record, LEDGER_BLANK);
-        life->tallies = tally->next;
-        tally->next = life->shard->vacant_tallies;
-        life->shard->vacant_tallies = id;
+        hs_extra_of(life)->tallies = tally->next;
+        tally->next = hs_shard_of(life)->vacant_tallies;
+        hs_shard_of(life)->vacant_tallies = id;
     }
 }

@@ -37,7 +37,7 @@ void hs_start_runtime(struct hs_call *call, struct hs_type *count) {
 /* Locks and returns the runtime's next life, or NULL. The cursor starts at zero. */
 struct cursor {
     size_t shard;
-    struct hs_life *life;
+    struct hs_life_cursor life;
 };
 
 static struct hs_life *lock_next(struct hs_tracker *tracker, const struct hs_runtime *runtime,
@@ -45,13 +45,13 @@ static struct hs_life *lock_next(struct hs_tracker *tracker, const struct hs_run
     for (; at->shard < HS_SHARDS; at->shard++) {
         struct hs_shard *shard = &tracker->shards[at->shard];
         hs_lock(&shard->lock);
-        at->life = at->life ? at->life->next_in_shard : shard->all;
-        for (; at->life; at->life = at->life->next_in_shard) {
-            if (at->life->record->state != LEDGER_VACANT && !at->life->is_ending &&
-                at->life->runtime == runtime && !at->life->is_torn_down &&
-                at->life->key.address != (uintptr_t)runtime)
-                return at->life;
+        for (struct hs_life *life; (life = hs_next_life(shard, &at->life));) {
+            if (life->record->state != LEDGER_VACANT && !life->is_ending &&
+                life->runtime == runtime && !life->is_torn_down &&
+                life->address != (uintptr_t)runtime)
+                return life;
         }
+        at->life = (struct hs_life_cursor){0};
         hs_unlock(&shard->lock);
     }
     return NULL;

@@ -2,6 +2,7 @@
 
 #include "shim/libc.h"
 #include "shim/phase.h"
+#include "shim/publish.h"
 #include "shim/scopes.h"
 
 #include <errno.h>
@@ -10,11 +11,22 @@
 struct hs_thread_slot {
     struct hs_thread_slot *next;
     struct ledger_thread *record;
+    struct ledger_counts *counts;
+    struct hs_acquaintance acquaintances[1 << HS_ACQUAINTANCE_BITS];
 };
 
 __thread struct hs_thread hs_thread;
 static pthread_key_t end_key;
 static bool has_end_key;
+
+static void occupy(struct hs_thread_slot *slot) {
+    static struct hs_acquaintance no_acquaintances[1 << HS_ACQUAINTANCE_BITS];
+    static struct ledger_counts no_counts;
+    hs_thread.slot = slot;
+    hs_thread.record = slot ? slot->record : &hs_thread.unfiled;
+    hs_thread.acquaintances = slot ? slot->acquaintances : no_acquaintances;
+    hs_thread.counts = slot ? slot->counts->counts : no_counts.counts;
+}
 
 static void on_thread_end(void *unused) {
     (void)unused;
@@ -26,12 +38,12 @@ static void on_thread_end(void *unused) {
     if (!hs_thread.slot || tracker != hs_thread.tracker || !hs_begin_update())
         return;
     hs_thread.record->number = 0;
-    hs_thread.record = &hs_thread.unfiled;
+    struct hs_thread_slot *slot = hs_thread.slot;
+    occupy(NULL);
     hs_lock(&tracker->lock);
-    hs_thread.slot->next = tracker->vacant_threads;
-    tracker->vacant_threads = hs_thread.slot;
+    slot->next = tracker->vacant_threads;
+    tracker->vacant_threads = slot;
     hs_unlock(&tracker->lock);
-    hs_thread.slot = NULL;
     hs_end_update();
 }
 
@@ -45,10 +57,14 @@ static struct hs_thread_slot *take_slot(struct hs_tracker *tracker) {
         tracker->vacant_threads = slot->next;
         return slot;
     }
-    ledger_id id;
     slot = hs_tracker_keep(tracker, &tracker->arena, sizeof *slot);
-    if (!slot || !(slot->record = HS_NEW_RECORD(&tracker->ledger, *slot->record, 0, &id)))
+    ledger_id id = slot ? hs_new_lined_records(tracker, sizeof *slot->record, 1) : 0;
+    ledger_id counts = id ? hs_new_lined_records(tracker, sizeof *slot->counts, 1) : 0;
+    if (!counts)
         return NULL;
+    slot->counts = (struct ledger_counts *)hs_record(&tracker->ledger, counts);
+    hs_publish_record(&slot->counts->record, LEDGER_COUNTS);
+    slot->record = (struct ledger_thread *)hs_record(&tracker->ledger, id);
     hs_publish_record(&slot->record->record, LEDGER_THREAD);
     return slot;
 }
@@ -57,14 +73,13 @@ static void join(struct hs_tracker *tracker) {
     int32_t tid = (int32_t)HS_SYS(gettid);
     hs_lock(&tracker->lock);
     hs_thread.number = tid == tracker->ledger.header->pid ? 1 : ++tracker->thread_count;
-    hs_thread.slot = hs_thread.has_ended ? NULL : take_slot(tracker);
+    occupy(hs_thread.has_ended ? NULL : take_slot(tracker));
     hs_unlock(&tracker->lock);
 
-    struct ledger_thread *record = hs_thread.slot ? hs_thread.slot->record : &hs_thread.unfiled;
+    struct ledger_thread *record = hs_thread.record;
     *record = (struct ledger_thread){
         .record = record->record, .tid = tid, .exiting = hs_is_exiting_thread()};
     __atomic_store_n(&record->number, hs_thread.number, __ATOMIC_RELEASE);
-    hs_thread.record = record;
     hs_thread.tracker = tracker;
     /* A forked child has its own clocks. */
     hs_thread.ticks[HS_HANDLE_CLOCK] = hs_thread.ticks[HS_HEAP_CLOCK] = 0;

@@ -5,6 +5,13 @@
 #include "shim/effects.h"
 #include "shim/tracker.h"
 
+/* See shard.h. */
+struct hs_acquaintance {
+    struct hs_handle handle;
+    struct hs_life_ref ref;
+};
+enum { HS_ACQUAINTANCE_BITS = 4 };
+
 struct hs_thread {
     struct hs_tracker *tracker; /* whose thread it is, which changes in a forked child */
     struct ledger_thread *record;
@@ -18,6 +25,9 @@ struct hs_thread {
     bool has_ended;
     uint8_t sampled_count; /* see hs_claim_samples */
     struct hs_inside inside;
+    /* These are its slot's. Once it has none, they are empty and may not be written. */
+    struct hs_acquaintance *acquaintances;
+    struct ledger_count *counts;
     struct ledger_thread unfiled; /* `record` once the thread has ended */
 };
 

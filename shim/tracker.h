@@ -5,22 +5,26 @@
 
 #include "shim/arena.h"
 #include "shim/ledger.h"
+#include "shim/stack_cache.h"
 
 /* Heap samples keep their own time, or they would crowd handles out of the history. */
 enum hs_clock { HS_HANDLE_CLOCK, HS_HEAP_CLOCK, HS_CLOCKS };
 
-enum { HS_SHARD_BITS = 6, HS_SHARDS = 1 << HS_SHARD_BITS, HS_RECENT_SITES = 1 << 14 };
+enum { HS_SHARD_BITS = 8, HS_SHARDS = 1 << HS_SHARD_BITS, HS_RECENT_SITES = 1 << 14 };
 enum { HS_MAX_EVENTS = 1024 };
 
 /* The lives of the addresses that hash here. No thread holds two shards' locks at once, and none
  * takes the tracker's lock while it holds one. */
 struct hs_shard {
     _Alignas(64) struct hs_lock lock;
-    struct hs_life *index;
-    struct hs_life *all;  /* only ever added to, so a walk may drop the lock */
-    struct hs_life *idle; /* those that the program does not own, oldest first */
-    size_t idle_count;
+    bool may_have_young;
+    uint32_t bucket_mask;
+    struct hs_life **buckets;
+    struct hs_life *young; /* see counts.h */
+    struct hs_life *first_queued, *last_queued;
+    uint32_t indexed_count, queued_count;
     struct hs_life *vacant;
+    struct hs_life_block *newest;
     ledger_id vacant_tallies;
     struct hs_arena arena;
 };
@@ -36,7 +40,7 @@ struct hs_tracker {
     const struct hs_tracker *parent;
     atomic_bool has_errors; /* a misuse is on record */
 
-    struct hs_lock lock; /* for the members from here to `arena` */
+    _Alignas(64) struct hs_lock lock; /* for the members from here to `arena` */
     struct hs_interned *texts, *misuses;
     _Atomic(const struct hs_seen_type *) types; /* may be read with no lock */
     struct hs_site *sites;
@@ -49,8 +53,10 @@ struct hs_tracker {
     struct hs_arena arena;
 
     _Atomic(struct hs_origin *) fallen[HS_CLOCKS]; /* since each history's last sample */
-    _Atomic(struct hs_heap *) heap;                /* made on first need */
+    _Atomic uint64_t shards_with_young[HS_SHARDS / 64];
+    _Atomic(struct hs_heap *) heap; /* made on first need */
     _Atomic(struct hs_site *) recent_sites[HS_RECENT_SITES];
+    struct hs_stack_cache stacks; /* added to under `lock` */
     struct hs_ledger ledger;
 };
 

@@ -10,10 +10,13 @@
 static void check(struct hs_call *call, struct hs_handle handle) {
     struct hs_shard *shard = hs_lock_shard(call->tracker, handle);
     struct hs_life *life = hs_find_life(shard, handle);
+    bool is_usable = life && hs_is_alive(life) && !life->is_torn_down;
+    if (is_usable)
+        hs_get_acquainted(handle, life);
     /* One argument's end may have taken another with it. */
-    if (!life || (hs_is_alive(life) && !life->is_torn_down) ||
+    if (!life || is_usable ||
         (call->site && life->record->ended == call->site->id &&
-         life->ended_thread == hs_thread.number)) {
+         life->record->ended_thread == hs_thread.number)) {
         hs_unlock(&shard->lock);
         if (!life)
             hs_check_inherited(call, handle);
@@ -37,7 +40,8 @@ void hs_use(struct hs_call *call, struct hs_handle handle) {
         (handle.type == call->checked.type && handle.value == call->checked.value) ||
         !hs_begin_update())
         return;
-    check(call, handle);
+    if (!hs_recall(handle))
+        check(call, handle);
     hs_end_update();
 }
 

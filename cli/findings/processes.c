@@ -71,19 +71,34 @@ void process_add_untracked(struct document *document, json_t *process, struct un
         document_mark_incomplete(document);
 }
 
+static struct ledger_count count_of(const struct ledger *ledger, ledger_id id) {
+    const struct ledger_type *type = ledger_type_at(ledger, id);
+    struct ledger_count total = {.created = type->created, .destroyed = type->destroyed};
+    const struct ledger_ids *threads = &ledger->records[LEDGER_COUNTS];
+    for (size_t i = 0; i < threads->count; i++) {
+        const struct ledger_count *counts = ledger_counts_at(ledger, threads->ids[i])->counts;
+        for (size_t j = 0; j < 1 << LEDGER_COUNT_BITS; j++) {
+            total.created += counts[j].type == id ? counts[j].created : 0;
+            total.destroyed += counts[j].type == id ? counts[j].destroyed : 0;
+        }
+    }
+    return total;
+}
+
 static void add_handles(const struct subject *subject) {
     const struct ledger_ids *types = &subject->ledger->records[LEDGER_TYPE];
     for (size_t i = 0; i < types->count; i++) {
         const struct ledger_type *type = ledger_type_at(subject->ledger, types->ids[i]);
-        if (!type->created && !type->destroyed)
+        struct ledger_count count = count_of(subject->ledger, types->ids[i]);
+        if (!count.created && !count.destroyed)
             continue;
         json_t *entry = json_object();
         set_text(entry, "api", subject_api(subject, types->ids[i]));
         set_text(entry, "type", subject_type(subject, types->ids[i]));
-        set_count(entry, "created", type->created);
-        set_count(entry, "destroyed", type->destroyed);
+        set_count(entry, "created", count.created);
+        set_count(entry, "destroyed", count.destroyed);
         set_count(entry, "live",
-                  type->created > type->destroyed ? type->created - type->destroyed : 0);
+                  count.created > count.destroyed ? count.created - count.destroyed : 0);
         set_count(entry, "peak", type->peak);
         json_array_append_new(field_list(subject->process, "handles"), entry);
     }

@@ -48,6 +48,7 @@ const struct ledger_site *ledger_site_at(const struct ledger *ledger, ledger_id 
 const struct ledger_handle *ledger_handle_at(const struct ledger *ledger, ledger_id id);
 const struct ledger_tally *ledger_tally_at(const struct ledger *ledger, ledger_id id);
 const struct ledger_misuse *ledger_misuse_at(const struct ledger *ledger, ledger_id id);
+const struct ledger_counts *ledger_counts_at(const struct ledger *ledger, ledger_id id);
 const struct ledger_thread *ledger_thread_at(const struct ledger *ledger, ledger_id id);
 const struct ledger_event *ledger_event_at(const struct ledger *ledger, ledger_id id);
 const struct ledger_origin *ledger_origin_at(const struct ledger *ledger, ledger_id id);

@@ -20,6 +20,7 @@ static const size_t least_size[LEDGER_KIND_COUNT] = {
     [LEDGER_TALLY] = sizeof(struct ledger_tally),
     [LEDGER_MISUSE] = sizeof(struct ledger_misuse),
     [LEDGER_THREAD] = sizeof(struct ledger_thread),
+    [LEDGER_COUNTS] = sizeof(struct ledger_counts),
     [LEDGER_EVENT] = sizeof(struct ledger_event),
     [LEDGER_ORIGIN] = sizeof(struct ledger_origin),
     [LEDGER_SERIES] = sizeof(struct ledger_series),

@@ -1,0 +1,97 @@
+/* Finds the site of a stack seen before, by comparing the very words that walking it would read.
+ *
+ * The traces (see stack.h) form a radix tree. A branch is a run of words; where the stack differs
+ * from one, that word and the value found lead to another branch. Nothing is assumed about a stack,
+ * so an answer is never wrong. All threads share the tree, and read it with no lock. */
+#ifndef HANDLESAN_STACK_CACHE_H
+#define HANDLESAN_STACK_CACHE_H
+
+#include "shim/arena.h"
+#include "shim/modules.h"
+#include "shim/stack.h"
+
+/* What leads to a branch. For a root, all that a site depends on besides the stack. */
+struct hs_fork {
+    uintptr_t from, value;
+};
+
+/* Never changed once it is in the table, and never freed. */
+struct hs_branch {
+    const struct hs_branch *next;
+    struct hs_fork fork;
+    uint64_t unloads; /* it holds for as long as hs_unloads is this */
+    struct hs_site *site;
+    struct hs_stack_word words[]; /* up to one whose offset is HS_NO_WORD */
+};
+#define HS_NO_WORD UINT32_MAX
+
+enum { HS_BRANCH_BITS = 14 };
+
+struct hs_stack_cache {
+    _Atomic(const struct hs_branch *) table[1 << HS_BRANCH_BITS];
+    _Atomic size_t size;
+    struct hs_arena arena;
+    struct hs_stack_word scratch[HS_TRACE_WORDS(LEDGER_MAX_DEPTH)];
+};
+
+static inline size_t hs_fork_index(struct hs_fork fork) {
+    return ((fork.from + fork.value * 33) * 0x9e3779b97f4a7c15U) >> (64 - HS_BRANCH_BITS);
+}
+
+static inline const struct hs_branch *hs_branch_at(const struct hs_stack_cache *cache,
+                                                   struct hs_fork fork) {
+    const struct hs_branch *branch =
+        atomic_load_explicit(&cache->table[hs_fork_index(fork)], memory_order_acquire);
+    while (branch && (branch->fork.from != fork.from || branch->fork.value != fork.value))
+        branch = branch->next;
+    return branch;
+}
+
+static inline bool hs_matches(const struct hs_stack_word *word, uintptr_t base, uintptr_t room) {
+    return word->offset < room && hs_read_stack(base + word->offset) == word->value;
+}
+
+static inline const struct hs_stack_word *hs_skip_matches(const struct hs_stack_word *word,
+                                                          uintptr_t base, uintptr_t room) {
+    for (;; word += 8) {
+#pragma GCC unroll 8
+        for (int i = 0; i < 8; i++) {
+            if (__builtin_expect(!hs_matches(word + i, base, room), false))
+                return word + i;
+        }
+    }
+}
+
+/* The site of the stack above the frame pointer `base`, or NULL. */
+__attribute__((always_inline)) static inline struct hs_site *
+hs_cached_site(const struct hs_stack_cache *cache, struct hs_fork root, uintptr_t base) {
+    const struct hs_branch *branch = hs_branch_at(cache, root);
+    if (!branch || branch->unloads != atomic_load_explicit(&hs_unloads, memory_order_relaxed))
+        return NULL;
+    uintptr_t room = hs_stack_room(base);
+    room = room < HS_RELATIVE_WORD ? room : HS_RELATIVE_WORD;
+    for (const struct hs_stack_word *word = branch->words;;) {
+        word = hs_skip_matches(word, base, room);
+        if (word->offset == HS_NO_WORD)
+            return branch->site;
+        uintptr_t offset = word->offset % HS_RELATIVE_WORD;
+        if (offset >= room)
+            return NULL;
+        uintptr_t value = hs_read_stack(base + offset) - (offset == word->offset ? 0 : base);
+        if (value == word->value)
+            word++;
+        else if ((branch = hs_branch_at(cache, (struct hs_fork){(uintptr_t)word, value})))
+            word = branch->words;
+        else
+            return NULL;
+    }
+}
+
+/* The cache has a budget. Once that is spent, new stacks are walked each time. */
+bool hs_cache_has_room(const struct hs_stack_cache *cache);
+
+/* Adds a repeatable trace, begun when hs_unloads was `unloads`. One thread at a time. */
+void hs_cache_site(struct hs_stack_cache *cache, struct hs_fork root, uint64_t unloads,
+                   const struct hs_trace *trace, struct hs_site *site);
+
+#endif
