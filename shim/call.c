@@ -20,24 +20,37 @@ static ledger_id name_of(struct hs_tracker *tracker, struct hs_binding *binding)
                           hs_text_id(tracker, hs_public_name(binding->function)));
 }
 
-static void begin(struct hs_call *call, struct hs_tracker *tracker, struct hs_binding *binding) {
-    const struct hs_binding *outer = hs_thread.inside.binding;
-    bool is_below = outer && outer->runtime->api->layer > binding->runtime->api->layer;
-    if (!outer)
-        hs_thread.sampled_count = 0;
+static inline bool is_late(const struct hs_binding *binding) {
+    return hs_is_gone(binding) || binding->runtime->winding != HS_RUNNING;
+}
+
+/* As the thread's only call, on a runtime that is running. */
+static inline void begin_alone(struct hs_call *call, struct hs_tracker *tracker,
+                               struct hs_binding *binding) {
     call->tracker = tracker;
     call->self = call;
     call->binding = call->name = binding;
     call->site = NULL;
     call->checked = call->subject = (struct hs_handle){0};
+    call->outer = (struct hs_inside){0};
+    call->outer_name = 0;
+    call->is_internal = call->is_alias = call->is_late = call->may_be_refused = false;
+    call->is_winding_down = call->has_suspicion = call->awaits_outcome = call->is_stopping = false;
+    call->pending_count = 0;
+    call->first_below = hs_thread.below_count;
+}
+
+static inline void begin(struct hs_call *call, struct hs_tracker *tracker,
+                         struct hs_binding *binding) {
+    const struct hs_binding *outer = hs_thread.inside.binding;
+    bool is_below = outer && outer->runtime->api->layer > binding->runtime->api->layer;
+    if (!outer)
+        hs_thread.sampled_count = 0;
+    begin_alone(call, tracker, binding);
     call->outer = hs_thread.inside;
     call->outer_name = hs_thread.record->call;
     call->is_internal = is_below;
-    call->is_alias = call->has_suspicion = false;
-    call->is_late = hs_is_gone(binding) || binding->runtime->winding != HS_RUNNING;
-    call->is_stopping = call->is_winding_down = call->awaits_outcome = false;
-    call->first_below = hs_thread.below_count;
-    call->pending_count = 0;
+    call->is_late = is_late(binding);
     hs_thread.inside = (struct hs_inside){.binding = binding,
                                           .frame = (uintptr_t)call,
                                           .top_site = is_below ? call->outer.top_site : NULL,
@@ -45,7 +58,7 @@ static void begin(struct hs_call *call, struct hs_tracker *tracker, struct hs_bi
                                           .has_misused = is_below && call->outer.has_misused};
 }
 
-bool hs_enter(struct hs_call *call, struct hs_binding *binding) {
+__attribute__((noinline)) static bool enter_any(struct hs_call *call, struct hs_binding *binding) {
     call->tracker = NULL;
     struct hs_tracker *tracker = binding->runtime->is_partial ? NULL : hs_begin_update();
     if (!tracker)
@@ -70,14 +83,26 @@ bool hs_enter(struct hs_call *call, struct hs_binding *binding) {
     return !is_relayed;
 }
 
+bool hs_enter(struct hs_call *call, struct hs_binding *binding) {
+    struct hs_tracker *tracker = hs_ready_tracker();
+    ledger_id name = tracker ? hs_remembered_id(tracker, &binding->published) : 0;
+    if (!name || hs_thread.inside.frame || binding->runtime->is_partial || is_late(binding) ||
+        tracker->ledger.header->phase == LEDGER_EXIT)
+        return enter_any(call, binding);
+    begin_alone(call, tracker, binding);
+    hs_thread.sampled_count = 0;
+    hs_thread.inside.binding = binding;
+    hs_thread.inside.frame = (uintptr_t)call;
+    hs_thread.record->call = name;
+    return true;
+}
+
 /* A child that was forked inside the call must not finish it in its parent's ledger. */
 static bool is_tracked(const struct hs_call *call) {
     return call->tracker && call->tracker == hs_current_tracker();
 }
 
-bool hs_returned(struct hs_call *call, bool succeeded) {
-    if (!is_tracked(call))
-        return false;
+__attribute__((noinline)) static bool see_to_outcome(struct hs_call *call, bool succeeded) {
     if (call->pending_count)
         hs_settle_releases(call, succeeded);
     if (call->is_stopping && succeeded)
@@ -87,9 +112,26 @@ bool hs_returned(struct hs_call *call, bool succeeded) {
     return true;
 }
 
-void hs_leave(struct hs_call *call) {
+bool hs_returned(struct hs_call *call, bool succeeded) {
     if (!is_tracked(call))
-        return;
+        return false;
+    if (call->is_stopping || call->awaits_outcome)
+        return see_to_outcome(call, succeeded);
+    if (call->pending_count)
+        hs_settle_releases(call, succeeded);
+    return true;
+}
+
+static inline void pop(struct hs_call *call) {
+    struct ledger_thread *record = hs_thread.record;
+    record->call = call->outer_name;
+    if (!call->outer.binding)
+        record->call_site = 0;
+    hs_thread.inside = call->outer;
+    call->self = NULL;
+}
+
+__attribute__((noinline)) static void tidy_and_pop(struct hs_call *call) {
     if (call->pending_count) /* an exception is passing */
         hs_settle_releases(call, false);
     if (call->binding->is_checkpoint && hs_begin_update()) {
@@ -98,11 +140,16 @@ void hs_leave(struct hs_call *call) {
     }
     if (call->has_suspicion)
         hs_thread.record->suspicion.kind = LEDGER_NO_MISUSE;
-    hs_thread.record->call = call->outer_name;
-    if (!call->outer.binding)
-        hs_thread.record->call_site = 0;
-    hs_thread.inside = call->outer;
-    call->self = NULL;
+    pop(call);
+}
+
+void hs_leave(struct hs_call *call) {
+    if (!is_tracked(call))
+        return;
+    if (call->pending_count || call->has_suspicion || call->binding->is_checkpoint)
+        tidy_and_pop(call);
+    else
+        pop(call);
 }
 
 /* Any unwinder calls this as an exception passes a wrapper. The usual routine of this name would

@@ -41,6 +41,7 @@ struct hs_call {
     const struct hs_call *self; /* while it is in progress */
     struct hs_binding *binding;
     struct hs_binding *name; /* what its site is called: `binding`, or an alias of it */
+    /* For most calls, all from here to `first_below` begins as zero. */
     struct hs_site *site;
     struct hs_handle checked; /* by an effect already, so that its use need not be */
     struct hs_handle subject; /* the first that a late call is given */
@@ -49,14 +50,15 @@ struct hs_call {
     bool is_internal; /* a runtime makes it, for a call at a higher layer */
     bool is_alias;
     bool is_late;        /* its runtime has stopped, or is winding down */
-    bool awaits_outcome; /* it is late, but only a failure would make that an error */
     bool may_be_refused; /* set by the wrapper: teardown could explain this result's failure */
+    bool is_winding_down;
     bool has_suspicion;
-    bool is_stopping, is_winding_down;
-    uint8_t leftovers;    /* enum hs_leftovers */
-    uint32_t starts;      /* of the runtime, when this call began to stop it */
-    uint32_t first_below; /* where the thread's log of lower handles stood when it began */
+    bool awaits_outcome; /* it is late, but only a failure would make that an error */
+    bool is_stopping;
     uint8_t pending_count;
+    uint8_t leftovers;    /* enum hs_leftovers */
+    uint32_t first_below; /* where the thread's log of lower handles stood when it began */
+    uint32_t starts;      /* of the runtime, when this call began to stop it */
     struct hs_pending pending[HS_MAX_PENDING];
 };
 

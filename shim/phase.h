@@ -32,7 +32,7 @@ struct hs_moment_summary {
 };
 extern __thread struct hs_moment_summary hs_moment_summary;
 extern _Atomic uint64_t hs_phase_changes;
-void hs_summarise_moment(void);
+__attribute__((cold)) void hs_summarise_moment(void);
 
 /* Such a number for now, quickly. As for hs_moment, no lock may be held. */
 static inline uint64_t hs_moment_key(void) {

@@ -37,7 +37,7 @@ static inline ledger_id hs_remember_id(const struct hs_tracker *tracker,
 /* The first of `count` blank records in a row, on cache lines of their own. */
 ledger_id hs_new_lined_records(struct hs_tracker *tracker, size_t size, size_t count);
 
-ledger_id hs_publish_type(struct hs_tracker *tracker, struct hs_type *type);
+__attribute__((cold)) ledger_id hs_publish_type(struct hs_tracker *tracker, struct hs_type *type);
 
 static inline ledger_id hs_type_id(struct hs_tracker *tracker, struct hs_type *type) {
     ledger_id id = hs_remembered_id(tracker, &type->published);

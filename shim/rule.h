@@ -13,11 +13,13 @@ static inline bool hs_is_counted_below(const struct hs_call *call, struct hs_han
 }
 
 /* Whether there is anything for this call to record about the handle. */
-static inline bool hs_takes_up(struct hs_call *call, struct hs_handle handle) {
+__attribute__((always_inline)) static inline bool hs_takes_up(struct hs_call *call, struct hs_handle handle) {
     if (!handle.type || !handle.value)
         return false;
     if (!call->subject.type)
         call->subject = handle;
+    if (__builtin_expect(!call->outer.alias && !call->is_alias, true))
+        return true;
     if (call->outer.alias && (handle.type->flags & HS_COUNTED) && !call->site &&
         call->outer.alias->runtime->api->layer > handle.type->api->layer) {
         call->name = call->outer.alias;
@@ -27,7 +29,7 @@ static inline bool hs_takes_up(struct hs_call *call, struct hs_handle handle) {
 }
 
 /* Begins an update about this handle. If it returns true, end it with hs_end_update. */
-static inline bool hs_begin_rule(struct hs_call *call, struct hs_handle handle) {
+__attribute__((always_inline)) static inline bool hs_begin_rule(struct hs_call *call, struct hs_handle handle) {
     if (!hs_takes_up(call, handle) || !hs_begin_update())
         return false;
     if (hs_type_id(call->tracker, handle.type))

@@ -27,13 +27,21 @@ __attribute__((always_inline)) static inline struct hs_registers hs_registers_he
     return at;
 }
 
-/* A word of the stack that decided where a walk went. `offset` is from the first frame pointer, and
- * with HS_RELATIVE_WORD added, so is `value`. */
+/* A word of the stack that decided where a walk went. `offset` is from the first frame pointer. */
 struct __attribute__((packed, aligned(4))) hs_stack_word {
     uint32_t offset;
     uintptr_t value;
 };
-enum { HS_RELATIVE_WORD = 1 << 30 };
+
+/* A pointer into the stack is kept as its distance from the first frame pointer, with this added.
+ * Neither it nor HS_NO_WORD is then like an address. */
+#define HS_RELATIVE_WORD (UINT64_C(0xa5) << 56)
+#define HS_NO_WORD (UINT64_C(0x5a) << 56)
+enum { HS_MAX_WORD_OFFSET = 1 << 30 };
+
+static inline bool hs_is_relative(uintptr_t value) {
+    return value - HS_RELATIVE_WORD < HS_MAX_WORD_OFFSET;
+}
 
 /* All that a walk depended on, in order. Which word comes next follows from the values before it,
  * so a walk from the same function that meets the same values finds the same frames. */

@@ -1,6 +1,27 @@
 #include "shim/stack_cache.h"
 
-enum { BUDGET = 16 << 20 };
+enum { BUDGET = 16 << 20, OWN_RETURN_ADDRESS = 8 };
+
+struct hs_site *hs_follow_branch(const struct hs_stack_cache *cache, const struct hs_branch *branch,
+                                 const struct hs_stack_word *word, uintptr_t base) {
+    uintptr_t room = hs_stack_room(base);
+    while (word->value != HS_NO_WORD) {
+        if (word->offset >= room)
+            return NULL;
+        uintptr_t value = hs_read_stack(base + word->offset);
+        if (hs_is_relative(word->value))
+            value += HS_RELATIVE_WORD - base;
+        if (value == word->value)
+            word++;
+        else if ((branch = hs_branch_at(cache, (struct hs_fork){(uintptr_t)word, value})))
+            word = branch->words;
+        else
+            return NULL;
+        if (branch->reach < room)
+            word = hs_skip_matches(word, base);
+    }
+    return branch->site;
+}
 
 bool hs_cache_has_room(const struct hs_stack_cache *cache) {
     return atomic_load_explicit(&cache->size, memory_order_relaxed) < BUDGET;
@@ -17,7 +38,7 @@ void hs_cache_site(struct hs_stack_cache *cache, struct hs_fork root, uint64_t u
         while (done < trace->count && word->offset == trace->words[done].offset &&
                word->value == trace->words[done].value)
             word++, done++;
-        if (known->unloads > unloads || done == trace->count ||
+        if (known->unloads > unloads || done == trace->count || word->value == HS_NO_WORD ||
             word->offset != trace->words[done].offset)
             return;
         fork = (struct hs_fork){(uintptr_t)word, trace->words[done++].value};
@@ -32,10 +53,12 @@ void hs_cache_site(struct hs_stack_cache *cache, struct hs_fork root, uint64_t u
     const struct hs_branch *next = *first;
     while (next && next->unloads < unloads)
         next = next->next;
-    *branch = (struct hs_branch){next, fork, unloads, site};
-    for (size_t i = 0; i < count; i++)
-        branch->words[i] = trace->words[done + i];
-    branch->words[count].offset = HS_NO_WORD;
+    *branch = (struct hs_branch){next, fork, unloads, site, OWN_RETURN_ADDRESS};
+    for (size_t i = 0; i < count; i++) {
+        struct hs_stack_word word = branch->words[i] = trace->words[done + i];
+        branch->reach = word.offset > branch->reach ? word.offset : branch->reach;
+    }
+    branch->words[count] = (struct hs_stack_word){OWN_RETURN_ADDRESS, HS_NO_WORD};
     cache->size += size;
     *first = branch;
 }

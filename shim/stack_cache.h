@@ -21,9 +21,9 @@ struct hs_branch {
     struct hs_fork fork;
     uint64_t unloads; /* it holds for as long as hs_unloads is this */
     struct hs_site *site;
-    struct hs_stack_word words[]; /* up to one whose offset is HS_NO_WORD */
+    uint32_t reach;               /* the greatest offset */
+    struct hs_stack_word words[]; /* up to HS_NO_WORD */
 };
-#define HS_NO_WORD UINT32_MAX
 
 enum { HS_BRANCH_BITS = 14 };
 
@@ -47,20 +47,21 @@ static inline const struct hs_branch *hs_branch_at(const struct hs_stack_cache *
     return branch;
 }
 
-static inline bool hs_matches(const struct hs_stack_word *word, uintptr_t base, uintptr_t room) {
-    return word->offset < room && hs_read_stack(base + word->offset) == word->value;
-}
-
+/* Stops at the latest at a relative word, or at the end. */
 static inline const struct hs_stack_word *hs_skip_matches(const struct hs_stack_word *word,
-                                                          uintptr_t base, uintptr_t room) {
-    for (;; word += 8) {
-#pragma GCC unroll 8
-        for (int i = 0; i < 8; i++) {
-            if (__builtin_expect(!hs_matches(word + i, base, room), false))
+                                                          uintptr_t base) {
+    for (;; word += 16) {
+#pragma GCC unroll 16
+        for (int i = 0; i < 16; i++) {
+            if (__builtin_expect(hs_read_stack(base + word[i].offset) != word[i].value, false))
                 return word + i;
         }
     }
 }
+
+/* Goes on from a word that hs_skip_matches could not pass. */
+struct hs_site *hs_follow_branch(const struct hs_stack_cache *cache, const struct hs_branch *branch,
+                                 const struct hs_stack_word *word, uintptr_t base);
 
 /* The site of the stack above the frame pointer `base`, or NULL. */
 __attribute__((always_inline)) static inline struct hs_site *
@@ -68,23 +69,10 @@ hs_cached_site(const struct hs_stack_cache *cache, struct hs_fork root, uintptr_
     const struct hs_branch *branch = hs_branch_at(cache, root);
     if (!branch || branch->unloads != atomic_load_explicit(&hs_unloads, memory_order_relaxed))
         return NULL;
-    uintptr_t room = hs_stack_room(base);
-    room = room < HS_RELATIVE_WORD ? room : HS_RELATIVE_WORD;
-    for (const struct hs_stack_word *word = branch->words;;) {
-        word = hs_skip_matches(word, base, room);
-        if (word->offset == HS_NO_WORD)
-            return branch->site;
-        uintptr_t offset = word->offset % HS_RELATIVE_WORD;
-        if (offset >= room)
-            return NULL;
-        uintptr_t value = hs_read_stack(base + offset) - (offset == word->offset ? 0 : base);
-        if (value == word->value)
-            word++;
-        else if ((branch = hs_branch_at(cache, (struct hs_fork){(uintptr_t)word, value})))
-            word = branch->words;
-        else
-            return NULL;
-    }
+    const struct hs_stack_word *word = branch->words;
+    if (branch->reach < hs_stack_room(base))
+        word = hs_skip_matches(word, base);
+    return word->value == HS_NO_WORD ? branch->site : hs_follow_branch(cache, branch, word, base);
 }
 
 /* The cache has a budget. Once that is spent, new stacks are walked each time. */

@@ -42,7 +42,7 @@ struct hs_lock {
     atomic_bool held;
 };
 
-void hs_lock_contended(struct hs_lock *lock);
+__attribute__((cold)) void hs_lock_contended(struct hs_lock *lock);
 
 static inline void hs_lock(struct hs_lock *lock) {
     if (atomic_exchange_explicit(&lock->held, true, memory_order_acquire))

@@ -36,14 +36,21 @@ extern __thread struct hs_thread hs_thread;
 /* Call once, as early as possible, so that the shim hears of a thread's end before others do. */
 void hs_prepare_threads(void);
 
-struct hs_tracker *hs_begin_update_slowly(void);
+__attribute__((cold)) struct hs_tracker *hs_begin_update_slowly(void);
+
+/* The tracker, if this thread can begin an update with no more ado. */
+static inline struct hs_tracker *hs_ready_tracker(void) {
+    struct hs_tracker *tracker = hs_current_tracker();
+    bool is_ready = tracker && tracker == hs_thread.tracker && !hs_thread.is_updating &&
+                    !atomic_load_explicit(&tracker->ledger.is_stopped, memory_order_relaxed);
+    return __builtin_expect(is_ready, true) ? tracker : NULL;
+}
 
 /* Brackets all work on the tracker, which it makes if need be. NULL if nothing is being tracked,
  * and then hs_end_update is not called. */
 static inline struct hs_tracker *hs_begin_update(void) {
-    struct hs_tracker *tracker = hs_current_tracker();
-    if (!tracker || tracker != hs_thread.tracker || hs_thread.is_updating ||
-        atomic_load_explicit(&tracker->ledger.is_stopped, memory_order_relaxed))
+    struct hs_tracker *tracker = hs_ready_tracker();
+    if (!tracker)
         return hs_begin_update_slowly();
     hs_thread.is_updating = true;
     atomic_signal_fence(memory_order_seq_cst);

@@ -35,14 +35,19 @@ static void check(struct hs_call *call, struct hs_handle handle) {
         hs_suspect_misuse(call, doubt);
 }
 
-void hs_use(struct hs_call *call, struct hs_handle handle) {
-    if (!hs_takes_up(call, handle) ||
-        (handle.type == call->checked.type && handle.value == call->checked.value) ||
-        !hs_begin_update())
-        return;
-    if (!hs_recall(handle))
+__attribute__((noinline)) static void update_and_check(struct hs_call *call,
+                                                       struct hs_handle handle) {
+    if (hs_begin_update()) {
         check(call, handle);
-    hs_end_update();
+        hs_end_update();
+    }
+}
+
+void hs_use(struct hs_call *call, struct hs_handle handle) {
+    if (hs_takes_up(call, handle) &&
+        (handle.type != call->checked.type || handle.value != call->checked.value) &&
+        !(hs_ready_tracker() && hs_recall(handle)))
+        update_and_check(call, handle);
 }
 
 void hs_add_reference(struct hs_call *call, struct hs_life *life) {

@@ -206,6 +206,7 @@ static bool valid_record(const struct ledger *ledger, ledger_id id) {
         return is_site(ledger, residue->site) && leads_to(ledger, residue->type, LEDGER_TYPE);
     }
     case LEDGER_SERIES:
+    case LEDGER_COUNTS:
         return true;
     default: {
         const struct ledger_untracked *untracked = ledger_untracked_at(ledger, id);
