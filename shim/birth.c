@@ -1,4 +1,5 @@
-/* How lives begin: hs_create and hs_borrow. */
+#include "shim/birth.h"
+
 #include "shim/counts.h"
 #include "shim/dependents.h"
 #include "shim/ending.h"
@@ -155,7 +156,7 @@ static void create(struct hs_call *call, struct hs_shard *shard, struct hs_life 
         hs_report_misuse(call, reuse, 0);
 }
 
-void hs_create(struct hs_call *call, struct hs_handle handle, const struct hs_birth *birth) {
+void hs_create_any(struct hs_call *call, struct hs_handle handle, const struct hs_birth *birth) {
     if (hs_begin_rule(call, handle)) {
         struct hs_life *old;
         if (hs_site_of(call)) {

@@ -9,18 +9,6 @@
 #include "shim/site.h"
 #include "shim/tally.h"
 
-enum way { RELEASE, DESTROY, CONSUME };
-
-static void mark_ended(struct hs_life *life, enum ledger_state state, enum ledger_cause cause,
-                       ledger_id site) {
-    HS_STORE(life->is_ending, true);
-    life->cause = (uint8_t)cause;
-    life->record->ended_thread = site ? hs_thread.number : 0;
-    life->record->ended = site;
-    life->record->references = 0;
-    hs_set_state(life, state);
-}
-
 /* A handle that ends while it has an owner is freed again when the owner ends. */
 static void leave_doubt_with(struct hs_life_ref owner_ref, struct hs_doubt doubt) {
     struct hs_life *owner = hs_lock_life(owner_ref);
@@ -45,8 +33,8 @@ static bool take_along(struct hs_life *dependent, struct hs_life_ref ended, ledg
     dependent->is_orphaned = is_orphan;
     HS_SET_EXTRA(dependent, taken, has_owner ? record->ended : 0);
     HS_SET_EXTRA(dependent, other_type, first_type);
-    mark_ended(dependent, LEDGER_DEAD, is_owned ? LEDGER_ENDED_WITH_TAKER : LEDGER_ENDED_WITH_OTHER,
-               site);
+    hs_mark_ended(dependent, LEDGER_DEAD,
+                  is_owned ? LEDGER_ENDED_WITH_TAKER : LEDGER_ENDED_WITH_OTHER, site);
     return true;
 }
 
@@ -54,7 +42,8 @@ static bool take_along(struct hs_life *dependent, struct hs_life_ref ended, ledg
 /* NOLINTNEXTLINE(misc-no-recursion): each life is entered once, since it is marked first */
 static void conclude(struct hs_tracker *tracker, struct hs_life *life, ledger_id first_type) {
     hs_count_death(tracker, life);
-    hs_drop_tallies(tracker, life);
+    if (life->extra->tallies)
+        hs_drop_tallies(tracker, life);
     if (life->extra->dependents) {
         struct hs_life_ref ref = hs_ref(life);
         ledger_id site = life->record->ended;
@@ -92,7 +81,7 @@ static void conclude(struct hs_tracker *tracker, struct hs_life *life, ledger_id
         !(upper->is_orphaned && cause == LEDGER_ENDED_WITH_OTHER)) {
         HS_SET_EXTRA(upper, other_type, other_type);
         upper->ends_above = true;
-        mark_ended(upper, LEDGER_DEAD, cause, site);
+        hs_mark_ended(upper, LEDGER_DEAD, cause, site);
         conclude(tracker, upper, first_type);
     } else if (upper) {
         hs_unlock_life(upper);
@@ -110,14 +99,14 @@ void hs_tear_down(struct hs_tracker *tracker, struct hs_life *life, ledger_id si
         life->record->ended_thread = hs_thread.number;
         return;
     }
-    mark_ended(life, LEDGER_DEAD, LEDGER_NO_CAUSE, site);
+    hs_mark_ended(life, LEDGER_DEAD, LEDGER_NO_CAUSE, site);
     life->is_ending = false;
     hs_count_death(tracker, life);
     hs_drop_tallies(tracker, life);
 }
 
 void hs_end_unseen(struct hs_tracker *tracker, struct hs_life *life) {
-    mark_ended(life, LEDGER_DEAD, LEDGER_NO_CAUSE, 0);
+    hs_mark_ended(life, LEDGER_DEAD, LEDGER_NO_CAUSE, 0);
     conclude(tracker, life, life->record->type);
 }
 
@@ -147,7 +136,7 @@ static void settle(struct hs_call *call, const struct hs_pending *pending, bool 
     }
 }
 
-void hs_settle_releases(struct hs_call *call, bool succeeded) {
+void hs_settle_any(struct hs_call *call, bool succeeded) {
     size_t count = call->pending_count;
     call->pending_count = 0;
     if (!hs_begin_update())
@@ -158,30 +147,31 @@ void hs_settle_releases(struct hs_call *call, bool succeeded) {
 }
 
 /* Takes the program's references off a locked life that is its to end. */
-static struct hs_pending give_up(struct hs_call *call, struct hs_life *life, enum way way) {
+static struct hs_pending give_up(struct hs_call *call, struct hs_life *life, enum hs_way way) {
     struct ledger_handle *record = life->record;
     struct hs_pending pending = {.ref = hs_ref(life),
                                  .ended = record->ended,
-                                 .given_up = way == RELEASE ? 1 : record->references,
+                                 .given_up = way == HS_RELEASE ? 1 : record->references,
                                  .state = record->state,
                                  .cause = life->cause};
     hs_tally(call, life, true);
-    if (way == RELEASE && record->references > 1) {
+    if (way == HS_RELEASE && record->references > 1) {
         record->references--;
-    } else if (way == RELEASE && life->rest_state != LEDGER_RELEASED) {
+    } else if (way == HS_RELEASE && life->rest_state != LEDGER_RELEASED) {
         record->references = 0; /* others had it before the program retained it, and still do */
         hs_set_state(life, life->rest_state);
     } else {
         pending.is_final = true;
         HS_SET_EXTRA(life, other_type, 0);
         life->ends_above = !call->is_internal;
-        mark_ended(life, way == RELEASE ? LEDGER_RELEASED : LEDGER_DEAD,
-                   way == CONSUME ? LEDGER_WAS_CONSUMED : LEDGER_WAS_RELEASED, call->site->id);
+        hs_mark_ended(life, way == HS_RELEASE ? LEDGER_RELEASED : LEDGER_DEAD,
+                      way == HS_CONSUME ? LEDGER_WAS_CONSUMED : LEDGER_WAS_RELEASED,
+                      call->site->id);
     }
     return pending;
 }
 
-static void end(struct hs_call *call, struct hs_handle handle, enum way way) {
+static void end(struct hs_call *call, struct hs_handle handle, enum hs_way way) {
     if (!hs_site_of(call))
         return;
     call->checked = handle;
@@ -207,14 +197,14 @@ static void end(struct hs_call *call, struct hs_handle handle, enum way way) {
             owner = life->extra->owner;
         else
             life = hs_adopt(call, shard, life, handle);
-    } else if (!life && way != RELEASE) {
+    } else if (!life && way != HS_RELEASE) {
         life = hs_adopt(call, shard, NULL, handle);
-    } else if (life && life->extra->doubt && (way != RELEASE || life->record->references == 1)) {
+    } else if (life && life->extra->doubt && (way != HS_RELEASE || life->record->references == 1)) {
         doubt = *life->extra->doubt;
     }
 
     /* How many references an adopted handle has is not known, so a release tells nothing. */
-    bool is_ended = life && (way != RELEASE || life->record->state == LEDGER_OWNED);
+    bool is_ended = life && (way != HS_RELEASE || life->record->state == LEDGER_OWNED);
     struct hs_pending pending = is_ended ? give_up(call, life, way) : (struct hs_pending){0};
     bool has_dependents = pending.is_final && hs_may_have_dependents(life);
     hs_unlock(&shard->lock);
@@ -229,27 +219,19 @@ static void end(struct hs_call *call, struct hs_handle handle, enum way way) {
         leave_doubt_with(owner, doubt);
         hs_suspect_misuse(call, doubt);
     }
-    if (is_ended && way != CONSUME && call->pending_count < HS_MAX_PENDING)
+    if (is_ended && way != HS_CONSUME && call->pending_count < HS_MAX_PENDING)
         call->pending[call->pending_count++] = pending;
     else if (is_ended)
         settle(call, &pending, true);
 }
 
-static void apply(struct hs_call *call, struct hs_handle handle, enum way way) {
+void hs_end_any(struct hs_call *call, struct hs_handle handle, enum hs_way way) {
     if (hs_begin_rule(call, handle)) {
         end(call, handle, way);
         hs_end_update();
     }
 }
 
-void hs_release(struct hs_call *call, struct hs_handle handle) {
-    apply(call, handle, RELEASE);
-}
-
-void hs_destroy(struct hs_call *call, struct hs_handle handle) {
-    apply(call, handle, DESTROY);
-}
-
 void hs_consume(struct hs_call *call, struct hs_handle handle) {
-    apply(call, handle, CONSUME);
+    hs_end_any(call, handle, HS_CONSUME);
 }

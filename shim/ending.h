@@ -15,4 +15,21 @@ void hs_end_unseen(struct hs_tracker *tracker, struct hs_life *life);
 void hs_tear_down(struct hs_tracker *tracker, struct hs_life *life, ledger_id site,
                   enum ledger_teardown how);
 
+enum hs_way { HS_RELEASE, HS_DESTROY, HS_CONSUME };
+
+/* The full rules; see plain.c. */
+void hs_end_any(struct hs_call *call, struct hs_handle handle, enum hs_way way);
+void hs_settle_any(struct hs_call *call, bool succeeded);
+
+/* Takes a locked life. */
+static inline void hs_mark_ended(struct hs_life *life, enum ledger_state state,
+                                 enum ledger_cause cause, ledger_id site) {
+    HS_STORE(life->is_ending, true);
+    life->cause = (uint8_t)cause;
+    life->record->ended_thread = site ? hs_thread.number : 0;
+    life->record->ended = site;
+    life->record->references = 0;
+    hs_set_state(life, state);
+}
+
 #endif

@@ -129,16 +129,14 @@ static void sample(struct hs_tracker *tracker, enum hs_clock clock, uint64_t tic
     __atomic_store_n(&history->points, (uint32_t)point + 1, __ATOMIC_RELEASE);
 }
 
-void hs_tick(struct hs_tracker *tracker, enum hs_clock clock) {
+void hs_tick_over(struct hs_tracker *tracker, enum hs_clock clock) {
     const struct ledger_history *history = history_of(tracker, clock);
-    uint64_t interval = __atomic_load_n(&history->stride, __ATOMIC_RELAXED) / SAMPLES_PER_POINT;
-    if (++hs_thread.ticks[clock] < interval ||
-        __atomic_load_n(&history->has_checkpoints, __ATOMIC_RELAXED))
-        return;
     hs_count_the_young(tracker);
     hs_lock(&tracker->lock);
     if (!history->has_checkpoints && hs_process_phase() != LEDGER_EXIT)
         sample(tracker, clock, hs_thread.ticks[clock]);
+    hs_thread.next_sample[clock] =
+        history->has_checkpoints ? UINT64_MAX : history->stride / SAMPLES_PER_POINT;
     hs_unlock(&tracker->lock);
     hs_thread.ticks[clock] = 0;
 }

@@ -3,7 +3,7 @@
 #define HANDLESAN_HISTORY_H
 
 #include "shim/site.h"
-#include "shim/tracker.h"
+#include "shim/thread.h"
 
 /* The handles of one type from one site. Never freed. */
 struct hs_origin {
@@ -27,7 +27,11 @@ struct hs_origin {
 struct hs_origin *hs_origin_of(struct hs_tracker *tracker, struct hs_site *site,
                                struct hs_type *type, enum hs_clock clock);
 /* Until the first checkpoint, creations are the clock. */
-void hs_tick(struct hs_tracker *tracker, enum hs_clock clock);
+void hs_tick_over(struct hs_tracker *tracker, enum hs_clock clock);
+static inline void hs_tick(struct hs_tracker *tracker, enum hs_clock clock) {
+    if (++hs_thread.ticks[clock] >= hs_thread.next_sample[clock])
+        hs_tick_over(tracker, clock);
+}
 void hs_checkpoint(struct hs_tracker *tracker, const char *name);
 /* That of `checkpoint-on`. It names the history, which tells the command that it was reached. */
 void hs_checkpoint_on_call(struct hs_tracker *tracker);

@@ -13,7 +13,8 @@ static inline bool hs_is_counted_below(const struct hs_call *call, struct hs_han
 }
 
 /* Whether there is anything for this call to record about the handle. */
-__attribute__((always_inline)) static inline bool hs_takes_up(struct hs_call *call, struct hs_handle handle) {
+__attribute__((always_inline)) static inline bool hs_takes_up(struct hs_call *call,
+                                                              struct hs_handle handle) {
     if (!handle.type || !handle.value)
         return false;
     if (!call->subject.type)
@@ -29,7 +30,8 @@ __attribute__((always_inline)) static inline bool hs_takes_up(struct hs_call *ca
 }
 
 /* Begins an update about this handle. If it returns true, end it with hs_end_update. */
-__attribute__((always_inline)) static inline bool hs_begin_rule(struct hs_call *call, struct hs_handle handle) {
+__attribute__((always_inline)) static inline bool hs_begin_rule(struct hs_call *call,
+                                                                struct hs_handle handle) {
     if (!hs_takes_up(call, handle) || !hs_begin_update())
         return false;
     if (hs_type_id(call->tracker, handle.type))

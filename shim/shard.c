@@ -65,13 +65,13 @@ static void add_to_bucket(struct hs_shard *shard, struct hs_life *life) {
 
 static void grow_index(struct hs_shard *shard) {
     struct hs_life **old = shard->buckets;
-    size_t old_count = old ? (size_t)shard->bucket_mask + 1 : 0;
+    size_t old_count = shard->bucket_count;
     size_t count = old ? 2 * old_count : FIRST_BUCKETS;
     struct hs_life **buckets = hs_allocate(&shard->arena, count * sizeof *buckets);
     if (!buckets)
         return;
     shard->buckets = buckets;
-    shard->bucket_mask = (uint32_t)(count - 1);
+    shard->bucket_count = (uint32_t)count;
     for (size_t i = 0; i < old_count; i++) {
         for (struct hs_life *life = old[i], *next; life; life = next) {
             next = life->next;
@@ -185,7 +185,7 @@ static struct hs_life *take_vacant(struct hs_tracker *tracker, struct hs_shard *
 
 struct hs_life *hs_add_life(struct hs_tracker *tracker, struct hs_shard *shard,
                             struct hs_handle handle) {
-    if (!shard->buckets || shard->indexed_count / 2 > shard->bucket_mask)
+    if (shard->indexed_count / 2 >= shard->bucket_count)
         grow_index(shard);
     if (!shard->buckets)
         hs_ledger_stop(&tracker->ledger, LEDGER_NO_MEMORY, ENOMEM);

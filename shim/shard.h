@@ -9,7 +9,7 @@ static inline const struct hs_type *hs_family_of(const struct hs_type *type) {
 }
 
 static inline uint64_t hs_hash_of(struct hs_handle handle) {
-    return hs_mix((uintptr_t)hs_family_of(handle.type) << 13, handle.value) * 0xd6e8feb86659fd93U;
+    return (handle.value + (uintptr_t)hs_family_of(handle.type) * 9) * 0x9e3779b97f4a7c15U;
 }
 
 static inline size_t hs_shard_index(struct hs_handle handle) {
@@ -24,7 +24,8 @@ static inline struct hs_shard *hs_lock_shard(struct hs_tracker *tracker, struct 
 }
 
 static inline struct hs_life **hs_bucket_of(const struct hs_shard *shard, struct hs_handle handle) {
-    return &shard->buckets[(uint32_t)(hs_hash_of(handle) >> 24) & shard->bucket_mask];
+    uint64_t below_shard = hs_hash_of(handle) << HS_SHARD_BITS >> 32;
+    return &shard->buckets[below_shard * shard->bucket_count >> 32];
 }
 
 static inline struct hs_life *hs_find_life(const struct hs_shard *shard, struct hs_handle handle) {
@@ -84,7 +85,7 @@ static inline const struct hs_life_ref *hs_recall(struct hs_handle handle) {
     const struct hs_acquaintance *known = hs_acquaintance_for(handle);
     const struct hs_life *life = known->ref.life;
     bool is_usable =
-        known->handle.value == handle.value && known->handle.type == handle.type &&
+        known->handle.value == handle.value && known->handle.type == handle.type && life &&
         hs_is_alive(life) && !life->is_torn_down &&
         __atomic_load_n(&life->record->generation, __ATOMIC_RELAXED) == known->ref.generation;
     return is_usable ? &known->ref : NULL;

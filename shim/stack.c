@@ -47,8 +47,8 @@ static inline void note(const struct walk *walk, uintptr_t address, uintptr_t va
     struct hs_trace *trace = walk->trace;
     uintptr_t offset = address - walk->base;
     value += is_relative ? HS_RELATIVE_WORD - walk->base : 0;
-    trace->is_repeatable &= offset < HS_MAX_WORD_OFFSET && hs_is_relative(value) == is_relative &&
-                            value != HS_NO_WORD;
+    trace->is_repeatable &=
+        offset < HS_MAX_WORD_OFFSET && hs_is_relative(value) == is_relative && value != HS_NO_WORD;
     if (trace->words)
         trace->words[trace->count] = (struct hs_stack_word){(uint32_t)offset, value};
     trace->count++;

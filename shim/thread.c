@@ -23,6 +23,7 @@ static void occupy(struct hs_thread_slot *slot) {
     static struct hs_acquaintance no_acquaintances[1 << HS_ACQUAINTANCE_BITS];
     static struct ledger_counts no_counts;
     hs_thread.slot = slot;
+    hs_thread.last_life = NULL;
     hs_thread.record = slot ? slot->record : &hs_thread.unfiled;
     hs_thread.acquaintances = slot ? slot->acquaintances : no_acquaintances;
     hs_thread.counts = slot ? slot->counts->counts : no_counts.counts;
@@ -82,7 +83,8 @@ static void join(struct hs_tracker *tracker) {
     __atomic_store_n(&record->number, hs_thread.number, __ATOMIC_RELEASE);
     hs_thread.tracker = tracker;
     /* A forked child has its own clocks. */
-    hs_thread.ticks[HS_HANDLE_CLOCK] = hs_thread.ticks[HS_HEAP_CLOCK] = 0;
+    for (size_t clock = 0; clock < HS_CLOCKS; clock++)
+        hs_thread.ticks[clock] = hs_thread.next_sample[clock] = 0;
     hs_thread.inside = (struct hs_inside){0};
     int saved = errno;
     if (has_end_key)

@@ -16,8 +16,11 @@ struct hs_thread {
     struct hs_tracker *tracker; /* whose thread it is, which changes in a forked child */
     struct ledger_thread *record;
     struct hs_thread_slot *slot;
-    struct hs_scope *scope;    /* the innermost */
-    uint64_t ticks[HS_CLOCKS]; /* creations that the history has not been told of */
+    struct hs_life *last_life; /* see plain.c */
+    uint64_t last_address;
+    struct hs_scope *scope;          /* the innermost */
+    uint64_t ticks[HS_CLOCKS];       /* creations that the history has not been told of */
+    uint64_t next_sample[HS_CLOCKS]; /* how many of them make a sample */
     uint32_t number;
     uint32_t below_count; /* see layers.c */
     unsigned disabled;    /* depth of handlesan_disable */
@@ -40,8 +43,8 @@ __attribute__((cold)) struct hs_tracker *hs_begin_update_slowly(void);
 
 /* The tracker, if this thread can begin an update with no more ado. */
 static inline struct hs_tracker *hs_ready_tracker(void) {
-    struct hs_tracker *tracker = hs_current_tracker();
-    bool is_ready = tracker && tracker == hs_thread.tracker && !hs_thread.is_updating &&
+    struct hs_tracker *tracker = hs_thread.tracker;
+    bool is_ready = tracker && tracker == hs_current_tracker() && !hs_thread.is_updating &&
                     !atomic_load_explicit(&tracker->ledger.is_stopped, memory_order_relaxed);
     return __builtin_expect(is_ready, true) ? tracker : NULL;
 }

@@ -18,7 +18,7 @@ enum { HS_MAX_EVENTS = 1024 };
 struct hs_shard {
     _Alignas(64) struct hs_lock lock;
     bool may_have_young;
-    uint32_t bucket_mask;
+    uint32_t bucket_count;
     struct hs_life **buckets;
     struct hs_life *young; /* see counts.h */
     struct hs_life *first_queued, *last_queued;
@@ -65,7 +65,7 @@ struct hs_process {
     _Atomic(struct hs_tracker *) tracker;
     struct hs_lock lock;
 };
-extern struct hs_process *hs_process;
+extern struct hs_process *hs_process __attribute__((visibility("hidden")));
 
 /* Call once, before any wrapper is reachable from a second thread. */
 void hs_prepare_tracking(void);
