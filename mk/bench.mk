@@ -9,10 +9,12 @@ BENCH_IN := tests/bench/programs
 BENCH_CFLAGS = -O2 -g -fomit-frame-pointer -D_GNU_SOURCE -I. -Iinclude $(WARNINGS) -pthread
 BENCH_SHARED := $(BENCH_OUT)/measure.o $(BENCH_OUT)/paths.o
 BENCH_SYCL := 2025.3.2
+# heaptrack's dlopen loses a RUNPATH, and would mix the system's libraries with a toolchain's.
+BENCH_RPATH := -Wl,--disable-new-dtags
 BENCH_LINK = $(CC) $(BENCH_CFLAGS) -o $@ $(filter %.c %.o,$^) $(BENCH_LIBS)
 bench_plain = $(filter-out wants:% compiler:%,$(1))
 
-$(BENCH_SHARED): $(BENCH_OUT)/%.o: $(BENCH_IN)/%.c $(wildcard $(BENCH_IN)/*.h)
+$(BENCH_SHARED): $(BENCH_OUT)/%.o: $(BENCH_IN)/%.c $(wildcard $(BENCH_IN)/*.h) mk/bench.mk
 	@mkdir -p $(@D)
 	$(CC) $(BENCH_CFLAGS) -fPIC -fno-semantic-interposition -c -o $@ $<
 
@@ -24,7 +26,7 @@ $(BENCH_OUT)/render: BENCH_LIBS = -lOSMesa
 $(BENCH_OUT)/llvm_%: BENCH_LIBS = $(call bench_plain,$(call llvm,14))
 # DPC++ 2024 brings a loader whose validation layer has the leak checker.
 $(BENCH_OUT)/ze_events: BENCH_LIBS = $(call bench_plain,$(call sycl_libs,2024.2.1)) \
-    -l:libze_loader.so.1
+    -l:libze_loader.so.1 $(BENCH_RPATH)
 
 $(BENCH_OUT)/llvm_loop: tests/bench/llvm_loop.c include/handlesan.h
 	@mkdir -p $(@D)
@@ -32,7 +34,7 @@ $(BENCH_OUT)/llvm_loop: tests/bench/llvm_loop.c include/handlesan.h
 
 $(BENCH_OUT)/submit: $(BENCH_IN)/submit.cpp $(BENCH_SHARED)
 	$(call sycl_root,$(BENCH_SYCL))/bin/icpx $(BENCH_CFLAGS) -o $@ $^ \
-	    $(call bench_plain,$(call sycl,$(BENCH_SYCL)))
+	    $(call bench_plain,$(call sycl,$(BENCH_SYCL))) $(BENCH_RPATH)
 
 $(BENCH_OUT)/libze_stand_in.so: $(wildcard tests/programs/ze/driver*)
 	@mkdir -p $(@D)

@@ -27,7 +27,21 @@ from turns import Bench
 
 ROWS: dict[str, Callable[[Bench], Iterator[Line]]] = {
     row.__name__: row
-    for row in (loop, paths, ze, threads, live, flat, llvm, sycl, llvmpipe, heap, idle, short, report)
+    for row in (
+        loop,
+        paths,
+        ze,
+        threads,
+        live,
+        flat,
+        llvm,
+        sycl,
+        llvmpipe,
+        heap,
+        idle,
+        short,
+        report,
+    )
 }
 
 

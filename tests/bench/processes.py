@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 SLICE_SECONDS = 0.02
+LONGEST_SECONDS = 300
 
 Figures = dict[str, float]
 
@@ -35,7 +36,7 @@ class Command:
 class Outcome:
     status: int
     output: str
-    figures: Figures  # the program's own, with `wall` and `cpu` in seconds
+    figures: Figures  # the program's own, with `wall` in seconds
 
 
 class Process:
@@ -73,7 +74,7 @@ class Process:
             os.killpg(child.pid, signal.SIGKILL)
             child.wait()
 
-    def advance(self, seconds: float | None) -> None:
+    def advance(self, seconds: float) -> None:
         """Lets it run for so long, or to its end."""
         began = time.perf_counter()
         if self.child:
@@ -86,17 +87,17 @@ class Process:
         self.wall += time.perf_counter() - began
         if has_ended:
             self.outcome = self.collect(self.child)
+        elif self.wall >= LONGEST_SECONDS:
+            raise Broken(f"`{self.command}` did not end in {LONGEST_SECONDS} s")
 
     def collect(self, child: subprocess.Popen[bytes]) -> Outcome:
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
+        status = child.wait()
         self.stdout.seek(0)
         self.stderr.seek(0)
         output = self.stdout.read()
         lines = (line.split() for line in output.splitlines() if line.startswith("figure "))
         figures = {name: float(value) for _, name, value in lines}
-        figures |= {"wall": self.wall, "cpu": usage.ru_utime + usage.ru_stime}
-        return Outcome(child.returncode, output + self.stderr.read(), figures)
+        return Outcome(status, output + self.stderr.read(), figures | {"wall": self.wall})
 
 
 def run_by_slices(commands: Sequence[Command]) -> list[Outcome]:
@@ -105,8 +106,8 @@ def run_by_slices(commands: Sequence[Command]) -> list[Outcome]:
         processes = [Process(command, cleanup) for command in commands]
         while running := [process for process in processes if not process.outcome]:
             for process in running:
-                process.advance(SLICE_SECONDS if len(running) > 1 else None)
-        return [process.outcome for process in processes if process.outcome]
+                process.advance(SLICE_SECONDS if len(running) > 1 else LONGEST_SECONDS)
+    return [process.outcome for process in processes if process.outcome]
 
 
 def run(command: Command) -> Outcome:

@@ -55,4 +55,6 @@ def idle(bench: Bench) -> Iterator[Line]:
     ]:
         yield Line(title, bare, estimate(turns, added(name, "ns")), ADDED_MILLISECONDS, 5e5, rivals)
         rivals = {}
-    yield Line("files that such processes make", "", Estimate(files_made(bench, work)), Unit("", 0), 0)
+    yield Line(
+        "files that such processes make", "", Estimate(files_made(bench, work)), Unit("", 0), 0
+    )

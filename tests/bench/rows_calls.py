@@ -7,7 +7,7 @@ from functools import partial
 from estimates import added, estimate, plain, quotient, times
 from table import NANOSECONDS, TIMES, Line
 from turns import Bench
-from ways import MEMCHECK, ZE_CHECKER, Way, Work
+from ways import ZE_CHECKER, Way, Work
 
 PAIRS = 400_000
 TURNS = 15
@@ -28,7 +28,7 @@ def against_bare(
     turns = bench.take(bench.pair(work_of(pairs)), TURNS)
     rivals = bench.compare(
         [*bench.usual_rivals(), *other_rivals],
-        lambda way: work_of(pairs // 10 if way is MEMCHECK else pairs),
+        lambda way: work_of(way.share_of(pairs)),
         partial(times, figure="ns"),
         TIMES,
         turns=3,

@@ -1,12 +1,12 @@
 """Whole commands, from their start to the end of the report."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from estimates import added, estimate, plain, times
 from table import FINE_TIMES, SECONDS, TIMES, Line, Unit
 from turns import Bench, take_turn
-from ways import BARE, HEAPTRACK, MASSIF, Work, heap_sampler
+from ways import BARE, HEAPTRACK, MASSIF, Way, Work, handlesan, heap_sampler
 
 TURNS = 9
 MILLISECONDS = Unit(" ms", 0, 1000)
@@ -25,49 +25,55 @@ def scenes(bench: Bench, count: int) -> Work:
     return Work([bench.program("render"), str(count)], count, {"MESA_SHADER_CACHE_DISABLE": "true"})
 
 
-def real_work(bench: Bench, title: str, work: Work) -> Line:
-    turns = bench.take(bench.pair(work), TURNS, by_slices=True)
-    return Line(
-        title,
-        SECONDS.text(plain("bare", "wall")(turns)),
-        estimate(turns, times("handlesan", "wall")),
-        FINE_TIMES,
-        1.02,
-        bench.compare(bench.usual_rivals(), lambda _: work, partial(times, figure="wall"), TIMES),
+def real_work(
+    bench: Bench,
+    title: str,
+    work_of: Callable[[int], Work],
+    amount: int,
+    limit: float = 1.02,
+    way: Way | None = None,
+    rivals: Sequence[Way] = (),
+) -> Line:
+    amount = bench.amount(amount)
+    work = work_of(amount)
+    runs = {"bare": (BARE, work), "handlesan": (way or handlesan(bench.build), work)}
+    turns = bench.take(runs, TURNS, by_slices=True)
+    cells = bench.compare(
+        rivals or bench.usual_rivals(),
+        lambda rival: work_of(rival.share_of(amount)),
+        partial(times, figure="wall"),
+        TIMES,
     )
+    bare = SECONDS.text(plain("bare", "wall")(turns))
+    ratio = estimate(turns, times("handlesan", "wall"))
+    return Line(title.format(f"{amount:,}"), bare, ratio, FINE_TIMES, limit, cells)
 
 
 def llvm(bench: Bench) -> Iterator[Line]:
     """an LLVM JIT loop"""
-    count = bench.amount(1000)
-    yield real_work(bench, f"{count:,} LLVM JIT compilations", compilations(bench, count))
+    yield real_work(bench, "{} LLVM JIT compilations", partial(compilations, bench), 1000)
 
 
 def sycl(bench: Bench) -> Iterator[Line]:
     """SYCL kernel submission"""
-    count = bench.amount(100_000)
-    yield real_work(bench, f"{count:,} SYCL kernels submitted", submissions(bench, count))
+    yield real_work(bench, "{} SYCL kernels submitted", partial(submissions, bench), 100_000)
 
 
 def llvmpipe(bench: Bench) -> Iterator[Line]:
     """a Mesa render"""
-    count = bench.amount(50)
-    yield real_work(bench, f"{count:,} shaders drawn by llvmpipe", scenes(bench, count))
+    yield real_work(bench, "{} shaders drawn by llvmpipe", partial(scenes, bench), 50)
 
 
 def heap(bench: Bench) -> Iterator[Line]:
     """--heap on the LLVM loop, beside heaptrack and Massif"""
-    count = bench.amount(1000)
-    work = compilations(bench, count, "checkpoints")
-    runs = {"bare": (BARE, work), "handlesan": (heap_sampler(bench.build), work)}
-    turns = bench.take(runs, TURNS, by_slices=True)
-    yield Line(
-        f"`--heap` on {count:,} LLVM JIT compilations, with checkpoints",
-        SECONDS.text(plain("bare", "wall")(turns)),
-        estimate(turns, times("handlesan", "wall")),
-        FINE_TIMES,
-        1.1,
-        bench.compare([HEAPTRACK, MASSIF], lambda _: work, partial(times, figure="wall"), TIMES),
+    yield real_work(
+        bench,
+        "`--heap` on {} LLVM JIT compilations, with checkpoints",
+        lambda count: compilations(bench, count, "checkpoints"),
+        1000,
+        limit=1.1,
+        way=heap_sampler(bench.build),
+        rivals=[HEAPTRACK, MASSIF],
     )
 
 

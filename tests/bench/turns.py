@@ -71,8 +71,9 @@ class Bench:
         for way in rivals if self.has_rivals else []:
             work = work_for(way)
             runs = {"bare": (BARE, work), way.name: (way, work)}
+            count = 1 if self.is_quick or way.is_slow else turns
             try:
-                taken = [take_turn(runs, number) for number in range(1 if self.is_quick else turns)]
+                taken = [take_turn(runs, number) for number in range(count)]
                 cells[way.name] = unit.text(estimate(taken, statistic(way.name)).value)
             except Broken as problem:
                 print(problem, file=sys.stderr)

@@ -21,6 +21,10 @@ class Way:
     prefix: Sequence[str | Path] = ()
     variables: dict[str, str] = field(default_factory=dict)
     proof: str = ""  # a pattern for its output; a group is the number of handles tracked
+    is_slow: bool = False
+
+    def share_of(self, amount: int) -> int:
+        return max(amount // 10, 1) if self.is_slow else amount
 
     def command(self, work: Work, folder: Path) -> Command:
         return Command([*self.prefix, *work.words], folder, work.variables | self.variables)
@@ -64,8 +68,8 @@ def leak_sanitizer(library: Path) -> Way:
 
 BARE = Way("bare")
 HEAPTRACK = Way("heaptrack", ["heaptrack", "-o", "trace"], proof=r"allocations:\s+\d")
-MEMCHECK = Way("Valgrind", ["valgrind", "--leak-check=full"], proof="HEAP SUMMARY")
-MASSIF = Way("Valgrind", ["valgrind", "--tool=massif"], proof="Massif")
+MEMCHECK = Way("Valgrind", ["valgrind", "--leak-check=full"], proof="HEAP SUMMARY", is_slow=True)
+MASSIF = Way("Valgrind", ["valgrind", "--tool=massif"], proof="Massif", is_slow=True)
 ZE_CHECKER = Way(
     "Level Zero's checker",
     variables={"ZE_ENABLE_VALIDATION_LAYER": "1", "ZEL_ENABLE_BASIC_LEAK_CHECKER": "1"},
