@@ -156,13 +156,9 @@ static void random_paths(void) {
 
 /* A short stack under a large alloca has its leaf where a longer one under a small alloca had. */
 static void same_stack_pointer(void) {
-    for (int round = 0; round < 4; round++) {
-        for (size_t size = 1; size < 400; size += 16) {
-            variable((const uint8_t[]){LEFT, VARIABLE, END}, 1);
-            variable((const uint8_t[]){END}, size);
-            variable((const uint8_t[]){VARIABLE + 5, END}, size);
-        }
-    }
+    static const uint8_t by_turns[][3] = {{LEFT, VARIABLE, END}, {END}};
+    for (volatile size_t turn = 0; turn < 400; turn++)
+        variable(by_turns[turn % 2], turn % 2 ? turn / 16 * 16 + 1 : 1);
     print_digest();
 }
 
