@@ -56,11 +56,22 @@ static bool sent_to_group_by_terminal(const siginfo_t *signal) {
     return number == SIGINT || number == SIGQUIT || number == SIGWINCH || is_stop_signal(number);
 }
 
+static bool is_stop_pending(void) {
+    sigset_t pending;
+    sigpending(&pending);
+    return sigismember(&pending, SIGTSTP) || sigismember(&pending, SIGTTIN) ||
+           sigismember(&pending, SIGTTOU);
+}
+
 static void pass_on(struct job *job, const siginfo_t *signal) {
     int number = signal->si_signo;
     bool arrived = sent_to_group_by_terminal(signal) && getpgid(job->program) == getpgrp();
-    if (is_stop_signal(number))
+    if (is_stop_signal(number)) {
         job->stop_request = number;
+        job->stopped_here = false; /* the kernel drops a SIGCONT that a stop signal overtakes */
+    }
+    if (number == SIGCONT && is_stop_pending())
+        return; /* that came later, and may have stopped the program already */
     if (number == SIGCONT) {
         arrived |= job->stopped_here && !job->stopped_by; /* a shell continues the whole group */
         job->stopped_here = false;
