@@ -7,6 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+static int failure_status = STATUS_OWN_FAILURE, memory_status = STATUS_OWN_FAILURE;
+
+void fail_with_statuses(int failure, int out_of_memory) {
+    failure_status = failure;
+    memory_status = out_of_memory;
+}
+
 __attribute__((format(printf, 1, 0))) static char *formatted(const char *format, va_list values) {
     char *text;
     if (vasprintf(&text, format, values) < 0)
@@ -40,12 +47,12 @@ void fail(const char *format, ...) {
     va_start(values, format);
     print_and_free(formatted(format, values));
     va_end(values);
-    exit(STATUS_OWN_FAILURE);
+    exit(failure_status);
 }
 
 void fail_out_of_memory(void) {
     fputs("handlesan: out of memory\n", stderr);
-    exit(STATUS_OWN_FAILURE);
+    exit(memory_status);
 }
 
 static void *checked(void *memory) {

@@ -83,6 +83,8 @@ static void check_outputs(void) {
             continue;
         char *path = path_expand(option_path(&options, row),
                                  &(struct path_values){.pid = getpid(), .rank = -1});
+        if (path_is_anothers(path))
+            fail("%s: %s " ANOTHERS_PATH, row->name, path);
         int error = path_write_error(path);
         if (error)
             fail("%s: cannot write %s: %s", row->name, path, strerror(error));
@@ -174,14 +176,20 @@ static void spare_baseline(void) {
 
 /* The shim's way in; see common/protocol.h. */
 static int command_verdict(char *const *arguments) {
+    fail_with_statuses(STATUS_OWN_FAILURE, STATUS_NOT_FOUND);
     read_variable();
     refuse_if(options_conflict(&options));
     rank_paths_separate(&options, !options.quiet && !getenv(ENV_RUN) && is(arguments[0], "exit"));
     options.accepted = accepted_read(&options);
     if (is(arguments[0], "exit") && arguments[1] && !arguments[2])
         return report_verdict_exit(&options, arguments[1]);
+    unsigned long pid, error, misuse;
+    if (is(arguments[0], "lost") && arguments[1] && arguments[2] && arguments[3] &&
+        slice_to_number(slice_of(arguments[1]), INT32_MAX, &pid) &&
+        slice_to_number(slice_of(arguments[2]), INT32_MAX, &error))
+        return report_verdict_lost(&options, (pid_t)pid, (int)error,
+                                   is(arguments[3], "descendant"));
     spare_baseline();
-    unsigned long misuse;
     if (is(arguments[0], "misuse") && arguments[1] && arguments[2] && !arguments[3] &&
         slice_to_number(slice_of(arguments[2]), UINT32_MAX, &misuse))
         return report_verdict_misuse(&options, arguments[1], (ledger_id)misuse);

@@ -3,6 +3,7 @@
 #include "cli/fail.h"
 #include "common/file_pattern.h"
 #include "common/path_pattern.h"
+#include "common/planted.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -92,16 +93,52 @@ bool paths_are_one_file(const char *one, const char *other) {
            a.st_ino == b.st_ino;
 }
 
+/* NULL if it is no link. */
+static char *target_of(const char *path) {
+    char target[PATH_MAX];
+    ssize_t length = readlink(path, target, sizeof target);
+    if (length <= 0)
+        return NULL;
+    int folder = target[0] == '/' ? 0 : (int)(file_name_of(path) - path);
+    return xasprintf("%.*s%.*s", folder, path, (int)length, target);
+}
+
+static bool examine(const char *path, bool follows, struct stat *status) {
+    return (follows ? stat(path, status) : lstat(path, status)) == 0;
+}
+
+bool path_is_anothers(const char *path) {
+    enum { MAX_LINKS = 40 };
+    char *step = xstrdup(path);
+    bool is_planted = false;
+    for (int links = 0; step && !is_planted && links < MAX_LINKS; links++) {
+        is_planted = path_is_planted(step, geteuid(), examine);
+        char *next = target_of(step);
+        free(step);
+        step = next;
+    }
+    free(step);
+    return is_planted;
+}
+
+bool path_is_own_folder(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid();
+}
+
+bool path_make_private_folder(char *template) {
+    mode_t mask = umask(S_IRWXG | S_IRWXO);
+    bool is_made = mkdtemp(template) != NULL;
+    umask(mask);
+    return is_made;
+}
+
 /* Where a file would be made for a path that does not exist, which may be a dangling link. The
  * caller has ruled out a loop. */
 static char *end_of_links(const char *start) {
-    char *path = xstrdup(start), target[PATH_MAX];
-    for (ssize_t length; (length = readlink(path, target, sizeof target)) > 0;) {
-        int folder = target[0] == '/' ? 0 : (int)(file_name_of(path) - path);
-        char *next = xasprintf("%.*s%.*s", folder, path, (int)length, target);
+    char *path = xstrdup(start);
+    for (char *next; (next = target_of(path)); path = next)
         free(path);
-        path = next;
-    }
     return path;
 }
 
@@ -133,6 +170,8 @@ int path_write_error(const char *path) {
 int path_make_folders(const char *path) {
     char *partial = xstrdup(path);
     int error = *path ? 0 : ENOENT;
+    mode_t mask = umask(0);
+    umask(mask & ~(mode_t)S_IRWXU);
     for (char *end = partial; *end && !error;) {
         end = strchrnul(end + 1, '/');
         char next = *end;
@@ -145,6 +184,7 @@ int path_make_folders(const char *path) {
         }
         *end = next;
     }
+    umask(mask);
     free(partial);
     return error;
 }

@@ -30,6 +30,16 @@ bool paths_are_one_file(const char *one, const char *other);
 /* 0 if a file could be written at `path`, else the errno that says why not. Changes nothing. */
 int path_write_error(const char *path);
 
+/* Whether the path, or a link that it ends in, is planted in the sense of common/planted.h. */
+bool path_is_anothers(const char *path);
+#define ANOTHERS_PATH                                                                              \
+    "leads through another user's link or file in a folder that everyone can write"
+
+/* Whether this is a folder, and not a link, that belongs to this user. */
+bool path_is_own_folder(const char *path);
+/* mkdtemp, but the folder is usable whatever the umask. */
+bool path_make_private_folder(char *template);
+
 /* Makes a folder and its missing parents. Returns 0 or an errno. */
 int path_make_folders(const char *path);
 

@@ -5,34 +5,37 @@
 #include "cli/report/report.h"
 #include "cli/run_descriptors.h"
 #include "cli/run_environment.h"
+#include "cli/run_journal.h"
 #include "cli/run_signals.h"
 #include "cli/run_temporary.h"
 #include "cli/shim_catalog.h"
-#include "common/path_pattern.h"
 #include "common/protocol.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <paths.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/uio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { STATUS_SIGNAL_BASE = 128 };
 
+/* What the child leaves, in shared memory, before it becomes the program or fails to. A pipe would
+ * take two descriptors, which a low limit may not allow. */
+struct launch_news {
+    bool is_in_journal;
+    int error;
+};
+
 struct launch {
     const char *file;
     char *const *arguments;
-    int journal;
-};
-
-/* What the child sends back if it cannot become the program. */
-struct launch_failure {
-    bool in_journal;
-    int error;
+    char *folder;     /* NULL if the program runs unchecked */
+    int folder_error; /* why */
+    struct run_journal journal;
+    struct launch_news *news;
 };
 
 static int execution_error(const char *file) {
@@ -81,95 +84,66 @@ static char *ledger_folder(const struct options *options) {
     return path_expand(options->ledger, &(struct path_values){.pid = getpid(), .rank = -1});
 }
 
+static bool is_full(int error) {
+    return error == ENOSPC || error == EDQUOT;
+}
+
 void run_make_ledger_folder(const struct options *options) {
     char *folder = ledger_folder(options);
+    if (path_is_anothers(folder))
+        fail("ledger: %s " ANOTHERS_PATH, folder);
     int error = path_make_folders(folder);
-    if (error)
+    if (error && !is_full(error))
         fail("ledger: cannot make the folder %s: %s", folder, strerror(error));
     free(folder);
 }
 
-/* Each run has a subfolder, so that it neither reads nor removes what was there before. */
+/* Each run has a subfolder, so that it neither reads nor removes what was there before. NULL, with
+ * errno set, if the disk is full. */
 static char *make_kept_folder(const struct options *options) {
     char *parent = ledger_folder(options), *folder = xasprintf("%s/run-XXXXXX", parent);
-    char *absolute = mkdtemp(folder) ? realpath(folder, NULL) : NULL;
-    if (!absolute)
-        fail("ledger: cannot write in %s: %s", parent, strerror(errno));
+    char *absolute = NULL;
+    int error = path_make_folders(parent);
+    if (!error && !(path_make_private_folder(folder) && (absolute = realpath(folder, NULL))))
+        error = errno;
+    if (error && !is_full(error))
+        fail("ledger: cannot write in %s: %s", parent, strerror(error));
     free(folder);
     free(parent);
+    errno = error;
     return absolute;
 }
 
-static int make_journal(const char *folder) {
-    char *path = xasprintf("%s/" JOURNAL_FILE_NAME, folder);
-    int journal = open(path, O_WRONLY | O_APPEND | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (journal < 0)
-        fail("cannot make %s: %s", path, strerror(errno));
-    free(path);
-    return journal;
-}
-
-/* Returns 0 or an errno. */
-static int append(int journal, struct journal_entry entry, char *text) {
-    struct iovec parts[] = {{&entry, sizeof entry}, {text, entry.length}};
-    ssize_t written = writev(journal, parts, sizeof parts / sizeof *parts);
-    if (written < 0)
-        return errno;
-    return (size_t)written == sizeof entry + entry.length ? 0 : ENOSPC;
-}
-
-/* The child writes these, so that they come before anything that the program writes. */
-static int record_start(const struct launch *launch) {
-    struct journal_entry command = {.kind = JOURNAL_COMMAND,
-                                    .pid = getpid(),
-                                    .value = (int32_t)((uint32_t)rank_in(environ) + 1)};
-    for (char *const *argument = launch->arguments; *argument; argument++)
-        command.length += strlen(*argument) + 1;
-    char *text = xmalloc(command.length), *end = text;
-    for (char *const *argument = launch->arguments; *argument; argument++)
-        end = mempcpy(end, *argument, strlen(*argument) + 1);
-    int error = append(launch->journal, command, text);
-    free(text);
-
-    char *path = realpath(launch->file, NULL);
-    if (path && !error) {
-        struct journal_entry executed = {JOURNAL_EXECUTED, getpid(), .length = strlen(path)};
-        error = append(launch->journal, executed, path);
+static void prepare_folder(const struct options *options, struct launch *launch) {
+    const char *temporary = options->ledger ? NULL : temporary_folder();
+    if (temporary)
+        launch->folder = xstrdup(temporary);
+    else if (options->ledger)
+        launch->folder = make_kept_folder(options);
+    launch->folder_error =
+        launch->folder ? run_journal_create(&launch->journal, launch->folder) : errno;
+    if (launch->journal.path) {
+        environment_prepare(options, launch->folder);
+    } else {
+        free(launch->folder);
+        launch->folder = NULL;
     }
-    free(path);
-    return error;
 }
 
-__attribute__((noreturn)) static void become_program(const struct launch *launch, int failures) {
-    struct launch_failure failure = {.in_journal = true, .error = record_start(launch)};
-    if (!failure.error) {
-        signals_hand_back();
-        execvp(launch->file, launch->arguments); /* for its fallback to sh, not for its search */
-        failure = (struct launch_failure){.error = errno};
-    }
-    _exit(write(failures, &failure, sizeof failure) < 0 ? STATUS_OWN_FAILURE : STATUS_CANNOT_RUN);
-}
-
-/* Returns the program's pid, or 0 with the reason in `*error`. */
-static pid_t start_program(const struct launch *launch, int *error) {
-    int failures[2];
-    pid_t child = pipe2(failures, O_CLOEXEC) == 0 ? fork() : -1;
+static pid_t start_program(struct launch *launch) {
+    launch->news =
+        mmap(NULL, sizeof *launch->news, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    pid_t child = launch->news == MAP_FAILED ? -1 : fork();
     if (child < 0)
         fail("cannot start a process: %s", strerror(errno));
-    if (child == 0)
-        become_program(launch, failures[1]);
-
-    close(failures[1]);
-    struct launch_failure failure;
-    bool failed = read(failures[0], &failure, sizeof failure) == sizeof failure;
-    close(failures[0]);
-    if (!failed)
+    if (child > 0)
         return child;
-    waitpid(child, NULL, 0);
-    if (failure.in_journal)
-        fail("cannot write in the ledger folder: %s", strerror(failure.error));
-    *error = failure.error;
-    return 0;
+    launch->news->is_in_journal =
+        run_journal_write_start(&launch->journal, launch->file, launch->arguments);
+    signals_hand_back();
+    execvp(launch->file, launch->arguments); /* for its fallback to sh, not for its search */
+    launch->news->error = errno;
+    _exit(STATUS_CANNOT_RUN);
 }
 
 static bool has_passed;
@@ -178,23 +152,26 @@ bool run_has_passed(void) {
     return has_passed;
 }
 
-static int see_through(const struct options *options, const char *folder, int journal,
-                       pid_t program) {
+static int see_through(const struct options *options, struct launch *launch, pid_t program) {
     descriptors_release(options, program);
     int ending = signals_relay_until_end(program);
+    if (launch->news->error)
+        return refuse_program(launch->arguments[0], launch->news->error);
+    int status = WIFSIGNALED(ending) ? STATUS_SIGNAL_BASE + WTERMSIG(ending) : WEXITSTATUS(ending);
+    if (status)
+        fail_with_statuses(status, status);
 
-    struct journal_entry ended = {.kind = JOURNAL_ENDED, .pid = program, .value = ending};
-    int error = append(journal, ended, NULL);
-    if (error)
-        complain("cannot record in %s how the program ended: %s", folder, strerror(error));
-    int verdict = report_run(options, folder, program);
-    has_passed = WIFEXITED(ending) && !error && verdict == 0;
-
-    if (WIFSIGNALED(ending))
-        return STATUS_SIGNAL_BASE + WTERMSIG(ending);
-    if (WEXITSTATUS(ending) != 0)
-        return WEXITSTATUS(ending);
-    return error ? STATUS_OWN_FAILURE : verdict;
+    struct run_journal *journal = &launch->journal;
+    if (launch->folder && !path_is_own_folder(launch->folder) && access(launch->folder, F_OK) == 0)
+        fail("%s is no longer the folder that this run made", launch->folder);
+    if (!launch->news->is_in_journal)
+        run_journal_keep_start(journal, program, launch->file, launch->arguments);
+    if (!launch->folder)
+        run_journal_add(journal, JOURNAL_NO_FOLDER, program, launch->folder_error);
+    run_journal_add(journal, JOURNAL_ENDED, program, ending);
+    int verdict = report_hampered_run(options, launch->folder, program, &journal->unwritten);
+    has_passed = WIFEXITED(ending) && verdict == 0;
+    return status ? status : verdict;
 }
 
 int run_program(const struct options *options, char *const *arguments) {
@@ -206,15 +183,11 @@ int run_program(const struct options *options, char *const *arguments) {
     shim_catalog_function(0, &(struct catalog_function){0});
 
     signals_take_over();
-    char *folder = options->ledger ? make_kept_folder(options) : xstrdup(temporary_folder());
-    struct launch launch = {file, arguments, make_journal(folder)};
-    environment_prepare(options, folder);
-
-    pid_t program = start_program(&launch, &error);
-    int status = program ? see_through(options, folder, launch.journal, program)
-                         : refuse_program(arguments[0], error);
-    close(launch.journal);
-    free(folder);
+    struct launch launch = {.file = file, .arguments = arguments};
+    prepare_folder(options, &launch);
+    int status = see_through(options, &launch, start_program(&launch));
+    run_journal_free(&launch.journal);
+    free(launch.folder);
     free(file);
     return status;
 }

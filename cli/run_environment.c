@@ -27,7 +27,10 @@ static void set_and_free(const char *name, char *value) {
 static char *preloadable(const char *path, const char *name) {
     if (environment_can_preload(path))
         return xstrdup(path);
-    char *link = xasprintf("%s/%s", temporary_folder(), name);
+    const char *folder = temporary_folder();
+    if (!folder)
+        fail("cannot make a folder in TMPDIR, /tmp, /var/tmp or /dev/shm: %s", strerror(errno));
+    char *link = xasprintf("%s/%s", folder, name);
     if (symlink(path, link) != 0)
         fail("cannot make %s: %s", link, strerror(errno));
     return link;

@@ -1,9 +1,11 @@
 #include "cli/run_temporary.h"
 
 #include "cli/fail.h"
+#include "cli/paths.h"
 #include "cli/run_descriptors.h"
 #include "cli/run_environment.h"
 #include "cli/shim_catalog.h"
+#include "common/ledger_format.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,6 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -29,7 +32,7 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 
 /* It takes another pass if a process that outlived the program adds a ledger meanwhile. */
 static void remove_folder(void) {
-    for (int i = 0; i < REMOVAL_ATTEMPTS && access(folder, F_OK) == 0; i++)
+    for (int i = 0; i < REMOVAL_ATTEMPTS && path_is_own_folder(folder); i++)
         nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
@@ -62,6 +65,10 @@ static void start_janitor(void) {
 }
 
 static char *make_folder_in(const char *parent) {
+    if (path_is_anothers(parent)) {
+        errno = EACCES;
+        return NULL;
+    }
     char *absolute = realpath(parent, NULL);
     if (!absolute)
         return NULL;
@@ -70,20 +77,31 @@ static char *make_folder_in(const char *parent) {
     /* A shim whose own path will not do is preloaded through a link in this folder. */
     if (!environment_can_preload(shim_path()) && !environment_can_preload(made))
         errno = EINVAL;
-    else if (mkdtemp(made))
+    else if (path_make_private_folder(made))
         return made;
     free(made);
     return NULL;
+}
+
+/* On a full disk a folder can often be made, but not a ledger. */
+static bool has_room(const char *parent) {
+    struct statvfs disk;
+    return statvfs(parent, &disk) != 0 || !disk.f_blocks ||
+           disk.f_bavail * disk.f_frsize >= 2 * (uint64_t)LEDGER_SEGMENT;
 }
 
 const char *temporary_folder(void) {
     if (folder)
         return folder;
     const char *parents[] = {getenv("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
-    for (size_t i = 0; i < sizeof parents / sizeof *parents && !folder; i++)
-        folder = parents[i] ? make_folder_in(parents[i]) : NULL;
+    for (int is_last_try = 0; is_last_try <= 1; is_last_try++) {
+        for (size_t i = 0; i < sizeof parents / sizeof *parents && !folder; i++) {
+            if (parents[i] && (is_last_try || has_room(parents[i])))
+                folder = make_folder_in(parents[i]);
+        }
+    }
     if (!folder)
-        fail("cannot make a folder in TMPDIR, /tmp, /var/tmp or /dev/shm: %s", strerror(errno));
+        return NULL;
     owner = getpid();
     if (atexit(clean_up) != 0)
         fail_out_of_memory();

@@ -26,6 +26,10 @@ enum { STATUS_OWN_FAILURE = 125, STATUS_CANNOT_RUN = 126, STATUS_NOT_FOUND = 127
  *   handlesan verdict misuse LEDGER ID   that misuse is about to be forwarded. The status is
  *                                        VERDICT_REPORTED if the options make it an error to
  *                                        report, else 0. It is printed, unless ENV_RUN is set.
+ *   handlesan verdict lost PID ERRNO root|descendant
+ *                                        as `exit`, for a process that could make no ledger.
+ *
+ * The status is STATUS_NOT_FOUND if the command had no memory to judge with.
  *
  * The command gets the working folder and environment that the program started with, less
  * LD_PRELOAD, and descriptor 2 only if that still leads to the program's original standard error;
@@ -38,9 +42,11 @@ enum { VERDICT_REPORTED = 1 };
 /* The journal holds what a run learns about processes that may have no ledger. `run` makes it in
  * the ledger folder, and everyone appends whole entries with one write each. */
 #define JOURNAL_FILE_NAME "journal"
-/* A process that can write neither a ledger nor the journal makes a folder of this name, followed
- * by its pid, in the ledger folder. That takes no descriptor. */
+/* A process that can write neither a ledger nor the journal makes an empty file of this name,
+ * followed by its pid, in the ledger folder. That takes no descriptor and no block. */
 #define LOST_MARK_PREFIX "lost-"
+/* A ledger's name ends in this until its header is written. Nothing has been tracked by then. */
+#define DRAFT_SUFFIX ".draft"
 
 enum journal_kind {
     /* By `run`: pid is its command, `value` is 1 more than its rank or else 0, and the text is the
@@ -53,6 +59,8 @@ enum journal_kind {
     JOURNAL_CHANGED_USER, /* pid is becoming the user `value`, who cannot write to the folder */
     JOURNAL_SKIPPED,      /* pid, whose command line is the text, matches `skip` */
     JOURNAL_LOST,         /* pid called a runtime but has no ledger; `value` is errno */
+    /* Never in the file: `run` could make no folder, and ran pid unchecked. `value` is errno. */
+    JOURNAL_NO_FOLDER,
 };
 
 struct journal_entry {

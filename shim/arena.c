@@ -53,7 +53,7 @@ void *hs_allocate(struct hs_arena *arena, size_t size) {
 
 void hs_free(struct hs_arena *arena, void *memory, size_t size) {
     if (size > LARGEST) {
-        HS_SYS(munmap, memory, size);
+        hs_unmap(memory, size);
     } else if (memory) {
         struct hs_free_block *block = memory;
         block->next = arena->free[size_class(size)];

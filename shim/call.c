@@ -99,7 +99,11 @@ bool hs_enter(struct hs_call *call, struct hs_binding *binding) {
 
 /* A child that was forked inside the call must not finish it in its parent's ledger. */
 static bool is_tracked(const struct hs_call *call) {
-    return call->tracker && call->tracker == hs_current_tracker();
+    /* A coroutine may return from the call on a thread that has made none. */
+    if (call->tracker && !hs_thread.tracker && hs_begin_update())
+        hs_end_update();
+    return call->tracker && call->tracker == hs_current_tracker() &&
+           call->tracker == hs_thread.tracker;
 }
 
 __attribute__((noinline)) static bool see_to_outcome(struct hs_call *call, bool succeeded) {

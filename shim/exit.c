@@ -1,6 +1,7 @@
 #include "shim/exit.h"
 
 #include "shim/census.h"
+#include "shim/journal.h"
 #include "shim/libc.h"
 #include "shim/loader.h"
 #include "shim/phase.h"
@@ -9,6 +10,7 @@
 #include "shim/timeline.h"
 #include "shim/verdict.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -27,13 +29,8 @@ static void flush(FILE *stream) {
     }
 }
 
-/* Returns the status that the process should have. */
-static int finish(enum ledger_ending ending, int status) {
-    static _Atomic(struct hs_tracker *) finished;
-    struct hs_tracker *tracker = hs_own_tracker();
-    if (!tracker || atomic_exchange(&finished, tracker) == tracker)
-        return status;
-
+/* Returns whether there are leaks. */
+static bool close_ledger(struct hs_tracker *tracker, enum ledger_ending ending, int status) {
     bool has_leaks = false;
     if (ending != LEDGER_CUT_SHORT && hs_begin_update()) {
         hs_thread.record->exiting = true;
@@ -43,6 +40,22 @@ static int finish(enum ledger_ending ending, int status) {
     }
     tracker->ledger.header->status = status & 0xff;
     __atomic_store_n(&tracker->ledger.header->ending, ending, __ATOMIC_RELEASE);
+    return has_leaks;
+}
+
+/* Returns the status that the process should have. */
+static int finish(enum ledger_ending ending, int status) {
+    static _Atomic(pid_t) finished;
+    struct hs_tracker *tracker = hs_own_tracker();
+    if (!tracker && !hs_ran_out_in)
+        return status;
+    pid_t self = (pid_t)HS_SYS(getpid);
+    if ((!tracker && hs_ran_out_in != self) || atomic_exchange(&finished, self) == self)
+        return status;
+
+    bool has_leaks = tracker && close_ledger(tracker, ending, status);
+    if (!tracker && !hs_process->has_failed)
+        hs_journal_lost(ENOMEM);
     if (hs_settings.run_folder)
         return status;
 

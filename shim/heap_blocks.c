@@ -13,7 +13,7 @@ static struct hs_heap *create(struct hs_tracker *tracker) {
     heap->tracker = tracker;
     hs_lock(&heap->lock);
     if (!atomic_compare_exchange_strong(&tracker->heap, &other, heap)) {
-        HS_SYS(munmap, heap, sizeof *heap);
+        hs_unmap(heap, sizeof *heap);
         return other;
     }
     for (size_t i = 0; tracker->parent && i < HEAP_MARK_WORDS; i++)

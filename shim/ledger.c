@@ -4,6 +4,7 @@
 #include "common/path_pattern.h"
 #include "common/text.h"
 #include "shim/journal.h"
+#include "shim/private.h"
 #include "shim/settings.h"
 
 #include <errno.h>
@@ -49,8 +50,11 @@ static int map_segment(struct hs_ledger *ledger, int fd, size_t index) {
     long result = HS_SYS(fstat, fd, &status);
     if (index == 0)
         ledger->inode = status.st_ino;
+    if (result == 0 && status.st_ino != ledger->inode)
+        result = -ESTALE;
     if (result == 0)
-        result = status.st_ino == ledger->inode ? reserve(fd, index * LEDGER_SEGMENT) : -ESTALE;
+        result =
+            hs_claim_address_space(LEDGER_SEGMENT) ? reserve(fd, index * LEDGER_SEGMENT) : -ENOMEM;
     if (result == 0)
         result = HS_SYS(mmap, 0, LEDGER_SEGMENT, PROT_READ | PROT_WRITE, MAP_SHARED, fd,
                         index * LEDGER_SEGMENT);
@@ -62,11 +66,19 @@ static int map_segment(struct hs_ledger *ledger, int fd, size_t index) {
     return 0;
 }
 
+bool hs_ledger_is_in_place(const struct hs_ledger *ledger) {
+    struct stat status = {0};
+    return HS_SYS(newfstatat, AT_FDCWD, ledger->path, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+           status.st_ino == ledger->inode;
+}
+
+static int reopen(const struct hs_ledger *ledger) {
+    return hs_open(ledger->path, O_RDWR | O_NOFOLLOW | O_NONBLOCK);
+}
+
 static bool grow(struct hs_ledger *ledger) {
     size_t index = ledger->header->segments;
-    int error = index < LEDGER_MAX_SEGMENTS
-                    ? map_segment(ledger, hs_open(ledger->path, O_RDWR | O_NOFOLLOW), index)
-                    : EFBIG;
+    int error = index < LEDGER_MAX_SEGMENTS ? map_segment(ledger, reopen(ledger), index) : EFBIG;
     if (error) {
         hs_ledger_stop(ledger, LEDGER_NO_SPACE, error);
         return false;
@@ -76,12 +88,20 @@ static bool grow(struct hs_ledger *ledger) {
     return true;
 }
 
+/* A signal handler must not see the descriptor, or fork while the segment is half made. */
+static bool grow_unbroken(struct hs_ledger *ledger) {
+    uint64_t mask = hs_block_signals();
+    bool has_grown = !ledger->is_stopped && grow(ledger);
+    hs_restore_signals(mask);
+    return has_grown;
+}
+
 struct ledger_record *hs_new_record(struct hs_ledger *ledger, size_t size, ledger_id *id) {
     size = (size + 7) & ~(size_t)7;
     struct ledger_record *record = NULL;
     *id = 0;
     hs_lock(&ledger->lock);
-    if (!ledger->is_stopped && (ledger->used + size <= LEDGER_SEGMENT || grow(ledger))) {
+    if (!ledger->is_stopped && (ledger->used + size <= LEDGER_SEGMENT || grow_unbroken(ledger))) {
         *id = (ledger_id)(((size_t)(ledger->header->segments - 1) * LEDGER_SEGMENT + ledger->used) /
                           8);
         ledger->used += size;
@@ -110,30 +130,82 @@ static void make_folders(char *path) {
     for (char *at = path + 1; *at; at++) {
         if (*at == '/') {
             *at = '\0';
-            HS_SYS(mkdirat, AT_FDCWD, path, 0700);
+            hs_make_private_folder(path);
             *at = '/';
         }
     }
 }
 
+static uint64_t start_time(void) {
+    enum { FIELDS_AFTER_NAME = 20 };
+    char line[512];
+    size_t length = hs_read_file("/proc/self/stat", line, sizeof line), at = length;
+    while (at && line[at - 1] != ')')
+        at--;
+    struct slice rest = {line + at, length - at}, field = {0};
+    for (int i = 0; i <= FIELDS_AFTER_NAME; i++)
+        slice_next_word(&rest, ' ', &field);
+    unsigned long ticks = 0;
+    slice_to_number(field, ULONG_MAX, &ticks);
+    return ticks;
+}
+
+static void write_header(struct hs_ledger *ledger) {
+    struct ledger_header *header = ledger->header = (struct ledger_header *)ledger->segments[0];
+    struct utsname names = {0};
+    HS_SYS(uname, &names);
+    struct hs_text host = HS_TEXT(header->host), build = HS_TEXT(header->build);
+    hs_add(&host, names.nodename);
+    hs_add(&build, HANDLESAN_BUILD);
+    header->pid = (int32_t)HS_SYS(getpid);
+    header->started = start_time();
+    header->made_ns = now();
+    header->rank = rank_in(hs_settings.environment);
+    header->segments = 1;
+    header->descendant = !hs_settings.run_folder && header->pid != hs_settings.root;
+    ledger->used = sizeof *header;
+    __builtin_memcpy(header->magic, LEDGER_MAGIC, sizeof header->magic);
+}
+
+/* Only now is it a ledger, so a process that is killed never leaves one without a header. */
+static int drop_draft_suffix(struct hs_ledger *ledger) {
+    static char name[PATH_MAX]; /* a process makes one ledger, and the stack may be small */
+    struct hs_text text = HS_TEXT(name);
+    size_t length = slice_of(ledger->path).length - (sizeof DRAFT_SUFFIX - 1);
+    hs_add_slice(&text, (struct slice){ledger->path, length});
+    long result = HS_SYS(renameat, AT_FDCWD, ledger->path, AT_FDCWD, name);
+    if (result == 0)
+        ledger->path[length] = '\0';
+    return (int)-result;
+}
+
 static int create_in(struct hs_ledger *ledger, const char *folder) {
     struct hs_text path = HS_TEXT(ledger->path);
     hs_add(&path, folder);
+    /* A run's folder is removed as the run ends, and anyone may then take its name. */
+    if (hs_settings.run_folder ? !hs_is_own_folder(folder) : hs_is_planted(ledger->path))
+        return EACCES;
     if (ledger->is_temporary) {
         hs_add(&path, "/handlesan-");
         add_unique_name(&path);
-        long result = HS_SYS(mkdirat, AT_FDCWD, ledger->path, 0700);
+        int result = hs_make_private_folder(ledger->path);
         if (result != 0)
-            return (int)-result;
+            return -result;
     }
     hs_add(&path, "/");
     if (!ledger->is_temporary && !hs_settings.run_folder)
         make_folders(ledger->path);
     add_unique_name(&path);
-    hs_add(&path, LEDGER_SUFFIX);
+    hs_add(&path, LEDGER_SUFFIX DRAFT_SUFFIX);
     if (path.cut)
         return ENAMETOOLONG;
-    int error = map_segment(ledger, hs_open(ledger->path, O_RDWR | O_CREAT | O_EXCL), 0);
+    int error = map_segment(ledger, hs_make_private_file(ledger->path), 0);
+    if (!error) {
+        write_header(ledger);
+        error = drop_draft_suffix(ledger);
+        if (error)
+            hs_unmap(ledger->segments[0], LEDGER_SEGMENT);
+    }
     if (error)
         hs_ledger_remove(ledger);
     return error;
@@ -163,42 +235,23 @@ void hs_ledger_remove(struct hs_ledger *ledger) {
     }
 }
 
-static uint64_t start_time(void) {
-    enum { FIELDS_AFTER_NAME = 20 };
-    char line[512];
-    size_t length = hs_read_file("/proc/self/stat", line, sizeof line), at = length;
-    while (at && line[at - 1] != ')')
-        at--;
-    struct slice rest = {line + at, length - at}, field = {0};
-    for (int i = 0; i <= FIELDS_AFTER_NAME; i++)
-        slice_next_word(&rest, ' ', &field);
-    unsigned long ticks = 0;
-    slice_to_number(field, ULONG_MAX, &ticks);
-    return ticks;
-}
-
 void hs_ledger_create(struct hs_ledger *ledger) {
     int error = create_file(ledger);
-    struct ledger_header *header =
-        error ? &ledger->unfiled : (struct ledger_header *)ledger->segments[0];
-    ledger->header = header;
-    header->pid = (int32_t)HS_SYS(getpid);
-    if (error) {
-        hs_ledger_stop(ledger, LEDGER_NO_SPACE, error);
-        hs_journal_lost(error);
+    if (!error)
         return;
-    }
-    struct utsname names = {0};
-    HS_SYS(uname, &names);
-    struct hs_text host = HS_TEXT(header->host), build = HS_TEXT(header->build);
-    hs_add(&host, names.nodename);
-    hs_add(&build, HANDLESAN_BUILD);
-    header->started = start_time();
-    header->made_ns = now();
-    header->rank = rank_in(hs_settings.environment);
-    header->segments = 1;
-    header->descendant = !hs_settings.run_folder && header->pid != hs_settings.root;
-    ledger->used = sizeof *header;
-    atomic_thread_fence(memory_order_release);
-    __builtin_memcpy(header->magic, LEDGER_MAGIC, sizeof header->magic);
+    ledger->header = &ledger->unfiled;
+    ledger->header->pid = (int32_t)HS_SYS(getpid);
+    hs_ledger_stop(ledger, LEDGER_NO_SPACE, error);
+    hs_journal_lost(error);
+}
+
+void hs_ledger_detach(struct hs_ledger *ledger) {
+    ledger->is_stopped = true;
+    int fd = reopen(ledger);
+    for (size_t i = 0; i < LEDGER_MAX_SEGMENTS && ledger->segments[i]; i++)
+        HS_SYS(mmap, ledger->segments[i], LEDGER_SEGMENT, PROT_READ | PROT_WRITE,
+               MAP_PRIVATE | MAP_FIXED_NOREPLACE | (fd < 0 ? MAP_ANONYMOUS : 0), fd < 0 ? -1 : fd,
+               i * LEDGER_SEGMENT);
+    if (fd >= 0)
+        HS_SYS(close, fd);
 }

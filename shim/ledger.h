@@ -24,6 +24,11 @@ struct hs_ledger {
 /* Makes the file in a zeroed `ledger`. If that fails, the ledger is stopped. */
 void hs_ledger_create(struct hs_ledger *ledger);
 void hs_ledger_remove(struct hs_ledger *ledger);
+/* Whether its path still leads to its file. */
+bool hs_ledger_is_in_place(const struct hs_ledger *ledger);
+/* For a child that was forked in the middle of an update of its parent's ledger: gives it a private
+ * copy to finish that in. */
+void hs_ledger_detach(struct hs_ledger *ledger);
 
 static inline bool hs_ledger_has_file(const struct hs_ledger *ledger) {
     return ledger->header != &ledger->unfiled;

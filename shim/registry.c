@@ -54,7 +54,7 @@ static const uint32_t *index_of(const struct hs_api *api) {
     }
     if (atomic_compare_exchange_strong(&indexes[number], &known, index))
         return index;
-    HS_SYS(munmap, index, size);
+    hs_unmap(index, size);
     return known;
 }
 

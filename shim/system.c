@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <time.h>
@@ -45,15 +46,46 @@ void hs_add_absolute(struct hs_text *text, struct slice path) {
     hs_add_slice(text, path);
 }
 
-bool hs_file_size_allowed(uint64_t size) {
+static atomic_size_t claimed;
+_Atomic(int) hs_ran_out_in;
+void (*hs_on_running_out)(void);
+
+static uint64_t limit_of(int resource) {
     struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
-    HS_SYS(prlimit64, 0, RLIMIT_FSIZE, NULL, &limit);
-    return size <= limit.rlim_cur;
+    HS_SYS(prlimit64, 0, resource, NULL, &limit);
+    return limit.rlim_cur;
+}
+
+bool hs_file_size_allowed(uint64_t size) {
+    return size <= limit_of(RLIMIT_FSIZE);
+}
+
+/* Whatever the shim takes under a limit, the host cannot have. */
+bool hs_claim_address_space(size_t size) {
+    enum { ALWAYS_ALLOWED = 4 << 20, SHARES = 16 };
+    size_t total = atomic_fetch_add(&claimed, size) + size;
+    if (total <= ALWAYS_ALLOWED ||
+        (total <= limit_of(RLIMIT_AS) / SHARES && total <= limit_of(RLIMIT_DATA) / SHARES))
+        return true;
+    claimed -= size;
+    return false;
 }
 
 void *hs_map(size_t size) {
-    long address = HS_SYS(mmap, 0, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1);
-    return address < 0 ? NULL : (void *)address;
+    long address = -ENOMEM;
+    if (hs_claim_address_space(size))
+        address = HS_SYS(mmap, 0, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1);
+    if (address >= 0)
+        return (void *)address;
+    hs_ran_out_in = (int)HS_SYS(getpid);
+    if (hs_on_running_out)
+        hs_on_running_out();
+    return NULL;
+}
+
+void hs_unmap(void *memory, size_t size) {
+    if (memory && HS_SYS(munmap, memory, size) == 0)
+        claimed -= size;
 }
 
 bool hs_readable(uintptr_t address) {
@@ -62,8 +94,38 @@ bool hs_readable(uintptr_t address) {
     return address && HS_SYS(rt_sigprocmask, NO_SUCH_REQUEST, address, NULL, MASK_SIZE) == -EINVAL;
 }
 
+uint64_t hs_block_signals(void) {
+    uint64_t all = UINT64_MAX, mask = 0;
+    HS_SYS(rt_sigprocmask, SIG_SETMASK, &all, &mask, sizeof mask);
+    return mask;
+}
+
+void hs_restore_signals(uint64_t mask) {
+    HS_SYS(rt_sigprocmask, SIG_SETMASK, &mask, NULL, sizeof mask);
+}
+
+static __thread unsigned pin_depth;
+
+void hs_pin_locks(struct hs_lock *const *locks, size_t count) {
+    for (size_t i = 0; !pin_depth && i < count; i++) {
+        hs_lock(locks[i]);
+        locks[i]->is_pinned = true;
+    }
+    pin_depth++;
+}
+
+void hs_unpin_locks(struct hs_lock *const *locks, size_t count) {
+    pin_depth--;
+    for (size_t i = 0; !pin_depth && i < count; i++) {
+        locks[i]->is_pinned = false;
+        hs_unlock(locks[i]);
+    }
+}
+
 void hs_lock_contended(struct hs_lock *lock) {
     enum { SPINS = 200, YIELDS = 20 };
+    if (pin_depth && lock->is_pinned)
+        return;
     for (unsigned tries = 0;; tries++) {
         if (!atomic_load_explicit(&lock->held, memory_order_relaxed) &&
             !atomic_exchange_explicit(&lock->held, true, memory_order_acquire))

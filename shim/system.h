@@ -32,15 +32,32 @@ void hs_add_absolute(struct hs_text *text, struct slice path);
 /* Whether a file may grow to `size`. Going past the limit would raise SIGXFSZ. */
 bool hs_file_size_allowed(uint64_t size);
 
-/* Zeroed private pages, or NULL. */
+/* Zeroed private pages, or NULL. A failure ends all tracking, whatever the pages were for. */
 void *hs_map(size_t size);
+void hs_unmap(void *memory, size_t size);
+/* Counts a mapping against the shim's share of a limited address space, or says no. */
+bool hs_claim_address_space(size_t size);
+/* Set by a failure of hs_map, which then calls `hs_on_running_out` if there is one. */
+extern _Atomic(int) hs_ran_out_in; /* a pid: this process's, or an ancestor's */
+extern void (*hs_on_running_out)(void);
+
 /* Whether the word at this address can be read. */
 bool hs_readable(uintptr_t address);
+
+/* Returns the mask to restore. */
+uint64_t hs_block_signals(void);
+void hs_restore_signals(uint64_t mask);
 
 /* For short sections that call nothing outside the shim. Zero is unlocked. */
 struct hs_lock {
     atomic_bool held;
+    bool is_pinned;
 };
+
+/* A pinned lock keeps other threads out while this one runs the host's code, which may take and
+ * release it as usual. A thread pins all such locks or none, with signals blocked. */
+void hs_pin_locks(struct hs_lock *const *locks, size_t count);
+void hs_unpin_locks(struct hs_lock *const *locks, size_t count);
 
 __attribute__((cold)) void hs_lock_contended(struct hs_lock *lock);
 
@@ -50,7 +67,7 @@ static inline void hs_lock(struct hs_lock *lock) {
 }
 
 static inline void hs_unlock(struct hs_lock *lock) {
-    atomic_store_explicit(&lock->held, false, memory_order_release);
+    atomic_store_explicit(&lock->held, lock->is_pinned, memory_order_release);
 }
 
 static inline uint64_t hs_mix(uint64_t hash, uint64_t word) {

@@ -10,6 +10,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <signal.h>
 #include <sys/mman.h>
 
 static struct hs_process unwiped;
@@ -18,25 +19,49 @@ struct hs_process *hs_process = &unwiped;
 /* This process's tracker, or its nearest ancestor's. */
 static struct hs_tracker *latest;
 
-/* These two locks outlive a fork. A signal handler that forks may be inside one already. */
+/* These outlive a fork. Other fork handlers, and signal handlers, may call hooks meanwhile. */
+static struct hs_lock *const lasting_locks[] = {&hs_binding_lock, &hs_unwinder_lock};
+
+/* A signal handler that forks may be inside one of them already. */
+static void around_fork(void (*change)(struct hs_lock *const *locks, size_t count)) {
+    if (hs_thread.is_updating)
+        return;
+    uint64_t mask = hs_block_signals();
+    change(lasting_locks, HS_COUNT(lasting_locks));
+    hs_restore_signals(mask);
+}
+
 static void before_fork(void) {
-    if (!hs_thread.is_updating) {
-        hs_lock(&hs_binding_lock);
-        hs_lock(&hs_unwinder_lock);
-    }
+    around_fork(hs_pin_locks);
 }
 
 static void after_fork(void) {
-    if (!hs_thread.is_updating) {
-        hs_unlock(&hs_unwinder_lock);
-        hs_unlock(&hs_binding_lock);
-    }
+    around_fork(hs_unpin_locks);
+}
+
+/* A child that was forked by a signal handler may return into the middle of a hook. A blocked
+ * signal is the only sign of a handler. */
+static bool may_resume_a_hook(void) {
+    uint64_t blocked = 0;
+    HS_SYS(rt_sigprocmask, SIG_BLOCK, NULL, &blocked, sizeof blocked);
+    return latest && (hs_thread.is_updating || (blocked && hs_thread.tracker == latest));
 }
 
 static void in_child(void) {
     after_fork();
+    /* A handler that ran before this one may have made the child's tracker. */
+    if (hs_own_tracker())
+        return;
+    if (may_resume_a_hook())
+        hs_ledger_detach(&latest->ledger);
     hs_process->tracker = NULL;
     hs_unlock(&hs_process->lock);
+}
+
+static void stop_for_want_of_memory(void) {
+    struct hs_tracker *tracker = hs_current_tracker();
+    if (tracker)
+        hs_ledger_stop(&tracker->ledger, LEDGER_NO_MEMORY, ENOMEM);
 }
 
 void hs_prepare_tracking(void) {
@@ -47,6 +72,7 @@ void hs_prepare_tracking(void) {
         page->tracker = hs_current_tracker();
         hs_process = page;
     }
+    hs_on_running_out = stop_for_want_of_memory;
     pthread_atfork(before_fork, after_fork, in_child);
 }
 
@@ -69,12 +95,12 @@ static void publish_command(struct hs_tracker *tracker) {
 }
 
 static struct hs_tracker *create(void) {
-    static bool has_failed;
-    struct hs_tracker *tracker = has_failed ? NULL : hs_map(sizeof *tracker);
+    /* After any failure, a module or a binding may be missing. */
+    struct hs_tracker *tracker = hs_ran_out_in ? NULL : hs_map(sizeof *tracker);
     if (!tracker) {
-        if (!has_failed)
-            hs_journal_lost(ENOMEM);
-        has_failed = true;
+        hs_process->has_failed = true;
+        hs_ran_out_in = (int)HS_SYS(getpid);
+        hs_journal_lost(ENOMEM);
         return NULL;
     }
     tracker->parent = latest;
@@ -88,11 +114,18 @@ static struct hs_tracker *create(void) {
 }
 
 struct hs_tracker *hs_make_tracker(void) {
+    if (hs_process->has_failed)
+        return NULL;
+    /* Until there is a tracker, a call from a signal handler could not even be noted as lost. */
+    uint64_t mask = hs_block_signals();
     hs_lock(&hs_process->lock);
     struct hs_tracker *tracker = hs_current_tracker();
-    if (!tracker)
+    if (!tracker && !hs_process->has_failed)
         hs_process->tracker = tracker = create();
     hs_unlock(&hs_process->lock);
+    if (hs_ran_out_in)
+        stop_for_want_of_memory();
+    hs_restore_signals(mask);
     return tracker;
 }
 

@@ -64,6 +64,7 @@ struct hs_tracker {
 struct hs_process {
     _Atomic(struct hs_tracker *) tracker;
     struct hs_lock lock;
+    atomic_bool has_failed; /* to make one */
 };
 extern struct hs_process *hs_process __attribute__((visibility("hidden")));
 

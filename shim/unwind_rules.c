@@ -261,6 +261,7 @@ union hs_rule hs_learn_rule(uintptr_t pc) {
 }
 
 void hs_forget_unwind_rules(void) {
+    uint64_t mask = hs_block_signals(); /* a handler's hook would wait for this lock for ever */
     hs_lock(&hs_unwinder_lock);
     for (size_t i = 0; has_rules && i < HS_COUNT(hs_rules); i++) {
         uint64_t rule = atomic_load_explicit(&hs_rules[i].rule, memory_order_relaxed);
@@ -269,6 +270,7 @@ void hs_forget_unwind_rules(void) {
             hs_rules[i].check = hs_rules[i].rule = 0;
     }
     hs_unlock(&hs_unwinder_lock);
+    hs_restore_signals(mask);
 }
 
 bool hs_load_unwinder(void) {

@@ -11,21 +11,24 @@
 #include <sched.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STACK_SIZE = 64 * 1024, SEARCHED_DESCRIPTORS = 256, NO_VERDICT = -1 };
+enum { STACK_SIZE = 32 * 1024, SEARCHED_DESCRIPTORS = 256, SPARE_VARIABLES = 512, NO_VERDICT = -1 };
 
 /* Mapped for each request, since the caller's stack may be small. */
 struct request {
     _Alignas(16) char stacks[2][STACK_SIZE];
     char path[PATH_MAX], message[PATH_MAX + 200];
-    const char *arguments[6];
+    char numbers[2][16];
+    const char *arguments[7];
     pid_t parent; /* the host's */
     bool is_stderr_lost, has_failed_to_start;
     int status;
-    const char *environment[];
+    const char **environment; /* NULL if there was no room for it */
 };
 
 static bool is_original_stderr(const char *path, int fd) {
@@ -101,6 +104,18 @@ static int run_child(int (*function)(void *), struct request *request, int level
     return status;
 }
 
+/* The host's soft limits are for the host. */
+static void lift_limits(void) {
+    static const int resources[] = {RLIMIT_AS, RLIMIT_DATA, RLIMIT_NOFILE};
+    for (size_t i = 0; i < HS_COUNT(resources); i++) {
+        struct rlimit limit = {0};
+        if (HS_SYS(prlimit64, 0, resources[i], NULL, &limit) != 0)
+            continue;
+        limit.rlim_cur = limit.rlim_max;
+        HS_SYS(prlimit64, 0, resources[i], &limit);
+    }
+}
+
 /* A process that execs signals its parent when it ends, so this one stands between. */
 static int mediate(void *argument) {
     struct request *request = argument;
@@ -108,9 +123,10 @@ static int mediate(void *argument) {
     HS_SYS(rt_sigaction, SIGCHLD, default_action, NULL, sizeof(uint64_t));
     if (hs_settings.working_folder)
         HS_SYS(chdir, hs_settings.working_folder);
+    lift_limits();
     arrange_descriptors(request);
 
-    if (request->arguments[0]) {
+    if (request->arguments[0] && request->environment) {
         size_t count = 0;
         for (char **entry = hs_settings.environment; *entry; entry++) {
             if (!hs_after(*entry, slice_of("LD_PRELOAD=")))
@@ -127,52 +143,104 @@ static int mediate(void *argument) {
     return 0;
 }
 
-static void word_failure(struct request *request, const struct hs_ledger *ledger) {
+static void word_failure(struct request *request, const struct hs_ledger *ledger, int error) {
     struct hs_text text = HS_TEXT(request->message);
-    if (hs_ledger_has_file(ledger)) {
+    if (ledger) {
         hs_add(&text, "handlesan: cannot run the `" COMMAND_FILE_NAME "` that belongs beside the "
                       "library, or it cannot read the ledger; the ledger is kept in ");
         hs_add(&text, ledger->path);
     } else {
-        hs_add(&text, "handlesan: nothing was tracked: cannot make the ledger ");
-        hs_add(&text, ledger->path);
-        hs_add(&text, " (errno ");
-        hs_add_number(&text, (uint64_t)ledger->header->loss_errno, 10);
+        hs_add(&text, "handlesan: Nothing was tracked: cannot make a ledger (errno ");
+        hs_add_number(&text, (uint64_t)error, 10);
         hs_add(&text, ")");
     }
-    hs_add(&text, "\n");
+    hs_add(&text, !ledger || ledger->is_stopped ? ". Tracking was incomplete.\n" : "\n");
 }
 
-static int ask(const struct hs_ledger *ledger, const char *form, const char *id) {
-    size_t size = sizeof(struct request) + 2 * sizeof(char *);
-    for (char **entry = hs_settings.environment; *entry; entry++)
-        size += sizeof *entry;
-    struct request *request = hs_map(size);
-    if (!request)
-        return NO_VERDICT;
-    const char *arguments[] = {COMMAND_FILE_NAME, VERDICT_COMMAND, form, ledger->path, id};
+static const char *number_in(struct request *request, size_t slot, uint64_t number) {
+    struct hs_text text = HS_TEXT(request->numbers[slot]);
+    hs_add_number(&text, number, 10);
+    return request->numbers[slot];
+}
+
+/* With no ledger, `error` says why. `misuse` is 0 at the exit. */
+struct question {
+    const struct hs_ledger *ledger;
+    int error;
+    ledger_id misuse;
+};
+
+static void word_question(struct request *request, struct question question) {
+    const struct hs_ledger *ledger = question.ledger;
+    word_failure(request, ledger, question.error);
     /* A process that has become another user can no longer read its ledger. */
-    if (hs_ledger_has_file(ledger) && HS_SYS(faccessat, AT_FDCWD, ledger->path, R_OK) == 0)
-        memcpy(request->arguments, arguments, sizeof arguments);
+    if (ledger &&
+        (!hs_ledger_is_in_place(ledger) || HS_SYS(faccessat, AT_FDCWD, ledger->path, R_OK) != 0))
+        return;
+    const char **word = request->arguments;
+    *word++ = COMMAND_FILE_NAME;
+    *word++ = VERDICT_COMMAND;
+    if (ledger) {
+        *word++ = question.misuse ? "misuse" : "exit";
+        *word++ = ledger->path;
+        *word = question.misuse ? number_in(request, 0, question.misuse) : NULL;
+    } else {
+        pid_t self = (pid_t)HS_SYS(getpid);
+        *word++ = "lost";
+        *word++ = number_in(request, 0, (uint64_t)self);
+        *word++ = number_in(request, 1, (uint64_t)question.error);
+        *word = self == hs_settings.root ? "root" : "descendant";
+    }
+}
+
+static int put_question(struct request *request, struct question question) {
     request->parent = (pid_t)HS_SYS(getppid);
     request->status = NO_VERDICT;
-    word_failure(request, ledger);
+    word_question(request, question);
 
     /* The host's handlers must not run in processes that share its memory. */
     int saved = errno;
-    uint64_t all = UINT64_MAX, mask = 0;
-    HS_SYS(rt_sigprocmask, SIG_SETMASK, &all, &mask, sizeof mask);
+    uint64_t mask = hs_block_signals();
     run_child(mediate, request, 0, 0);
-    HS_SYS(rt_sigprocmask, SIG_SETMASK, &mask, NULL, sizeof mask);
+    hs_restore_signals(mask);
     errno = saved;
+    return request->status;
+}
 
-    int status = request->status;
+/* A process has one exit, and must get its word in then even if it has no memory left. */
+static int ask_without_memory(struct question question, size_t variables) {
+    static struct request request;
+    static const char *environment[SPARE_VARIABLES];
+    memset(request.arguments, 0, sizeof request.arguments);
+    request.environment = variables <= SPARE_VARIABLES ? environment : NULL;
+    return question.misuse ? NO_VERDICT : put_question(&request, question);
+}
+
+static int ask(struct question question) {
+    size_t variables = 2;
+    for (char **entry = hs_settings.environment; *entry; entry++)
+        variables++;
+    size_t size = sizeof(struct request) + variables * sizeof(char *);
+    /* Not hs_map: this is brief, and its failure loses no event. */
+    long address = HS_SYS(mmap, 0, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1);
+    if (address < 0)
+        return ask_without_memory(question, variables);
+    struct request *request = (struct request *)address;
+    request->environment = (const char **)(request + 1);
+    int status = put_question(request, question);
     HS_SYS(munmap, request, size);
     return status;
 }
 
 int hs_exit_verdict(struct hs_tracker *tracker, bool has_leaks) {
-    int status = ask(&tracker->ledger, "exit", NULL);
+    if (!tracker || !hs_ledger_has_file(&tracker->ledger)) {
+        int status =
+            ask((struct question){.error = tracker ? tracker->ledger.header->loss_errno : ENOMEM});
+        if (status != NO_VERDICT)
+            return status;
+        return hs_settings.has_requirement ? hs_settings.exitcode : 0;
+    }
+    int status = ask((struct question){.ledger = &tracker->ledger});
     if (status == NO_VERDICT) {
         bool was_required = tracker->ledger.is_stopped && hs_settings.has_requirement;
         return has_leaks || tracker->has_errors || was_required ? hs_settings.exitcode : 0;
@@ -185,9 +253,6 @@ int hs_exit_verdict(struct hs_tracker *tracker, bool has_leaks) {
 }
 
 bool hs_misuse_verdict(struct hs_tracker *tracker, ledger_id misuse) {
-    char digits[16];
-    struct hs_text id = HS_TEXT(digits);
-    hs_add_number(&id, misuse, 10);
-    int status = ask(&tracker->ledger, "misuse", digits);
+    int status = ask((struct question){.ledger = &tracker->ledger, .misuse = misuse});
     return status == VERDICT_REPORTED || status == NO_VERDICT;
 }

@@ -98,6 +98,19 @@ static bool analyse_contents(struct analysis *analysis, const struct folder *fol
     return folder->has_records || folder->problems.count > 0;
 }
 
+bool analyse_run(struct analysis *analysis, const char *path, const struct journal *unwritten) {
+    struct folder folder = path ? folder_read(path) : (struct folder){0};
+    for (size_t i = 0; i < unwritten->count; i++) {
+        const struct journal_item *item = &unwritten->items[i];
+        if (!journal_find(&folder.journal, item->entry.kind, item->entry.pid) ||
+            item->entry.kind != JOURNAL_COMMAND)
+            journal_add(&folder.journal, item->entry, item->text);
+    }
+    bool found = analyse_contents(analysis, &folder);
+    folder_free(&folder);
+    return found;
+}
+
 bool analyse_folder(struct analysis *analysis, const char *path) {
     struct folder folder = folder_read(path);
     bool found = analyse_contents(analysis, &folder);

@@ -6,6 +6,7 @@
 #include "cli/findings/document.h"
 #include "cli/findings/subject.h"
 
+struct journal;
 struct options;
 
 struct analysis {
@@ -28,6 +29,8 @@ struct subject analysis_add_process(struct analysis *analysis, const struct ledg
 void analyse_ledger(struct analysis *analysis, const char *path, const struct folder *folder);
 /* The folder and its `run-*` subfolders. Returns whether they hold anything of handlesan's. */
 bool analyse_folder(struct analysis *analysis, const char *path);
+/* One run's folder, which may be NULL, with entries that its journal lacks. Returns the same. */
+bool analyse_run(struct analysis *analysis, const char *path, const struct journal *unwritten);
 
 /* Quotes source lines in the findings. It follows the ledgers and precedes saved reports. */
 void analysis_add_sources(struct analysis *analysis);

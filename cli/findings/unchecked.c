@@ -123,6 +123,9 @@ static void review_gap(struct review *review, const struct journal_item *item) {
     if (item->entry.kind == JOURNAL_LOST)
         reason = xasprintf("it called a runtime, but could not make its ledger%s%s",
                            error ? ": " : "", error ? strerror(error) : "");
+    else if (item->entry.kind == JOURNAL_NO_FOLDER)
+        reason = xasprintf("it ran unchecked, since no folder for ledgers could be made: %s",
+                           strerror(error));
     else if (item->entry.kind == JOURNAL_CHANGED_USER)
         reason =
             xasprintf("it became user %u, who cannot make a ledger for what it runs from then on",
@@ -131,9 +134,10 @@ static void review_gap(struct review *review, const struct journal_item *item) {
         reason = xasprintf("it ran a shell command with handlesan's variables removed from the "
                            "environment: %s",
                            item->text);
+    bool incomplete = item->entry.kind == JOURNAL_LOST || item->entry.kind == JOURNAL_NO_FOLDER;
     if (reason)
         note(review, item->entry.pid,
-             (struct untracked){.reason = reason, .incomplete = item->entry.kind == JOURNAL_LOST});
+             (struct untracked){.reason = reason, .incomplete = incomplete});
     free(reason);
 }
 

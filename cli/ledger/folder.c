@@ -3,6 +3,7 @@
 #include "cli/fail.h"
 #include "cli/ledger/ledger.h"
 #include "common/option_text.h"
+#include "common/planted.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -11,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* Takes `item`, which may be NULL for nothing. */
 static void strings_add(struct strings *list, char *item) {
@@ -45,10 +47,24 @@ static bool is_lost_mark(const char *name, unsigned long *pid) {
            slice_to_number(slice_of(name + prefix), INT_MAX, pid);
 }
 
-static void add_entry(struct folder *folder, const char *name, const char *path) {
+static bool would_be_read(const char *name) {
+    return fnmatch("*" LEDGER_SUFFIX, name, 0) == 0 || strcmp(name, JOURNAL_FILE_NAME) == 0 ||
+           is_lost_mark(name, &(unsigned long){0}) || fnmatch("run-*", name, 0) == 0;
+}
+
+static void add_entry(struct folder *folder, const struct stat *parent, const char *name,
+                      const char *path) {
     unsigned long pid = 0;
     struct stat status;
-    if (fnmatch("*" LEDGER_SUFFIX, name, 0) == 0) {
+    if (would_be_read(name) && lstat(path, &status) == 0 &&
+        entry_is_planted(parent, &status, geteuid())) {
+        strings_add(&folder->problems,
+                    xasprintf("%s is another user's, in a folder that everyone can write; it is "
+                              "read only if it is named",
+                              path));
+    } else if (fnmatch("*" LEDGER_SUFFIX DRAFT_SUFFIX, name, 0) == 0) {
+        /* Its process has yet to track anything, or was killed before it could. */
+    } else if (fnmatch("*" LEDGER_SUFFIX, name, 0) == 0) {
         add_ledger(folder, path);
     } else if (strcmp(name, JOURNAL_FILE_NAME) == 0) {
         strings_add(&folder->problems, journal_read(path, &folder->journal));
@@ -72,7 +88,8 @@ static int by_age(const void *left, const void *right) {
 struct folder folder_read(const char *path) {
     struct folder folder = {0};
     struct dirent **entries = NULL;
-    int count = scandir(path, &entries, NULL, alphasort);
+    struct stat status;
+    int count = stat(path, &status) == 0 ? scandir(path, &entries, NULL, alphasort) : -1;
     if (count < 0) {
         strings_add(&folder.problems,
                     xasprintf("cannot read the ledger folder %s: %s", path, strerror(errno)));
@@ -81,7 +98,7 @@ struct folder folder_read(const char *path) {
     folder.ledgers = xcalloc((size_t)count + 1, sizeof *folder.ledgers);
     for (int i = 0; i < count; i++) {
         char *entry_path = xasprintf("%s/%s", path, entries[i]->d_name);
-        add_entry(&folder, entries[i]->d_name, entry_path);
+        add_entry(&folder, &status, entries[i]->d_name, entry_path);
         free(entry_path);
         free(entries[i]);
     }

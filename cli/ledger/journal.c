@@ -23,20 +23,52 @@ void journal_add(struct journal *journal, struct journal_entry entry, const char
     journal->items[journal->count++] = (struct journal_item){entry, copy};
 }
 
+/* False if there is no room for one at `at`, or it makes no sense. */
+static bool read_entry(const char *bytes, size_t size, size_t at, struct journal_entry *entry) {
+    if (at > size || size - at < sizeof *entry)
+        return false;
+    memcpy(entry, bytes + at, sizeof *entry);
+    return entry->kind >= JOURNAL_COMMAND && entry->kind <= JOURNAL_LOST && entry->pid > 0 &&
+           entry->length <= MAX_ENTRY_TEXT;
+}
+
+/* SIGKILL or a full disk can end a write where a block of the file ends, and other processes then
+ * append from there. Returns that place, or 0. A header has NULs in it, and a path has none. */
+static size_t find_tear(const char *bytes, size_t size, size_t at) {
+    enum { SMALLEST_BLOCK = 512 };
+    struct journal_entry entry, next;
+    bool is_sound = read_entry(bytes, size, at, &entry);
+    size_t text = at + sizeof entry, end = text + (is_sound ? entry.length : 0);
+    if (is_sound && end <= size &&
+        (entry.kind == JOURNAL_COMMAND || !memchr(bytes + text, '\0', entry.length)) &&
+        (size - end < sizeof next || read_entry(bytes, size, end, &next)))
+        return 0;
+    for (size_t tear = at - at % SMALLEST_BLOCK + SMALLEST_BLOCK; tear < end && tear < size;
+         tear += SMALLEST_BLOCK) {
+        if (read_entry(bytes, size, tear, &next))
+            return tear;
+    }
+    return 0;
+}
+
 static char *parse(const char *path, const char *bytes, size_t size, struct journal *journal) {
     struct journal_entry entry;
     size_t at = 0;
     while (size - at >= sizeof entry) {
-        memcpy(&entry, bytes + at, sizeof entry);
-        if (entry.kind < JOURNAL_COMMAND || entry.kind > JOURNAL_LOST || entry.pid <= 0 ||
-            entry.length > MAX_ENTRY_TEXT)
+        size_t tear = find_tear(bytes, size, at);
+        if (tear) {
+            journal->cut_short = true;
+            at = tear;
+            continue;
+        }
+        if (!read_entry(bytes, size, at, &entry))
             return xasprintf("the journal %s is damaged at byte %zu", path, at);
         if (entry.length > size - at - sizeof entry)
             break;
         journal_add(journal, entry, bytes + at + sizeof entry);
         at += sizeof entry + entry.length;
     }
-    journal->cut_short = at < size;
+    journal->cut_short |= at < size;
     return NULL;
 }
 

@@ -15,7 +15,7 @@ struct journal_item {
 struct journal {
     struct journal_item *items; /* oldest first */
     size_t count, capacity;
-    bool cut_short; /* its last entry is not whole, as after a full disk */
+    bool cut_short; /* an entry is not whole, as after a full disk or a kill */
 };
 
 /* Adds the file's entries. Returns NULL, or a message that the caller frees; the entries from

@@ -1,6 +1,7 @@
 #include "cli/report/output.h"
 
 #include "cli/fail.h"
+#include "cli/paths.h"
 #include "common/file_pattern.h"
 
 #include <errno.h>
@@ -133,6 +134,8 @@ static int overwrite_file(const char *path, const char *text) {
 }
 
 int output_to_path(const char *path, const char *text) {
+    if (path_is_anothers(path))
+        return EACCES;
     if (output_is_stream(path))
         return write_stream(path, text);
     char *file = follow_links(path);

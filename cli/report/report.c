@@ -50,9 +50,14 @@ static int conclude(struct analysis *analysis, const struct edition *edition) {
 }
 
 int report_run(const struct options *options, const char *folder, pid_t command) {
+    return report_hampered_run(options, folder, command, &(struct journal){0});
+}
+
+int report_hampered_run(const struct options *options, const char *folder, pid_t command,
+                        const struct journal *unwritten) {
     struct analysis analysis = analysis_new(options);
     analysis.is_own_run = true;
-    if (!analyse_folder(&analysis, folder)) {
+    if (!analyse_run(&analysis, folder, unwritten) && folder) {
         char *problem = xasprintf("the run's journal is gone from %s", folder);
         document_add_unreadable(&analysis.document, problem);
         free(problem);
@@ -210,6 +215,18 @@ int report_verdict_exit(const struct options *options, const char *ledger) {
     int status = is_bystander(&verdict.ledger) ? conclude_bystander(&verdict)
                                                : conclude(&verdict.analysis, &verdict.edition);
     verdict_close(&verdict);
+    return status;
+}
+
+int report_verdict_lost(const struct options *options, pid_t pid, int error, bool is_descendant) {
+    struct journal journal = {0};
+    journal_add(&journal, (struct journal_entry){JOURNAL_LOST, pid, error, 0}, "");
+    struct analysis analysis = analysis_new(options);
+    analyse_run(&analysis, NULL, &journal);
+    struct path_values paths = {.pid = pid, .rank = -1, .descendant = is_descendant};
+    int status = conclude(&analysis, &(struct edition){.paths = paths});
+    analysis_free(&analysis);
+    journal_free(&journal);
     return status;
 }
 

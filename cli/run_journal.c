@@ -1,0 +1,98 @@
+#include "cli/run_journal.h"
+
+#include "cli/fail.h"
+#include "common/path_pattern.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+enum { RESERVED_BYTES = 64 * 1024 };
+
+/* Whether so much can be appended whole. Part of an entry would spoil those that follow it. */
+static bool make_room(int file, size_t size) {
+    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_FSIZE, &limit);
+    off_t end = lseek(file, 0, SEEK_END);
+    return (rlim_t)end + size <= limit.rlim_cur &&
+           (fallocate(file, FALLOC_FL_KEEP_SIZE, end, (off_t)size) == 0 ||
+            (errno != ENOSPC && errno != EDQUOT));
+}
+
+int run_journal_create(struct run_journal *journal, const char *folder) {
+    char *path = xasprintf("%s/" JOURNAL_FILE_NAME, folder);
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (file < 0) {
+        int error = errno;
+        free(path);
+        return error;
+    }
+    fchmod(file, S_IRUSR | S_IWUSR);
+    make_room(file, RESERVED_BYTES);
+    close(file);
+    journal->path = path;
+    return 0;
+}
+
+void run_journal_free(struct run_journal *journal) {
+    free(journal->path);
+    journal_free(&journal->unwritten);
+}
+
+static bool append(const struct run_journal *journal, struct journal_entry entry, char *text) {
+    int flags = O_WRONLY | O_APPEND | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
+    int file = journal->path ? open(journal->path, flags) : -1;
+    if (file < 0)
+        return false;
+    struct iovec parts[] = {{&entry, sizeof entry}, {text, entry.length}};
+    size_t size = sizeof entry + entry.length;
+    struct stat status;
+    bool written = fstat(file, &status) == 0 && status.st_uid == geteuid() &&
+                   make_room(file, size) &&
+                   writev(file, parts, sizeof parts / sizeof *parts) == (ssize_t)size;
+    close(file);
+    return written;
+}
+
+void run_journal_keep_start(struct run_journal *journal, pid_t program, const char *file,
+                            char *const *arguments) {
+    struct journal_entry command = {.kind = JOURNAL_COMMAND,
+                                    .pid = program,
+                                    .value = (int32_t)((uint32_t)rank_in(environ) + 1)};
+    for (char *const *argument = arguments; *argument; argument++)
+        command.length += strlen(*argument) + 1;
+    char *text = xmalloc(command.length), *end = text;
+    for (char *const *argument = arguments; *argument; argument++)
+        end = mempcpy(end, *argument, strlen(*argument) + 1);
+    journal_add(&journal->unwritten, command, text);
+    free(text);
+
+    char *path = realpath(file, NULL);
+    if (path) {
+        struct journal_entry executed = {JOURNAL_EXECUTED, program, .length = strlen(path)};
+        journal_add(&journal->unwritten, executed, path);
+    }
+    free(path);
+}
+
+bool run_journal_write_start(const struct run_journal *journal, const char *file,
+                             char *const *arguments) {
+    struct run_journal start = {0};
+    run_journal_keep_start(&start, getpid(), file, arguments);
+    bool written = true;
+    for (size_t i = 0; written && i < start.unwritten.count; i++)
+        written = append(journal, start.unwritten.items[i].entry, start.unwritten.items[i].text);
+    run_journal_free(&start);
+    return written;
+}
+
+void run_journal_add(struct run_journal *journal, enum journal_kind kind, pid_t pid, int value) {
+    struct journal_entry entry = {.kind = kind, .pid = pid, .value = value};
+    if (!append(journal, entry, NULL))
+        journal_add(&journal->unwritten, entry, "");
+}

@@ -1,0 +1,17 @@
+/* Files and folders that are this user's alone, whatever the umask and whoever shares the folder
+ * above them. Safe in a signal handler and after vfork. */
+#ifndef HANDLESAN_PRIVATE_H
+#define HANDLESAN_PRIVATE_H
+
+#include <stdbool.h>
+
+/* See common/planted.h. */
+bool hs_is_planted(char *path);
+/* Whether this is a folder, and not a link, that belongs to this user or to root. */
+bool hs_is_own_folder(const char *path);
+
+/* These two refuse a name that exists. They return 0 or a descriptor, or minus the error. */
+int hs_make_private_folder(const char *path);
+int hs_make_private_file(const char *path);
+
+#endif
