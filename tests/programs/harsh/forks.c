@@ -1,0 +1,69 @@
+/* Forks at bad moments. */
+#include "tests/programs/harsh/work.h"
+
+static void use_runtime(void) {
+    one_round(fresh(), fresh());
+}
+
+static void fork_a_user(void) {
+    pid_t child = fork();
+    if (child == 0) {
+        set_deadline();
+        use_runtime();
+        exit(0);
+    }
+    expect_success(child);
+}
+
+static void among_busy_threads(void) {
+    set_deadline();
+    pthread_t threads[] = {start_thread(work_until_over), start_thread(work_until_over)};
+    for (long left = number_argument(0); left > 0; left--)
+        fork_a_user();
+    is_over = true;
+    for (size_t i = 0; i < sizeof threads / sizeof *threads; i++)
+        pthread_join(threads[i], NULL);
+}
+
+static pid_t forked;
+
+static void fork_here(void) {
+    forked = fork();
+}
+
+/* Both processes return from the call that was in progress. */
+static void inside_a_hook(void) {
+    toyDestroyAfter(toyCreate(fresh()), fork_here);
+    use_runtime();
+    if (forked)
+        expect_success(forked);
+}
+
+static void before(void) {
+    toyRelease(toyCreate(fresh()), TOY_DONE);
+}
+
+static void in_parent(void) {
+    toyRelease(toyCreate(fresh()), TOY_DONE);
+}
+
+static void in_child(void) {
+    set_deadline();
+    toyRelease(toyCreate(fresh()), TOY_DONE);
+}
+
+/* This runs before any library has started, so these handlers run inside the shim's own. */
+static void register_early(int argc, char **argv) {
+    if (argc > 1 && strcmp(argv[1], "with_handlers") == 0)
+        pthread_atfork(before, in_parent, in_child);
+}
+__attribute__((used,
+               section(".preinit_array"))) static void (*const early)(int,
+                                                                      char **) = register_early;
+
+static void with_handlers(void) {
+    set_deadline();
+    fork_a_user();
+}
+
+MAIN(CASE(among_busy_threads), CASE(inside_a_hook), CASE(with_handlers))
