@@ -26,9 +26,11 @@ enum heap_call {
 
 enum { HEAP_SLOT_BITS = 18, HEAP_SLOTS = 1 << HEAP_SLOT_BITS, HEAP_MARK_WORDS = HEAP_SLOTS / 64 };
 
-/* Neighbours get neighbouring slots, so that the marks are as warm in the cache as the heap is. */
+/* Every free reads a mark, and a cache miss there is most of what it costs. So neighbours get the
+ * same or the next slot, and one cache line of marks serves 64 KiB of heap. */
 static inline size_t heap_slot(uintptr_t address) {
-    return ((address >> 4) + (address >> (4 + HEAP_SLOT_BITS))) & (HEAP_SLOTS - 1);
+    enum { SPAN_BITS = 7 };
+    return ((address >> SPAN_BITS) + (address >> (SPAN_BITS + HEAP_SLOT_BITS))) & (HEAP_SLOTS - 1);
 }
 
 /* The shim's side. These keep errno, and may be called at any time on any thread. */

@@ -121,9 +121,14 @@ static size_t find_gnu(const struct hs_elf *elf, const char *name, const char *v
     for (const char *at = name; *at; at++)
         hash = hash * 33 + (unsigned char)*at;
     uint32_t bucket_count = elf->gnu_hash[0], first = elf->gnu_hash[1];
-    const uint32_t *buckets = elf->gnu_hash + 4 + (size_t)elf->gnu_hash[2] * 2;
+    uint32_t filter_words = elf->gnu_hash[2], shift = elf->gnu_hash[3];
+    const uint64_t *filter = (const uint64_t *)(elf->gnu_hash + 4);
+    uint64_t word = bucket_count ? filter[hash / 64 & (filter_words - 1)] : 0;
+    if (!(word >> hash % 64 & word >> (hash >> shift % 32) % 64 & 1))
+        return 0;
+    const uint32_t *buckets = elf->gnu_hash + 4 + (size_t)filter_words * 2;
     const uint32_t *chain = buckets + bucket_count;
-    for (uint32_t index = bucket_count ? buckets[hash % bucket_count] : 0; index; index++) {
+    for (uint32_t index = buckets[hash % bucket_count]; index; index++) {
         uint32_t link = chain[index - first];
         if ((link | 1) == (hash | 1) && defines(elf, index, name, version))
             return index;
