@@ -4,6 +4,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "cli/fail.h"
+#include "cli/report/report.h"
 #include "tests/unit/fake_ledger.h"
 
 #include <signal.h>
@@ -93,6 +94,19 @@ static void apply(struct draft *draft, struct edit edit) {
     }
 }
 
+/* As the shim asks under bare LD_PRELOAD: about the first misuse, or at the end. */
+static void ask_for_verdict(const struct draft *draft, const char *path, bool is_at_end) {
+    size_t i = 1;
+    while (i + 1 < draft->count && record_of(draft, draft->records[i])->kind != LEDGER_MISUSE)
+        i++;
+    struct options options = options_from("log=/dev/null");
+    if (is_at_end)
+        report_verdict_exit(&options, path);
+    else
+        report_verdict_misuse(&options, path, draft->records[i].start / WORD);
+    options_free(&options);
+}
+
 static void run(struct slice input) {
     if (input.length < HEAD)
         return;
@@ -116,9 +130,11 @@ static void run(struct slice input) {
     fuzz_write(ledger, (struct slice){draft.bytes, LEDGER_SEGMENT});
     struct journal_entry crash = {JOURNAL_ENDED, FAKE_PID, SIGSEGV, 0};
     fuzz_write(journal, (struct slice){(char *)&crash, input.start[1] & 1 ? sizeof crash : 0});
-    /* Twice, at times, so that its findings are merged. */
-    fuzz_publish((char *[]){folder, ledger}, (uint8_t)input.start[1] / 128 + 1,
-                 (uint8_t)input.start[0], "");
+    uint8_t variant = input.start[0], way = (uint8_t)input.start[1] / 32;
+    if (way >= 6)
+        ask_for_verdict(&draft, ledger, way == 7);
+    else /* twice, at times, so that its findings are merged */
+        fuzz_publish((char *[]){folder, ledger}, way == 5 ? 2 : 1, variant, "");
     free(journal);
     free(ledger);
     free(folder);
@@ -127,7 +143,7 @@ static void run(struct slice input) {
 
 static void seed(const char *folder) {
     for (char variant = 0; variant < 20; variant++) {
-        const char input[] = {variant, (char)(variant / 2), variant, variant, variant, variant};
+        const char input[] = {variant, (char)(variant * 13), variant, variant, variant, variant};
         fuzz_add_seed(folder, (struct slice){input, variant < 10 ? HEAD : sizeof input});
     }
 }

@@ -7,6 +7,20 @@
 
 enum { POINTS = 16 };
 
+/* Two frames, so that calls can be told apart by their callers. */
+static ledger_id nested_site(struct fake *fake, const char *call, uint64_t offset) {
+    const struct ledger_frame frames[] = {{offset, fake->program}, {offset / 2, fake->program}};
+    return fake_stack(fake, call, frames, sizeof frames / sizeof *frames);
+}
+
+static void move_into_destructor(struct fake *fake, ledger_id id, enum ledger_destructor kind) {
+    struct ledger_site *site = (struct ledger_site *)((uint64_t *)fake->header + id);
+    site->phase = LEDGER_EXIT;
+    site->destructor = kind;
+    site->library = fake->program;
+    site->destructor_entry = (struct ledger_frame){kind, fake->program};
+}
+
 static void add_handles(struct fake *fake, ledger_id site) {
     struct ledger_handle *context = fake_handle(fake, fake->context, site);
     struct ledger_handle *child = fake_handle(fake, fake->module, site);
@@ -19,7 +33,7 @@ static void add_handles(struct fake *fake, ledger_id site) {
     context->references = context->own_references = 2;
     context->steps = 3;
     for (uint32_t step = 1; step <= context->steps; step++) {
-        ledger_id place = fake_site(fake, step == 2 ? "Release" : "Retain", 20 + step);
+        ledger_id place = nested_site(fake, step == 2 ? "Release" : "Retain", 20 + step);
         struct ledger_tally *tally = ADD(tally, LEDGER_TALLY);
         tally->is_release = step == 2;
         tally->handle = fake_link(fake, context);
@@ -32,6 +46,8 @@ static void add_handles(struct fake *fake, ledger_id site) {
 static void add_misuses(struct fake *fake) {
     const struct ledger_misuse *first =
         fake_misuse(fake, LEDGER_DOUBLE_RELEASE, LEDGER_WAS_RELEASED, 30);
+    move_into_destructor(fake, first->incident.site, LEDGER_FINI_FUNCTION);
+    move_into_destructor(fake, first->incident.ended, LEDGER_STATIC_DESTRUCTOR);
     for (int kind = LEDGER_USE_AFTER_DESTROY; kind <= LEDGER_USE_AFTER_FORK; kind++) {
         struct ledger_misuse *misuse = ADD(misuse, LEDGER_MISUSE);
         *misuse = *first;
@@ -40,6 +56,8 @@ static void add_misuses(struct fake *fake) {
     struct ledger_thread *thread = fake_thread(fake, 1);
     thread->suspicion = first->incident;
     thread->exiting = true;
+    thread->destructor = LEDGER_FINI_FUNCTION;
+    thread->destructor_entry.module = fake->program;
     thread->call_site = first->incident.site;
     thread->call = fake_text(fake, "UseContext");
 }
