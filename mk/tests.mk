@@ -99,7 +99,8 @@ SUPPORT_OBJECTS := $(call test_objects,tests/support)
 # Rows of a table leave out the fields that do not matter to them.
 TEST_FLAGS += -Wno-missing-field-initializers
 
-$(BUILD)/tests/%.o: tests/%.c
+# They hold the build's name, which is a sum of those headers.
+$(BUILD)/tests/%.o: tests/%.c $(wildcard common/*.h)
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) -g $(TEST_FLAGS) -MMD -MP -c -o $@ $<
 

@@ -3,10 +3,12 @@
 #include "tests/programs/core/model.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
+#include <sys/time.h>
 #include <unistd.h>
 
-enum { MAX_ROUNDS = 8 };
+enum { MAX_ROUNDS = 8, MICROSECONDS_PER_TURN = 100 };
 
 struct worker {
     pthread_t thread;
@@ -18,9 +20,30 @@ struct worker {
 
 static pthread_barrier_t begun, finished;
 
+static void give_way(int number) {
+    (void)number;
+    sched_yield(); /* NOLINT(bugprone-signal-handler, cert-sig30-c): a bare system call */
+}
+
+static void mask_interruptions(int how) {
+    sigset_t alarm;
+    sigemptyset(&alarm);
+    sigaddset(&alarm, SIGALRM);
+    pthread_sigmask(how, &alarm, NULL);
+}
+
+/* On a busy machine threads would seldom overlap, so a timer switches them at any instruction. */
+static void begin_interruptions(void) {
+    const struct timeval period = {.tv_usec = MICROSECONDS_PER_TURN};
+    mask_interruptions(SIG_BLOCK);
+    signal(SIGALRM, give_way);
+    setitimer(ITIMER_REAL, &(struct itimerval){period, period}, NULL);
+}
+
 static void *work(void *argument) {
     struct worker worker = *(struct worker *)argument;
     pthread_barrier_wait(&begun);
+    mask_interruptions(SIG_UNBLOCK);
     for (long step = 0; step < worker.steps; step++) {
         if (pick(&worker.random, 3))
             step_in_world(pick(&worker.random, WORLDS));
@@ -28,6 +51,7 @@ static void *work(void *argument) {
             step_in_crowd(worker.index, &worker.random);
     }
     leave_crowd(worker.index);
+    mask_interruptions(SIG_BLOCK);
     pthread_barrier_wait(&finished);
     while (worker.stays) /* NOLINT(bugprone-infinite-loop) */
         pause();
@@ -83,6 +107,7 @@ int main(int argc, char **argv) {
     unsigned seed = (unsigned)strtoul(argv[1], NULL, 10), random = seed * 2654435761U;
     pthread_barrier_init(&begun, NULL, THREADS);
     pthread_barrier_init(&finished, NULL, THREADS + 1);
+    begin_interruptions();
     begin_worlds(seed);
     start();
     int rounds = 1 + pick(&random, MAX_ROUNDS);

@@ -11,11 +11,13 @@ enum place {
     PARENT,    /* released at some point, and held by the anchors until the last one goes */
     FIRST_ANCHOR,
     FIRST_CHILD = FIRST_ANCHOR + THREADS,
-    FIRST_POOLED = FIRST_CHILD + THREADS,
+    FIRST_HELD = FIRST_CHILD + THREADS,
+    FIRST_POOLED = FIRST_HELD + THREADS,
 };
 
 static atomic_bool is_taken[POOL], is_parent_released;
 static __thread int pooled;
+static __thread toy held;
 
 static toy at(int place) {
     return (toy)(uintptr_t)(FIRST_ADDRESS + place * 16);
@@ -53,12 +55,26 @@ static void free_pooled(void) {
     sched_yield();
 }
 
-static void reuse_address(void) {
+static void reuse_address(int thread) {
     while (atomic_exchange(&is_taken[pooled = (pooled + 1) % POOL], true))
         sched_yield();
     toy handle = counted(toyCreate(at(FIRST_POOLED + pooled)));
-    toyUse(handle);
+    toy part = counted(toyCreateInside(at(FIRST_CHILD + thread), handle));
     toyDestroyAfter(handle, free_pooled);
+    toyUse(part);
+    tally("use-after-destroy error", "toy", "toyUse", "ended-with-owner", 1);
+}
+
+static void use_held(void) {
+    toyUse(held);
+}
+
+/* A holder holds until the call that destroys it returns. */
+static void use_during_last_release(int thread) {
+    held = counted(toyCreate(at(FIRST_HELD + thread)));
+    toy holder = counted(toyCreateHolding(at(FIRST_CHILD + thread), held));
+    toyRelease(held, TOY_DONE);
+    toyDestroyAfter(holder, use_held);
 }
 
 void step_in_crowd(int thread, unsigned *random) {
@@ -77,11 +93,13 @@ void step_in_crowd(int thread, unsigned *random) {
         toyRetain(at(PARENT));
         toyUse(at(PARENT));
         toyRelease(at(PARENT), TOY_DONE);
-    } else if (action < 58) {
+    } else if (action < 54) {
         toyUse(at(GONE));
         tally("use-after-destroy error", "toy", "toyUse", "released", 1);
+    } else if (action < 58) {
+        use_during_last_release(thread);
     } else if (action < 63) {
-        reuse_address();
+        reuse_address(thread);
     } else {
         release_parent_once();
     }
