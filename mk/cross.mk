@@ -33,4 +33,5 @@ test-aarch64: ## cross-compile for AArch64, and run the core suite under qemu-us
 	@scripts/install-sysroot.sh '$(AARCH64_ROOT)' arm64 $(AARCH64_LIBRARIES)
 	@$(AARCH64_MAKE) only-programs
 	@TEST_PROGRAM_BUILD='$(abspath $(AARCH64_BUILD))' TEST_EMULATOR='$(AARCH64_RUN)' \
+	    TEST_ENVIRONMENT=TEST_EMULATED=1 \
 	    $(MAKE) --no-print-directory $(PARALLEL) run-tests SUITE=core PRODUCT=

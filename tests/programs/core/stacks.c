@@ -25,7 +25,8 @@ static uint64_t digest_of_callers(void) {
     bool is_past_leaf = false;
     for (int i = 0; i < depth; i++) {
         Dl_info info;
-        CHECK(dladdr(frames[i], &info));
+        if (!dladdr(frames[i], &info)) /* an emulator's signal return is in no file */
+            info = (Dl_info){.dli_fname = ""};
         if (is_past_leaf)
             hash = add_frame(hash, info.dli_fname, (char *)frames[i] - (char *)info.dli_fbase - 1);
         is_past_leaf |= info.dli_sname && strcmp(info.dli_sname, "leaf") == 0;
@@ -168,7 +169,8 @@ static void replaced_library(void) {
     for (int round = 0; round < 6; round++) {
         void *plugin = dlopen(round % 2 ? FOLDER "/step_b.so" : FOLDER "/step_a.so", RTLD_NOW);
         CHECK(plugin && (plugin_step = (step *)dlsym(plugin, "step_through")));
-        CHECK(round < 2 || plugin_step == first);
+        /* qemu-user never maps a library where another was. */
+        CHECK(round < 2 || plugin_step == first || getenv("TEST_EMULATED"));
         first = plugin_step;
         for (int i = 0; i < 10 + round; i++)
             go_on((const uint8_t[]){LEFT, END});
