@@ -13,7 +13,7 @@ from ways import HEAPTRACK, Work, handlesan
 BYTES = Unit(" B", 0)
 ADDED_BYTES = Unit(" B", 0, sign="+")
 ADDED_KIBIBYTES = Unit(" KiB", 0, 1 / 1024, "+")
-# The C library's heap moves by a few pages. This is one byte in 1,500 pairs.
+# The C library's heap moves by a few pages. This is under a byte in 1,000 pairs.
 FLAT_BYTES = 64 * 1024
 
 

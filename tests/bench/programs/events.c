@@ -7,7 +7,7 @@
  *   events live PAIRS LIVE         `loop` while LIVE other events are alive
  *   events replace PAIRS LIVE      each pair replaces a random one of LIVE events
  *   events crowd PAIRS LIVE        `loop` as `ns_empty`, `live`, and `replace` as `ns_replace`
- *   events flat PAIRS LIVE         `replace`, with the memory after a hundredth and at the end */
+ *   events flat PAIRS LIVE         `replace`, with the memory after a tenth and at the end */
 #define CL_TARGET_OPENCL_VERSION 120
 #include "tests/bench/programs/measure.h"
 #include "tests/bench/programs/paths.h"
@@ -152,7 +152,7 @@ static void watch_memory(struct job *job) {
     job->descent.arrive = batch_of_replacements;
     for (size_t done = 1; done <= BATCHES; done++) {
         descend_straight(&job->descent);
-        if (done == BATCHES / 100)
+        if (done == BATCHES / 10)
             print_memory("early");
     }
     print_memory("late");
