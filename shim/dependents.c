@@ -10,7 +10,8 @@ struct entry {
 };
 
 struct hs_dependents {
-    size_t count, capacity;
+    uint32_t count, capacity;
+    struct entry keeper; /* the last that was found to keep it alive, to be asked first */
     struct entry entries[];
 };
 
@@ -32,7 +33,7 @@ static void compact(struct hs_dependents *list) {
         if (!is_gone(list->entries[i]))
             list->entries[kept++] = list->entries[i];
     }
-    list->count = kept;
+    list->count = (uint32_t)kept;
 }
 
 bool hs_may_have_dependents(struct hs_life *life) {
@@ -64,7 +65,7 @@ static struct hs_dependents *make_room(struct hs_life *life) {
     struct hs_dependents *larger = hs_allocate(&hs_shard_of(life)->arena, size_for(capacity));
     if (!larger)
         return NULL;
-    larger->capacity = capacity;
+    larger->capacity = (uint32_t)capacity;
     for (; list && larger->count < list->count; larger->count++)
         larger->entries[larger->count] = list->entries[larger->count];
     hs_drop_dependents(life);
@@ -124,6 +125,14 @@ static struct hs_life_ref keeper_of(struct hs_life_ref ref, struct entry entry) 
     return keeper;
 }
 
+static void remember_keeper(struct hs_life_ref ref, struct entry keeper) {
+    struct hs_life *life = hs_lock_life(ref);
+    if (life && life->extra->dependents)
+        life->extra->dependents->keeper = keeper;
+    if (life)
+        hs_unlock_life(life);
+}
+
 /* Goes from the newest entry down: compaction only moves entries down, so none is missed. */
 static bool is_kept(struct hs_life_ref ref, unsigned depth) { /* NOLINT(misc-no-recursion) */
     size_t cursor = SIZE_MAX;
@@ -131,16 +140,19 @@ static bool is_kept(struct hs_life_ref ref, unsigned depth) { /* NOLINT(misc-no-
         bool is_released = life->record->state == LEDGER_RELEASED;
         bool is_alive =
             hs_is_alive(life) || (depth && life->is_ending) || (is_released && life->extra->holds);
-        size_t count =
-            is_released && hs_may_have_dependents(life) ? life->extra->dependents->count : 0;
-        cursor = cursor < count ? cursor : count;
-        struct entry entry =
-            cursor ? life->extra->dependents->entries[--cursor] : (struct entry){0};
+        const struct hs_dependents *list =
+            is_released && hs_may_have_dependents(life) ? life->extra->dependents : NULL;
+        struct entry entry = list && cursor == SIZE_MAX ? list->keeper : (struct entry){0};
+        cursor = !list ? 0 : cursor < list->count ? cursor : list->count;
+        if (list && cursor && !entry.life)
+            entry = list->entries[--cursor];
         hs_unlock_life(life);
         if (is_alive || !entry.life)
             return is_alive;
-        if (depth < MAX_HOLDING_DEPTH && is_kept(keeper_of(ref, entry), depth + 1))
+        if (depth < MAX_HOLDING_DEPTH && is_kept(keeper_of(ref, entry), depth + 1)) {
+            remember_keeper(ref, entry);
             return true;
+        }
     }
     return false;
 }

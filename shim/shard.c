@@ -65,7 +65,7 @@ static void add_to_bucket(struct hs_shard *shard, struct hs_life *life) {
 
 static void grow_index(struct hs_shard *shard) {
     struct hs_life **old = shard->buckets;
-    size_t old_count = shard->bucket_count;
+    size_t old_count = old ? shard->bucket_count : 0;
     size_t count = old ? 2 * old_count : FIRST_BUCKETS;
     struct hs_life **buckets = hs_allocate(&shard->arena, count * sizeof *buckets);
     if (!buckets)

@@ -10,7 +10,7 @@ struct hs_acquaintance {
     struct hs_handle handle;
     struct hs_life_ref ref;
 };
-enum { HS_ACQUAINTANCE_BITS = 4 };
+enum { HS_ACQUAINTANCE_BITS = 6 };
 
 struct hs_thread {
     struct hs_tracker *tracker; /* whose thread it is, which changes in a forked child */

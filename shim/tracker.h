@@ -36,11 +36,8 @@ struct hs_seen_type {
 
 struct hs_tracker {
     struct hs_shard shards[HS_SHARDS];
-    uint32_t generation; /* differs from every ancestor's */
-    const struct hs_tracker *parent;
-    atomic_bool has_errors; /* a misuse is on record */
 
-    _Alignas(64) struct hs_lock lock; /* for the members from here to `arena` */
+    struct hs_lock lock; /* for the members from here to `arena` */
     struct hs_interned *texts, *misuses;
     _Atomic(const struct hs_seen_type *) types; /* may be read with no lock */
     struct hs_site *sites;
@@ -57,6 +54,10 @@ struct hs_tracker {
     _Atomic(struct hs_heap *) heap; /* made on first need */
     _Atomic(struct hs_site *) recent_sites[HS_RECENT_SITES];
     struct hs_stack_cache stacks; /* added to under `lock` */
+
+    uint32_t generation; /* differs from every ancestor's */
+    const struct hs_tracker *parent;
+    atomic_bool has_errors; /* a misuse is on record */
     struct hs_ledger ledger;
 };
 

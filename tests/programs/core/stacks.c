@@ -46,6 +46,7 @@ FRAME void leaf(void) {
     NOT_A_TAIL_CALL();
 }
 
+/* NOLINTBEGIN(misc-no-recursion): a path is a chain of calls */
 static void go_on(const uint8_t *path);
 
 /* Different callers at the same depth. */
@@ -59,7 +60,6 @@ FRAME static void right(const uint8_t *path) {
     __asm__ volatile("nop; nop");
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion) */
 FRAME static void recursive(const uint8_t *path, int times) {
     if (times)
         recursive(path, times - 1);
@@ -103,7 +103,7 @@ enum {
     STEPS = VARIABLE + 6
 };
 
-FRAME static void go_on(const uint8_t *path) { /* NOLINT(misc-no-recursion) */
+FRAME static void go_on(const uint8_t *path) {
     int kind = *path++;
     if (kind == END && plugin_step)
         plugin_step(leaf);
@@ -121,6 +121,7 @@ FRAME static void go_on(const uint8_t *path) { /* NOLINT(misc-no-recursion) */
         variable(path, (size_t)(kind - VARIABLE) * 32 + 1);
     NOT_A_TAIL_CALL();
 }
+/* NOLINTEND(misc-no-recursion) */
 
 static uint8_t paths[PATHS][LONGEST + 1];
 
