@@ -93,14 +93,26 @@ _Static_assert(HS_COPIES == 4, "one HS_ENTRY for each copy");
 #undef FUNC
 #undef PROC
 
-#define FUNC(type, name, ...) {#name, hs_describe_##name, sizeof #name - 1},
-#define PROC(name, ...) {#name, hs_describe_##name, sizeof #name - 1},
-static const struct hs_function hs_functions[] = {
+#define FUNC(...) +1 /* NOLINT(bugprone-macro-parentheses): a term of a sum */
+#define PROC FUNC
+static struct hs_function hs_functions[0
 #include HS_ROWS
-};
+];
+#undef FUNC
+
+#define FUNC(type, name, ...)                                                                      \
+    next = hs_list_function(next, #name, sizeof #name - 1, hs_describe_##name);
+#undef PROC
+#define PROC(name, ...) next = hs_list_function(next, #name, sizeof #name - 1, hs_describe_##name);
+static void hs_list_functions(void) {
+    struct hs_function *next = hs_functions;
+#include HS_ROWS
+    (void)next;
+}
 #undef FUNC
 #undef PROC
 
 /* The members of a `struct hs_api` that come from its rows. */
 #define HS_FUNCTIONS                                                                               \
-    .functions = hs_functions, .function_count = sizeof hs_functions / sizeof *hs_functions
+    .functions = hs_functions, .function_count = sizeof hs_functions / sizeof *hs_functions,       \
+    .list_functions = hs_list_functions

@@ -84,6 +84,10 @@ struct hs_function {
     size_t name_length;
 };
 
+/* Fills in `*function`, and returns the next. */
+struct hs_function *hs_list_function(struct hs_function *function, const char *name, size_t length,
+                                     void (*describe)(struct hs_row *row));
+
 /* A function that has no row. */
 #define HS_NAME_ONLY(text)                                                                         \
     { .name = (text), .name_length = sizeof(text) - 1 }
@@ -102,8 +106,9 @@ struct hs_api {
     /* Whether the rows are right for this definition; `version` is its symbol's, or "". What does
      * not fit is left untouched, and named as untracked. NULL: everything fits. */
     bool (*fits)(const char *soname, const char *version);
-    const struct hs_function *functions;
+    const struct hs_function *functions; /* blank until hs_rows_of, which precedes any hook */
     size_t function_count;
+    void (*list_functions)(void);
 };
 
 /* The linker gathers the APIs, so the shim needs no list of them. */

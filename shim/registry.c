@@ -19,6 +19,18 @@ const struct hs_api *hs_api_of_library(const char *path) {
     return NULL;
 }
 
+struct hs_function *hs_list_function(struct hs_function *function, const char *name, size_t length,
+                                     void (*describe)(struct hs_row *row)) {
+    *function = (struct hs_function){name, describe, length};
+    return function + 1;
+}
+
+const struct hs_function *hs_rows_of(const struct hs_api *api) {
+    if (api->function_count && !api->functions[api->function_count - 1].name)
+        api->list_functions();
+    return api->functions;
+}
+
 static size_t slot_count(const struct hs_api *api) {
     return 2 * api->function_count + 1;
 }
@@ -64,15 +76,16 @@ static bool is_named(const struct hs_function *function, const char *name, size_
 
 const struct hs_function *hs_function_named(const struct hs_api *api, const char *name) {
     size_t length = strlen(name);
+    const struct hs_function *rows = hs_rows_of(api);
     const uint32_t *index = index_of(api);
     for (size_t slot = first_slot(api, name, length); index && index[slot];
          slot = next_slot(api, slot)) {
-        if (is_named(&api->functions[index[slot] - 1], name, length))
-            return &api->functions[index[slot] - 1];
+        if (is_named(&rows[index[slot] - 1], name, length))
+            return &rows[index[slot] - 1];
     }
     for (size_t i = 0; !index && i < api->function_count; i++) {
-        if (is_named(&api->functions[i], name, length))
-            return &api->functions[i];
+        if (is_named(&rows[i], name, length))
+            return &rows[i];
     }
     return NULL;
 }
@@ -100,7 +113,7 @@ bool handlesan_catalog(size_t index, struct catalog_function *function) {
         const struct hs_api *api = HS_APIS[i];
         if (index < api->function_count) {
             struct hs_row row;
-            api->functions[index].describe(&row);
+            hs_rows_of(api)[index].describe(&row);
             *function = (struct catalog_function){
                 api->name,   &api->traits, api->functions[index].name, row.result, row.parameters,
                 row.effects, row.used};

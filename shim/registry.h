@@ -15,6 +15,10 @@ extern const struct hs_api *const __stop_hs_apis[] __attribute__((visibility("hi
 /* The API that has a library of this name, or NULL. */
 const struct hs_api *hs_api_of_library(const char *path);
 
+/* The API's `functions`, filled in. The first call for an API must not race with another, and comes
+ * under the loader's lock, as the first of its functions is bound. */
+const struct hs_function *hs_rows_of(const struct hs_api *api);
+
 /* The API's row for this name, or NULL. Thread-safe. */
 const struct hs_function *hs_function_named(const struct hs_api *api, const char *name);
 
