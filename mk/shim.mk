@@ -6,8 +6,9 @@ SHIM_OBJECTS := $(SHIM_SOURCES:%=$(BUILD)/pic/%.o)
 
 # -fexceptions: C++ exceptions pass through the wrappers, which must tidy up as they do.
 # -fno-builtin: the shim runs before a sanitizer's own memcpy and strlen are ready.
+# -fdata-sections, with --sort-section: small variables share a page, apart from the large buffers.
 SHIM_FLAGS := -fPIC -fvisibility=hidden -fexceptions -ftls-model=initial-exec -fno-builtin \
-    -fasynchronous-unwind-tables -U_FORTIFY_SOURCE
+    -fasynchronous-unwind-tables -U_FORTIFY_SOURCE -fdata-sections
 # Line tables are enough for the wrappers, and full debug information triples their build time.
 $(BUILD)/pic/hooks/%.o: SHIM_FLAGS += -g1
 
@@ -16,7 +17,7 @@ $(BUILD)/pic/%.o: % $(wildcard common/*.h)
 	$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) $(SHIM_FLAGS) -MMD -MP -c -o $@ $<
 
 SHIM_LINK_FLAGS := -shared -Wl,-z,now,-z,nodelete,-z,defs,-Bsymbolic-functions \
-    -Wl,--version-script=shim/exports.map -pthread -Wl,--no-as-needed -ldl -Wl,--as-needed
+    -Wl,--sort-section=alignment,--version-script=shim/exports.map -pthread -Wl,--no-as-needed -ldl -Wl,--as-needed
 
 $(BUILD)/libhandlesan.so: $(SHIM_OBJECTS) shim/exports.map
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(SHIM_OBJECTS) $(SHIM_LINK_FLAGS)
