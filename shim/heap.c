@@ -42,7 +42,7 @@ void hs_prepare_sampling(const struct hs_module *library) {
     pthread_atfork(before_fork, after_fork, after_fork);
 }
 
-static bool is_in_operator_new(uintptr_t address) {
+static bool find_operator_new(uintptr_t address) {
     static const char *const names[] = {"_Znwm",
                                         "_Znam",
                                         "_ZnwmRKSt9nothrow_t",
@@ -58,6 +58,19 @@ static bool is_in_operator_new(uintptr_t address) {
             return true;
     }
     return false;
+}
+
+/* Each sample asks about two addresses or so, and the same ones come again and again. */
+static bool is_in_operator_new(uintptr_t address) {
+    static _Atomic uint64_t answers[1024]; /* a hash of the question, with the answer in bit 0 */
+    uint64_t key = hs_mix(hs_mix(0, address), hs_unloads) & ~UINT64_C(1);
+    _Atomic uint64_t *slot = &answers[key / 2 % HS_COUNT(answers)];
+    uint64_t known = atomic_load_explicit(slot, memory_order_relaxed);
+    if ((known & ~UINT64_C(1)) != key) {
+        known = key | find_operator_new(address);
+        atomic_store_explicit(slot, known, memory_order_relaxed);
+    }
+    return known & 1;
 }
 
 /* How many of the innermost frames are the allocator's, so that a stack reads the same over any. */
