@@ -14,7 +14,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-enum { NAME_ROOM = 32 };
+enum { NAME_ROOM = 32, BATCH = 16 };
 
 static int open_journal(void) {
     if (!hs_settings.run_folder || !hs_is_own_folder(hs_settings.run_folder))
@@ -26,42 +26,65 @@ static int open_journal(void) {
     return hs_open(path, O_WRONLY | O_APPEND | O_NOFOLLOW | O_NONBLOCK);
 }
 
-static bool append(int fd, struct journal_entry entry, const char *text) {
-    size_t length = slice_of(text).length;
+/* Entries that go out in one write. */
+struct batch {
+    struct journal_entry entries[BATCH];
+    struct iovec parts[2 * BATCH];
+    size_t count, bytes;
+};
+
+static void add(struct batch *batch, struct journal_entry entry, const char *text) {
+    size_t length = slice_of(text).length, at = batch->count++;
     entry.length = length < LEDGER_MAX_TEXT ? (uint32_t)length : LEDGER_MAX_TEXT;
-    entry.pid = entry.pid ? entry.pid : (int32_t)HS_SYS(getpid);
-    struct iovec parts[] = {{&entry, sizeof entry}, {(char *)text, entry.length}};
-    /* Part of an entry would spoil those that follow. Others append too, so stay well short of a
-     * size limit and of the disk's end. */
-    enum { MARGIN = 4 * LEDGER_MAX_TEXT };
-    long end = HS_SYS(lseek, fd, 0, SEEK_END);
-    if (end < 0 || !hs_file_size_allowed((uint64_t)end + MARGIN))
-        return false;
-    long room = HS_SYS(fallocate, fd, FALLOC_FL_KEEP_SIZE, end, MARGIN);
-    return room != -ENOSPC && room != -EDQUOT &&
-           HS_SYS(writev, fd, parts, HS_COUNT(parts)) == (long)(sizeof entry + entry.length);
+    batch->entries[at] = entry;
+    batch->parts[2 * at] = (struct iovec){&batch->entries[at], sizeof entry};
+    batch->parts[2 * at + 1] = (struct iovec){(char *)text, entry.length};
+    batch->bytes += sizeof entry + entry.length;
 }
 
-bool hs_journal(enum journal_kind kind, int pid, int value, const char *text) {
-    int fd = open_journal();
-    if (fd < 0)
+/* Part of an entry would spoil those that follow. Others append too, so stay well short of a size
+ * limit and of the disk's end. */
+static bool has_room(int fd, size_t bytes) {
+    size_t wanted = bytes + 4 * (size_t)LEDGER_MAX_TEXT;
+    long end = HS_SYS(lseek, fd, 0, SEEK_END);
+    if (end < 0 || !hs_file_size_allowed((uint64_t)end + wanted))
         return false;
-    bool written = append(fd, (struct journal_entry){kind, pid, value, 0}, text);
-    HS_SYS(close, fd);
+    long room = HS_SYS(fallocate, fd, FALLOC_FL_KEEP_SIZE, end, wanted);
+    return room != -ENOSPC && room != -EDQUOT;
+}
+
+static bool flush(struct batch *batch) {
+    int fd = batch->count ? open_journal() : -1;
+    bool written = false;
+    if (fd >= 0) {
+        int32_t pid = (int32_t)HS_SYS(getpid);
+        for (size_t i = 0; i < batch->count; i++)
+            batch->entries[i].pid = batch->entries[i].pid ? batch->entries[i].pid : pid;
+        written = has_room(fd, batch->bytes) &&
+                  HS_SYS(writev, fd, batch->parts, 2 * batch->count) == (long)batch->bytes;
+        HS_SYS(close, fd);
+    }
+    batch->count = batch->bytes = 0;
     return written;
 }
 
+bool hs_journal(enum journal_kind kind, int pid, int value, const char *text) {
+    struct batch batch = {0};
+    add(&batch, (struct journal_entry){kind, pid, value, 0}, text);
+    return flush(&batch);
+}
+
 void hs_journal_new_modules(void) {
-    if (hs_settings.is_skipped)
+    if (hs_settings.is_skipped || !hs_settings.run_folder)
         return;
-    int fd = -1;
+    struct batch batch = {0};
     for (const struct hs_module *module = hs_modules; module; module = module->next) {
         if (module->is_new && module->path[0] && module->elf.dynamic != _DYNAMIC &&
-            !module->is_system && (fd >= 0 || (fd = open_journal()) >= 0))
-            append(fd, (struct journal_entry){.kind = JOURNAL_LOADED}, module->path);
+            !module->is_system)
+            add(&batch, (struct journal_entry){.kind = JOURNAL_LOADED}, module->path);
+        if (batch.count == BATCH || !module->next)
+            flush(&batch);
     }
-    if (fd >= 0)
-        HS_SYS(close, fd);
 }
 
 void hs_journal_lost(int error) {
