@@ -50,7 +50,7 @@ $(BUILD)/lint/%.shell: %
 -include $(wildcard $(addsuffix .d,$(filter %.tidy,$(LINT_STAMPS))))
 
 .PHONY: lint run-lint format
-lint: lint-packages $(if $(filter tests/%,$(LINT_FILES)),sycl-toolchains) ## check formatting, clang-tidy, shellcheck and compiler warnings (ONLY=shim/)
+lint: lint-packages $(if $(filter tests/%,$(LINT_FILES)),sycl-toolchains cuda-toolkits) ## check formatting, clang-tidy, shellcheck and compiler warnings (ONLY=shim/)
 	@$(MAKE) --no-print-directory $(PARALLEL) --keep-going --output-sync run-lint
 
 run-lint: $(LINT_STAMPS)

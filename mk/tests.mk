@@ -22,7 +22,8 @@ PROGRAM_FOLDERS := $(filter $(addprefix %/,$(WANTED_FOLDERS)),$(PROGRAM_FOLDERS)
 endif
 # Each folder lists its Debian packages, one a line.
 PROGRAM_PACKAGES = $(sort $(shell sed '/^\#/d' $(wildcard $(PROGRAM_FOLDERS:=/packages)) /dev/null))
-PROGRAM_TOOLCHAINS := $(if $(wildcard $(PROGRAM_FOLDERS:=/needs-sycl)),sycl-toolchains)
+PROGRAM_TOOLCHAINS := $(if $(wildcard $(PROGRAM_FOLDERS:=/needs-sycl)),sycl-toolchains) \
+    $(if $(wildcard $(PROGRAM_FOLDERS:=/needs-cuda)),cuda-toolkits)
 
 # --- The programs that the suites run
 
@@ -37,6 +38,7 @@ PROGRAM_TOOLCHAINS := $(if $(wildcard $(PROGRAM_FOLDERS:=/needs-sycl)),sycl-tool
 #   $(call llvm,14)              LLVM's headers and shared library
 #   $(call llvm_headers,14)      its headers alone
 #   $(call sycl,2025.3.2)        a DPC++ toolchain; mk/sycl.mk has this and its relatives
+#   $(call cudart,13.2)          a CUDA runtime; mk/cuda.mk has this and its relatives
 #   compiler:PATH                that compiler in place of the usual one
 #   $(call wants,FILE,PACKAGE)   if FILE is missing the program is left out, and its tests skip
 #   $(BESIDE)                    -lNAME finds the folder's own libraries, also at run time
@@ -92,7 +94,8 @@ endif
 # --- The Criterion binaries
 
 TEST_FLAGS := -Iinclude -DTEST_SOURCE_ROOT='"$(CURDIR)"' -DTEST_BUILD_NAME='"$(BUILD)"' \
-    -DTEST_BUILD_ROOT='"$(abspath $(BUILD))"' -DTEST_SYCL_CACHE='"$(SYCL_CACHE)"'
+    -DTEST_BUILD_ROOT='"$(abspath $(BUILD))"' -DTEST_SYCL_CACHE='"$(SYCL_CACHE)"' \
+    -DTEST_CUDA_CACHE='"$(CUDA_CACHE)"'
 test_objects = $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_test.c,$(wildcard $(1)/*.c)))
 SUPPORT_OBJECTS := $(call test_objects,tests/support)
 
