@@ -4,6 +4,7 @@
 #include "shim/registry.h"
 #include "shim/settings.h"
 #include "shim/system.h"
+#include "shim/thread.h"
 #include "shim/untracked.h"
 
 #include <string.h>
@@ -12,6 +13,20 @@ struct hs_lock hs_binding_lock;
 static struct hs_arena arena;
 _Atomic(struct hs_runtime *) hs_runtimes;
 static atomic_bool has_bindings;
+
+bool hs_lock_bindings(void) {
+    bool was_updating = hs_thread.is_updating;
+    hs_thread.is_updating = true;
+    atomic_signal_fence(memory_order_seq_cst);
+    hs_lock(&hs_binding_lock);
+    return was_updating;
+}
+
+void hs_unlock_bindings(bool was_updating) {
+    hs_unlock(&hs_binding_lock);
+    if (!was_updating)
+        hs_end_update();
+}
 
 bool hs_has_bindings(void) {
     return has_bindings;
@@ -34,9 +49,9 @@ static struct hs_runtime *runtime_of(const struct hs_api *api, struct hs_module 
 }
 
 struct hs_runtime *hs_runtime_in(const struct hs_api *api, struct hs_module *module) {
-    hs_lock(&hs_binding_lock);
+    bool was_updating = hs_lock_bindings();
     struct hs_runtime *runtime = runtime_of(api, module);
-    hs_unlock(&hs_binding_lock);
+    hs_unlock_bindings(was_updating);
     return runtime;
 }
 
@@ -79,7 +94,7 @@ hs_code hs_bind(const struct hs_api *api, const struct hs_function *function, hs
                 struct hs_module *module) {
     struct hs_row row;
     function->describe(&row);
-    hs_lock(&hs_binding_lock);
+    bool was_updating = hs_lock_bindings();
     struct hs_runtime *runtime = runtime_of(api, module);
     int copy = runtime ? choose_copy(row.bindings, real) : -1;
     if (copy >= 0) {
@@ -96,7 +111,7 @@ hs_code hs_bind(const struct hs_api *api, const struct hs_function *function, hs
     } else if (runtime) {
         runtime->is_partial = true;
     }
-    hs_unlock(&hs_binding_lock);
+    hs_unlock_bindings(was_updating);
     if (copy >= 0)
         return row.entries[copy];
     hs_note_untracked(api, module->path, "too many copies of the runtime are loaded at once");

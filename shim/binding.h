@@ -41,7 +41,10 @@ void hs_open_runtime(const struct hs_api *api, struct hs_module *module);
 /* Whether any function was ever bound. Until then the shim sets nothing up. */
 bool hs_has_bindings(void);
 
-/* For fork. */
+/* Guards what outlives a fork. Outside an update take it with these, which keep a signal handler's
+ * hook from waiting for it. */
 extern struct hs_lock hs_binding_lock;
+bool hs_lock_bindings(void);
+void hs_unlock_bindings(bool was_updating);
 
 #endif

@@ -25,16 +25,16 @@ struct hs_scope {
 static __thread size_t lost_depth;
 
 static void *allocate(size_t size) {
-    hs_lock(&hs_binding_lock);
+    bool was_updating = hs_lock_bindings();
     void *memory = hs_allocate(&arena, size);
-    hs_unlock(&hs_binding_lock);
+    hs_unlock_bindings(was_updating);
     return memory;
 }
 
 static void give_back(void *memory, size_t size) {
-    hs_lock(&hs_binding_lock);
+    bool was_updating = hs_lock_bindings();
     hs_free(&arena, memory, size);
-    hs_unlock(&hs_binding_lock);
+    hs_unlock_bindings(was_updating);
 }
 
 void hs_begin_scope(const char *name) {

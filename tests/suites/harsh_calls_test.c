@@ -47,6 +47,7 @@ INTERRUPTED(between_hooks, false)
 INTERRUPTED(inside_hooks, true)
 INTERRUPTED(inside_fork, false)
 INTERRUPTED(inside_dlclose, true)
+INTERRUPTED(inside_scopes, false)
 INTERRUPTED(exit_inside_hooks, false)
 
 Test(handler, forks_and_goes_on) {

@@ -1,4 +1,5 @@
 /* Hooks called from signal handlers, which a fast timer runs in the middle of everything. */
+#include "handlesan.h"
 #include "tests/programs/harsh/work.h"
 
 #include <dlfcn.h>
@@ -91,6 +92,16 @@ static void inside_dlclose(void) {
     interrupt(load_and_unload, use_runtime_from_new_code, 256);
 }
 
+static void enter_a_scope(void) {
+    handlesan_scope_begin("step");
+    handlesan_scope_end();
+}
+
+static void inside_scopes(void) {
+    use_runtime();
+    interrupt(enter_a_scope, enter_a_scope, 2000);
+}
+
 static void fork_and_return(void) {
     pid_t child = fork();
     is_child = child == 0;
@@ -115,4 +126,4 @@ static void exit_inside_hooks(void) {
 }
 
 MAIN(CASE(between_hooks), CASE(inside_hooks), CASE(inside_fork), CASE(inside_dlclose),
-     CASE(fork_and_go_on), CASE(exit_inside_hooks))
+     CASE(inside_scopes), CASE(fork_and_go_on), CASE(exit_inside_hooks))
