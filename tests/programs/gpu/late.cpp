@@ -1,0 +1,47 @@
+// A global that is constructed before the runtime starts is destroyed after the runtime's own exit
+// handler has run.
+#include "tests/programs/gpu/gpu.h"
+
+namespace {
+
+class Buffer {
+  public:
+    Buffer() noexcept = default;
+    Buffer(const Buffer &) = delete;
+    Buffer &operator=(const Buffer &) = delete;
+    ~Buffer() {
+        if (memory)
+            WRONGLY(GPU(Free)(memory)); /* @late_free */
+    }
+
+    void allocate() {
+        OK(GPU(Malloc)(&memory, 4096)); /* @allocated */
+    }
+
+    void release() {
+        OK(GPU(Free)(memory));
+        memory = nullptr;
+    }
+
+  private:
+    void *memory = nullptr;
+};
+
+Buffer workspace;
+
+void global() {
+    workspace.allocate();
+    if (fixed)
+        workspace.release();
+}
+
+// Constructed after the runtime has started, and so destroyed before it stops.
+void local_static() {
+    OK(GPU(Free)(nullptr));
+    static Buffer scratch;
+    scratch.allocate();
+}
+
+} // namespace
+
+MAIN(CASE(global), CASE(local_static))
