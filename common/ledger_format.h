@@ -295,6 +295,7 @@ enum ledger_cause {
     LEDGER_ENDED_WITH_TAKER,  /* `taken` gave it to an `other_type`, which `ended` ended */
     LEDGER_ENDED_UNDER_TAKER, /* `ended` ended its parent, and `site` ends the owner from `taken` */
     LEDGER_WAS_BORROWED,      /* `created` only lent it */
+    LEDGER_WAS_RESET,         /* `ended` reset its parent, of type `other_type`, which lives on */
 };
 
 enum ledger_severity { LEDGER_NOTE, LEDGER_WARNING, LEDGER_ERROR };

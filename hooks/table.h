@@ -4,6 +4,7 @@
  *   HS_SUCCEEDED(r) whether a call that returned `r` did its work
  *   HS_REFUSED(r)   (optional) whether teardown could explain a failure with `r`. Only that makes
  *                   an error of a call after the library's destructors. Left out, any failure does.
+ *   HS_FAILURE(r)   (optional) the enum hs_failure that `r` stands for
  *   HS_EVERY_ROW    (optional) effects that come before each row's own
  *
  * It defines `hs_functions`, the table for the folder's `struct hs_api`. A row is
@@ -23,7 +24,12 @@
 #ifndef HS_REFUSED
 #define HS_REFUSED(r) true
 #endif
+#ifdef HS_FAILURE
+#define HS_JUDGE(r)                                                                                \
+    (call->failure = HS_FAILURE(r), call->may_be_refused = HS_REFUSED(r), HS_SUCCEEDED(r))
+#else
 #define HS_JUDGE(r) (call->may_be_refused = HS_REFUSED(r), HS_SUCCEEDED(r))
+#endif
 
 #define HS_USE_ARGUMENT(type, n)                                                                   \
     if (HS_IS_HANDLE(a##n))                                                                        \

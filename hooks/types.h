@@ -1,7 +1,8 @@
 /* Declares an API's handle types. Include it once, after defining:
  *
  *   HS_API       the name of the folder's `const struct hs_api`
- *   HS_TYPES(X)  X(C type, flags) for each handle type; no two may be the same C type
+ *   HS_TYPES(X)  X(C type, flags) for each handle type; no two may be the same C type. Other
+ * members of its `struct hs_type` may follow.
  *
  * It defines a `struct hs_type` called type_<C type> for each. A type that C cannot tell from
  * others, such as memory, is a `struct hs_type` that the folder defines and rows name with AS. */
@@ -11,16 +12,16 @@
 
 extern const struct hs_api HS_API;
 
-#define HS_DEFINE_TYPE(type, type_flags)                                                           \
+#define HS_DEFINE_TYPE(type, type_flags, ...)                                                      \
     __attribute__((unused)) static struct hs_type type_##type = {                                  \
-        .name = #type, .flags = (type_flags), .api = &HS_API};
+        .name = #type, .flags = (type_flags), .api = &HS_API, __VA_ARGS__};
 HS_TYPES(HS_DEFINE_TYPE)
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): a type name cannot be put in parentheses */
-#define HS_TYPE_CASE(type, flags)                                                                  \
+#define HS_TYPE_CASE(type, ...)                                                                    \
     type:                                                                                          \
     &type_##type,
-#define HS_HANDLE_CASE(type, flags)                                                                \
+#define HS_HANDLE_CASE(type, ...)                                                                  \
     type:                                                                                          \
     1U,
 /* NOLINTEND(bugprone-macro-parentheses) */

@@ -32,6 +32,9 @@ enum hs_type_flag {
     HS_LOST_IN_FORK = 1 << 6,
     /* Runtimes above this API are known to keep handles of this type in caches of their own. */
     HS_CACHED = 1 << 7,
+    /* The runtime can make these where no hook sees, and rejects one that is not alive. Only that
+     * rejection (HS_BAD_HANDLE), or a crash, proves a misuse. */
+    HS_VALIDATED = 1 << 8,
     /* The runtime does its work in one of these, so heap memory that it allocates while one lives,
      * and keeps afterwards, is that handle's residue. */
     HS_WORKSPACE = 1 << 12,
@@ -106,6 +109,11 @@ struct hs_api {
     /* Whether the rows are right for this definition; `version` is its symbol's, or "". What does
      * not fit is left untouched, and named as untracked. NULL: everything fits. */
     bool (*fits)(const char *soname, const char *version);
+    /* For a name whose signature depends on the release: the name of the row for this definition,
+     * or NULL if the release is unknown. Left out, each name has one row. */
+    const char *(*row_for)(const char *name, const char *soname, const char *version);
+    /* Its libraries use its public functions for handles of their own. */
+    bool is_own_client;
     const struct hs_function *functions; /* blank until hs_rows_of, which precedes any hook */
     size_t function_count;
     void (*list_functions)(void);

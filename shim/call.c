@@ -1,6 +1,7 @@
 /* The frame around each hooked call. */
 #include "shim/binding.h"
 #include "shim/ending.h"
+#include "shim/failure.h"
 #include "shim/history.h"
 #include "shim/late.h"
 #include "shim/publish.h"
@@ -36,6 +37,8 @@ static inline void begin_alone(struct hs_call *call, struct hs_tracker *tracker,
     call->outer_name = 0;
     call->is_internal = call->is_alias = call->is_late = call->may_be_refused = false;
     call->is_winding_down = call->has_suspicion = call->awaits_outcome = call->is_stopping = false;
+    call->is_muted = false;
+    call->failure = HS_JUST_FAILED;
     call->pending_count = 0;
     call->first_below = hs_thread.below_count;
 }
@@ -50,7 +53,8 @@ static inline void begin(struct hs_call *call, struct hs_tracker *tracker,
     call->outer = hs_thread.inside;
     call->outer_name = hs_thread.record->call;
     call->is_internal = is_below;
-    call->is_late = is_late(binding);
+    call->is_muted = call->outer.is_front && outer->runtime->api == binding->runtime->api;
+    call->is_late = is_late(binding) && !call->is_muted;
     hs_thread.inside = (struct hs_inside){.binding = binding,
                                           .frame = (uintptr_t)call,
                                           .top_site = is_below ? call->outer.top_site : NULL,
@@ -107,8 +111,11 @@ static bool is_tracked(const struct hs_call *call) {
 }
 
 __attribute__((noinline)) static bool see_to_outcome(struct hs_call *call, bool succeeded) {
-    if (call->pending_count)
+    bool was_releasing = call->pending_count;
+    if (was_releasing)
         hs_settle_releases(call, succeeded);
+    if (call->failure && !succeeded)
+        hs_judge_failure(call, was_releasing);
     if (call->is_stopping && succeeded)
         hs_finish_stop(call);
     if (call->awaits_outcome)
@@ -119,7 +126,7 @@ __attribute__((noinline)) static bool see_to_outcome(struct hs_call *call, bool 
 bool hs_returned(struct hs_call *call, bool succeeded) {
     if (!is_tracked(call))
         return false;
-    if (call->is_stopping || call->awaits_outcome)
+    if (call->is_stopping || call->awaits_outcome || call->failure)
         return see_to_outcome(call, succeeded);
     if (call->pending_count)
         hs_settle_releases(call, succeeded);

@@ -31,6 +31,15 @@ struct hs_inside {
     struct hs_binding *alias; /* whose name the lower layer's counting goes by */
     struct hs_site *top_site; /* of the program's own call, if that has been needed */
     bool is_internal, is_callback, has_misused;
+    bool is_front; /* see hs_act_as_front */
+};
+
+/* What a failure says, beyond that the call did nothing. */
+enum hs_failure {
+    HS_JUST_FAILED,
+    HS_BAD_HANDLE, /* proves a misuse that the call was suspected of */
+    HS_UNLOADING,  /* the call came too late: a warning, and its handle is no leak as well */
+    HS_BROKEN,     /* nothing works any more, so what it tried to release is no leak */
 };
 
 enum { HS_MAX_PENDING = 3 };
@@ -55,6 +64,8 @@ struct hs_call {
     bool has_suspicion;
     bool awaits_outcome; /* it is late, but only a failure would make that an error */
     bool is_stopping;
+    bool is_muted;   /* a runtime makes it, and its handles are not looked at */
+    uint8_t failure; /* set by the wrapper: enum hs_failure */
     uint8_t pending_count;
     uint8_t leftovers;    /* enum hs_leftovers */
     uint32_t first_below; /* where the thread's log of lower handles stood when it began */
@@ -99,6 +110,9 @@ void hs_transfer(struct hs_call *call, struct hs_handle handle, struct hs_handle
 /* The handle's owner has given it back to the program. */
 void hs_reclaim(struct hs_call *call, struct hs_handle handle);
 
+/* Ends what DIES_WITH `parent`, which itself lives on. */
+void hs_reset(struct hs_call *call, struct hs_handle parent);
+
 /* The parent that the handle was made in, or no handle. */
 struct hs_handle hs_parent_of(struct hs_call *call, struct hs_handle handle);
 
@@ -116,6 +130,17 @@ void hs_wrap_native(struct hs_call *call, struct hs_handle handle, uint64_t nati
  * with one count between them. If that API is tracked it does the counting, under this call's
  * name, and what this call creates is reported as this API's type. */
 void hs_alias(struct hs_call *call, const char *lower);
+
+/* --- An API with two interfaces to the same handles, of which the front one calls the other. */
+
+/* Before every other effect: this call is recorded, and the calls of its own API that it makes are
+ * muted. */
+void hs_act_as_front(struct hs_call *call);
+/* The module that makes this call has the front interface linked into it. */
+void hs_note_front_in_caller(struct hs_call *call);
+/* Before every other effect: mutes the call if a runtime makes it, or with `or_front_in_caller`, a
+ * module that has the front interface linked in. */
+void hs_mute_if_runtimes(struct hs_call *call, bool or_front_in_caller);
 
 /* --- The runtime itself. Once it has stopped, a call on it, or on a handle from before, is a
  * use-after-teardown. `count` is an HS_COUNTED type named "runtime" if starts and stops must pair
@@ -140,6 +165,14 @@ void hs_allow_stopped(struct hs_call *call);
 /* What to hand out in place of `real`, which is the function `name` of this call's API: a wrapper,
  * or `real` if there is no such row. */
 hs_code hs_wrap_function(struct hs_call *call, const char *name, hs_code real);
+
+/* A function of this call's API as a loaded library defines it, for a hook to ask a question with.
+ * NULL if there is none. `*memo` saves the search, and starts as zero. */
+struct hs_memo {
+    _Atomic(const struct hs_runtime *) runtime;
+    _Atomic uintptr_t offset;
+};
+hs_code hs_real_function(const struct hs_call *call, const char *name, struct hs_memo *memo);
 
 /* The file of the module that defines the function being called. */
 const char *hs_callee_path(const struct hs_call *call);

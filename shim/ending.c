@@ -88,6 +88,39 @@ static void conclude(struct hs_tracker *tracker, struct hs_life *life, ledger_id
     }
 }
 
+static void reset(struct hs_call *call, struct hs_life_ref ref) {
+    struct hs_life *life = hs_lock_life(ref);
+    if (!life)
+        return;
+    ledger_id type = life->record->type;
+    bool was_ending = atomic_exchange(&life->is_ending, true); /* keeps its list in order */
+    hs_unlock_life(life);
+    size_t cursor = 0;
+    for (struct hs_life *dependent; (dependent = hs_lock_next_dependent(ref, &cursor));) {
+        if (take_along(dependent, ref, call->site->id, type, false)) {
+            dependent->cause = LEDGER_WAS_RESET;
+            conclude(call->tracker, dependent, type);
+        } else {
+            hs_unlock_life(dependent);
+        }
+    }
+    if (!was_ending && (life = hs_lock_life(ref))) {
+        HS_STORE(life->is_ending, false);
+        hs_unlock_life(life);
+    }
+}
+
+void hs_reset(struct hs_call *call, struct hs_handle parent) {
+    if (!hs_begin_update())
+        return;
+    /* What a runtime's own clean-up finds alive was leaked. */
+    const struct hs_site *site = hs_site_of(call);
+    if (site &&
+        !(call->is_internal && (site->phase == LEDGER_EXIT || site->phase == LEDGER_DLCLOSE)))
+        reset(call, hs_ref_of(call->tracker, parent));
+    hs_end_update();
+}
+
 void hs_tear_down(struct hs_tracker *tracker, struct hs_life *life, ledger_id site,
                   enum ledger_teardown how) {
     HS_SET_EXTRA(life, other_type, 0);
@@ -190,6 +223,11 @@ static void end(struct hs_call *call, struct hs_handle handle, enum hs_way way) 
         if (hs_has_proof_for(call, handle)) {
             hs_unlock(&shard->lock);
             hs_report_misuse(call, doubt, 0);
+            return;
+        }
+        if (handle.type->flags & HS_VALIDATED) {
+            hs_unlock(&shard->lock);
+            hs_suspect_misuse(call, doubt);
             return;
         }
         /* Take it that this is a new object, or one that was given back unseen. */

@@ -1,4 +1,4 @@
-/* How lives end: hs_release, hs_destroy and hs_consume, and what follows for dependents. */
+/* How lives end: hs_release, hs_destroy, hs_consume and hs_reset, and what follows from it. */
 #ifndef HANDLESAN_ENDING_H
 #define HANDLESAN_ENDING_H
 

@@ -20,6 +20,28 @@ hs_code hs_wrap_function(struct hs_call *call, const char *name, hs_code real) {
     return hs_bind(runtime->api, function, real, runtime->module);
 }
 
+hs_code hs_real_function(const struct hs_call *call, const char *name, struct hs_memo *memo) {
+    const struct hs_runtime *runtime = memo->runtime;
+    uintptr_t start = runtime ? runtime->loaded_at : 0;
+    if (start)
+        return (hs_code)(start + memo->offset);
+    for (runtime = hs_runtimes; runtime; runtime = runtime->next) {
+        const struct hs_module *module = runtime->module;
+        if (runtime->api != call->binding->runtime->api || !module || !(start = runtime->loaded_at))
+            continue;
+        const Elf64_Sym *symbol = hs_elf_find(&module->elf, name, NULL);
+        if (!symbol || ELF64_ST_TYPE(symbol->st_info) != STT_FUNC || module->api != runtime->api)
+            continue;
+        uintptr_t address = module->elf.base + symbol->st_value;
+        /* One thread fills the memo, once, so that its two halves agree. */
+        uintptr_t none = 0;
+        if (atomic_compare_exchange_strong(&memo->offset, &none, address - start))
+            memo->runtime = runtime;
+        return (hs_code)address;
+    }
+    return NULL;
+}
+
 const char *hs_callee_path(const struct hs_call *call) {
     return call->binding->runtime->module->path;
 }

@@ -69,6 +69,27 @@ void hs_check_late(struct hs_call *call) {
     }
 }
 
+/* A handle gets one warning, however many calls are turned away with it. */
+void hs_report_unloading(struct hs_call *call) {
+    call->awaits_outcome = false;
+    if (!call->subject.type || hs_thread.inside.has_misused || !hs_site_of(call))
+        return;
+    struct hs_life *life = hs_lock_life(hs_ref_of(call->tracker, call->subject));
+    if (!life)
+        return;
+    bool is_settled = !(life->record->flags & LEDGER_HANDLE_BORN_HERE) ||
+                      (life->record->flags & LEDGER_HANDLE_IGNORED);
+    uint64_t bytes = life->record->bytes;
+    hs_unlock_life(life);
+    if (is_settled)
+        return;
+    struct hs_doubt misuse = describe(call, LEDGER_FINALISED, call->binding->runtime->winding_at);
+    misuse.incident.has_failed = true;
+    misuse.incident.severity = call->is_internal ? LEDGER_NOTE : LEDGER_WARNING;
+    hs_ignore_address(call->tracker, call->subject.value);
+    hs_report_misuse(call, misuse, bytes);
+}
+
 void hs_judge_late_call(struct hs_call *call, bool succeeded) {
     if (hs_begin_update()) {
         struct hs_doubt misuse = describe_winding(call);

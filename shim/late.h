@@ -14,6 +14,9 @@ static inline bool hs_is_gone(const struct hs_binding *binding) {
     return binding->runtime->stopped_at || hs_is_unloaded(binding);
 }
 
+/* For a call that failed with HS_UNLOADING. Call it inside an update. */
+void hs_report_unloading(struct hs_call *call);
+
 /* For a call that `awaits_outcome`. */
 void hs_judge_late_call(struct hs_call *call, bool succeeded);
 

@@ -37,6 +37,9 @@ bool hs_is_open(const struct hs_type *type, const struct hs_runtime *runtime) {
 bool hs_has_proof(const struct hs_call *call, const struct hs_type *type) {
     const struct hs_binding *outer = call->outer.binding;
     bool is_in_callback = outer && outer->runtime->api == type->api;
+    /* Its own libraries have other ways than the hooked functions to make a handle. */
+    if ((type->flags & HS_VALIDATED) || (call->site && call->site->is_own_client))
+        return false;
     return !hs_is_open(type, call->binding->runtime) &&
            !((type->flags & HS_OPEN) && is_in_callback);
 }

@@ -31,6 +31,7 @@ struct hs_module {
     struct hs_module *root;   /* what dlopen was asked for when it was loaded; NULL at start-up */
     bool is_system;           /* the C or C++ library, or the loader */
     bool is_unwinder;         /* the shim loaded it */
+    atomic_bool has_front;    /* see hs_note_front_in_caller */
     bool is_deep_bound;
     bool is_new;     /* since the last survey */
     bool is_waiting; /* has a reference that nothing defined when it was last rebound */

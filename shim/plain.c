@@ -16,7 +16,8 @@ enum {
 /* Begins an update, if the call is the program's own and its site can be had. */
 static inline struct hs_tracker *begin(struct hs_call *call, struct hs_handle handle) {
     struct hs_tracker *tracker = hs_ready_tracker();
-    if (!LIKELY(tracker && handle.type && handle.value && !call->outer.frame && !call->is_alias))
+    if (!LIKELY(tracker && handle.type && handle.value && !call->outer.frame && !call->is_alias &&
+                !call->is_muted))
         return NULL;
     hs_thread.is_updating = true;
     atomic_signal_fence(memory_order_seq_cst);

@@ -159,7 +159,12 @@ uintptr_t hs_wrapper_for(const struct hs_module *asker, const char *name, const 
     if (!symbol || ELF64_ST_TYPE(symbol->st_info) != STT_FUNC ||
         module->elf.base + symbol->st_value != address)
         return address;
-    if (!api->fits || api->fits(module->elf.soname, hs_elf_version(&module->elf, symbol)))
+    version = hs_elf_version(&module->elf, symbol);
+    if (api->row_for) {
+        const char *row = api->row_for(name, module->elf.soname, version);
+        function = row ? hs_function_named(api, row) : NULL;
+    }
+    if (function && (!api->fits || api->fits(module->elf.soname, version)))
         return (uintptr_t)hs_bind(api, function, (hs_code)address, module);
     /* What another API of the same layer does with it is seen there. */
     if (!asker || !asker->api || asker->api == api || asker->api->layer != api->layer)

@@ -15,7 +15,7 @@ static inline bool hs_is_counted_below(const struct hs_call *call, struct hs_han
 /* Whether there is anything for this call to record about the handle. */
 __attribute__((always_inline)) static inline bool hs_takes_up(struct hs_call *call,
                                                               struct hs_handle handle) {
-    if (!handle.type || !handle.value)
+    if (!handle.type || !handle.value || call->is_muted)
         return false;
     if (!call->subject.type)
         call->subject = handle;

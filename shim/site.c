@@ -110,6 +110,9 @@ static struct hs_site *intern_locked(struct hs_tracker *tracker, const struct hs
         return NULL;
     site->generation = tracker->generation;
     site->manager = manager_of(key);
+    site->caller = key->depth ? key->frames[0].module : NULL;
+    site->is_own_client =
+        key->api && key->api->is_own_client && site->caller && site->caller->api == key->api;
     site->phase = key->phase;
     site->is_runtimes_own = is_runtimes_own(key);
     memcpy(site + 1, key, size);
@@ -235,7 +238,7 @@ __attribute__((noinline)) struct hs_site *hs_find_site(struct hs_call *call) {
             return NULL;
     }
     /* A callback that reached the hook by a tail call leaves no frame of the program's. */
-    if (site->is_runtimes_own && !call->outer.is_callback)
+    if ((site->is_runtimes_own || site->is_own_client) && !call->outer.is_callback)
         call->is_internal = true;
     if (!hs_thread.inside.top_site)
         hs_thread.inside.top_site = site;

@@ -10,11 +10,13 @@
 struct hs_site {
     UT_hash_handle hh;
     _Atomic uint64_t raw_hash; /* of the addresses that last led here */
-    _Atomic uint64_t walks;    /* see is_worth_caching */
+    bool is_own_client;     /* the caller is a library of the same API; see hs_api.is_own_client */
+    _Atomic uint64_t walks; /* see is_worth_caching */
     _Atomic(struct hs_origin *) origins;
     ledger_id id;
     uint32_t generation;       /* of the tracker that `id` is in */
     struct hs_module *manager; /* the caller, if that is a library of a higher runtime */
+    struct hs_module *caller;  /* of the innermost frame, or NULL */
     enum ledger_phase phase;
     bool is_runtimes_own; /* none of the program's code led here */
 };

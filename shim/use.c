@@ -29,7 +29,7 @@ static void check(struct hs_call *call, struct hs_handle handle) {
     hs_unlock(&shard->lock);
     if (doubt.incident.kind == LEDGER_USE_AFTER_DESTROY && hs_is_held(ref))
         return;
-    if (hs_has_proof_for(call, handle))
+    if (hs_site_of(call) && hs_has_proof_for(call, handle))
         hs_report_misuse(call, doubt, 0);
     else
         hs_suspect_misuse(call, doubt);
@@ -81,7 +81,7 @@ void hs_retain(struct hs_call *call, struct hs_handle handle) {
 }
 
 struct hs_handle hs_parent_of(struct hs_call *call, struct hs_handle handle) {
-    struct hs_handle parent = {0};
+    struct hs_handle parent = {0}, subject = call->subject;
     if (hs_begin_rule(call, handle)) {
         struct hs_shard *shard = hs_lock_shard(call->tracker, handle);
         const struct hs_life *life = hs_find_life(shard, handle);
@@ -90,5 +90,6 @@ struct hs_handle hs_parent_of(struct hs_call *call, struct hs_handle handle) {
         hs_unlock(&shard->lock);
         hs_end_update();
     }
+    call->subject = subject; /* a question does not show what the call is about */
     return parent;
 }

@@ -18,9 +18,8 @@ static const struct kind {
     const char *name;
     const char *role, *lead; /* of the call at fault */
     const char *message;
-    const char
-        *cures[LEDGER_WAS_BORROWED + 1]; /* by cause; the first serves where one is missing */
-    const char *made_lead, *ended_lead;  /* where the usual ones do not fit */
+    const char *cures[LEDGER_WAS_RESET + 1]; /* by cause; the first serves where one is missing */
+    const char *made_lead, *ended_lead;      /* where the usual ones do not fit */
 } kinds[] = {
     [LEDGER_DOUBLE_RELEASE] =
         {"double-release", "released", "released by", "{call} released {handle} {cause}",
@@ -32,11 +31,15 @@ static const struct kind {
                        "Remove this {call}: after {taker} it is not the program's to release.",
                    [LEDGER_ENDED_UNDER_TAKER] = "Move this {call} before {ender}.",
                    [LEDGER_WAS_BORROWED] =
-                       "Remove this {call}: what {maker} gives is not the program's to release."}},
+                       "Remove this {call}: what {maker} gives is not the program's to release.",
+                   [LEDGER_WAS_RESET] = "Move this {call} before {ender}, or remove it."}},
     [LEDGER_USE_AFTER_DESTROY] =
         {"use-after-destroy", "used", "used by", "{call} used {handle} {cause}",
-         .cures = {"Move {ender} after the last use, or stop using the handle there.",
-                   [LEDGER_WAS_CONSUMED] = "Finish with the handle before passing it to {ender}."}},
+         .cures =
+             {"Move {ender} after the last use, or stop using the handle there.",
+              [LEDGER_WAS_CONSUMED] = "Finish with the handle before passing it to {ender}.",
+              [LEDGER_WAS_RESET] =
+                  "Make the handle anew after {ender}, or move the reset after the last use."}},
     [LEDGER_ADDRESS_REUSE] =
         {"address-reuse", "created", "the new one was created by",
          "{call} created {handle} at the address of a destroyed one",
@@ -87,6 +90,8 @@ static const struct cause {
                                   "that it got from {taker}, after {ender} had ended that",
                                   "ended earlier with its {other}, by"},
     [LEDGER_WAS_BORROWED] = {"borrowed", "that was only borrowed from {maker}", "ended earlier by"},
+    [LEDGER_WAS_RESET] = {"reset", "that had ended when {ender} reset its {other}",
+                          "ended earlier, in a reset of its {other}, by"},
 };
 
 /* What the moment of the call at fault, or the severity, adds to a kind's advice. */

@@ -73,16 +73,20 @@ static size_t likeness(const char *one, const char *other) {
 
 static void add_free_function(json_t *names, const char *api, const char *type, const char *maker) {
     char *best = NULL;
+    size_t best_score = 0;
     struct catalog_function function;
     for (size_t i = 0; read_catalog(i, &function); i++) {
         if (strcmp(function.api, api) != 0 || !frees(function.effects, type))
             continue;
         char *name = stack_call_name(function.name);
-        size_t score = likeness(name, maker), best_score = best ? likeness(best, maker) : 0;
+        /* A function for this kind of memory alone comes before one for any kind. */
+        size_t score =
+            likeness(name, maker) + (strstr(function.effects, "(MEMORY(") ? 0 : strlen(maker));
         bool is_better =
             !best || score > best_score || (score == best_score && strlen(name) < strlen(best));
         free(is_better ? best : name);
         best = is_better ? name : best;
+        best_score = is_better ? score : best_score;
     }
     if (best)
         json_array_append_new(names, text_value(best));

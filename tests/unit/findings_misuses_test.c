@@ -24,8 +24,9 @@ Test(misuses, each_cause_is_explained) {
         [LEDGER_ENDED_WITH_TAKER] = "that had already ended with its Context, in Ender",
         [LEDGER_ENDED_UNDER_TAKER] = "that it got from an earlier call, after Ender had ended that",
         [LEDGER_WAS_BORROWED] = "that was only borrowed from Maker",
+        [LEDGER_WAS_RESET] = "that had ended when Ender reset its Context",
     };
-    for (int cause = LEDGER_NO_CAUSE; cause <= LEDGER_WAS_BORROWED; cause++) {
+    for (int cause = LEDGER_NO_CAUSE; cause <= LEDGER_WAS_RESET; cause++) {
         struct fake *fake = fake_new(FAKE_PID, LEDGER_NOT_ENDED);
         fake_misuse(fake, LEDGER_DOUBLE_RELEASE, cause, 3);
         struct reported reported = report_on_fake("", fake);

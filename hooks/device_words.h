@@ -1,0 +1,100 @@
+/* The types and words for a GPU API in which handles are made in a current context or device that
+ * no argument names. Include it after hooks/types.h, and define `current_scope`.
+ *
+ * For such an API's HS_FAILURE: "unloading" is HS_UNLOADING, a sticky error is HS_BROKEN, and an
+ * invalid value, handle or pointer is HS_BAD_HANDLE. Its HS_REFUSED is false. */
+#ifndef HANDLESAN_DEVICE_WORDS_H
+#define HANDLESAN_DEVICE_WORDS_H
+
+#include "hooks/effect_words.h"
+#include "hooks/named_types.h"
+
+/* What the calling thread makes handles in: a DEVICE, a context, or no handle if that is not known.
+ * It must not start the runtime, or change anything that the program can see. */
+static struct hs_handle current_scope(struct hs_call *call);
+
+/* --- Devices. One is never made or ended: it is only a parent. */
+
+NAMED_TYPE(device, "device", 0);
+
+static inline struct hs_handle device_numbered(int ordinal) {
+    return (struct hs_handle){&device, (uint64_t)ordinal + 1};
+}
+#define DEVICE(ordinal) device_numbered(ordinal)
+#define CURRENT_SCOPE() current_scope(call)
+
+/* For CREATES: a reset ends the handle. One that is made without this survives. */
+#define ENDS_WITH_CURRENT_CONTEXT .parent = current_scope(call), .relation = LEDGER_DIES_WITH
+#define RESETS(scope) ON_SUCCESS(hs_reset(call, scope))
+
+/* --- Memory. A free is not told which kind it has, and graphs allocate where no hook sees. */
+
+#define MEMORY_FLAGS (HS_LOST_IN_FORK | HS_VALIDATED)
+NAMED_TYPE(device_memory, "device memory", MEMORY_FLAGS, .family = &device_memory);
+NAMED_TYPE(host_memory, "host memory", MEMORY_FLAGS, .family = &device_memory);
+NAMED_TYPE(shared_memory, "shared memory", MEMORY_FLAGS, .family = &device_memory);
+NAMED_TYPE(registered_memory, "registered memory", MEMORY_FLAGS);
+NAMED_TYPE(ipc_memory, "IPC memory", MEMORY_FLAGS | HS_COUNTED);
+NAMED_TYPE(virtual_memory, "virtual memory", MEMORY_FLAGS);
+
+#define MEMORY(address) AS(device_memory, address)
+#define HOST_MEMORY(address) AS(host_memory, address)
+#define REGISTERED_MEMORY(address) AS(registered_memory, address)
+#define IPC_MEMORY(address) AS(ipc_memory, address)
+#define VIRTUAL_MEMORY(address) AS(virtual_memory, address)
+#define DEVICE_MEMORY_IN(out) AS_OUT(device_memory, out)
+#define HOST_MEMORY_IN(out) AS_OUT(host_memory, out)
+#define SHARED_MEMORY_IN(out) AS_OUT(shared_memory, out)
+#define IPC_MEMORY_IN(out) AS_OUT(ipc_memory, out)
+#define VIRTUAL_MEMORY_IN(out) AS_OUT(virtual_memory, out)
+
+/* --- A capture ends with a new graph, unless it was begun into one, which may be another's part.
+ * Such a graph is marked by a handle that ends with it. */
+
+NAMED_TYPE(capture_target, "capture target", 0);
+
+static inline void capture_into(struct hs_call *call, struct hs_handle graph) {
+    hs_borrow(call, (struct hs_handle){&capture_target, graph.value},
+              &(struct hs_birth){.parent = graph, .relation = LEDGER_DIES_WITH});
+}
+
+static inline void end_capture(struct hs_call *call, struct hs_handle graph) {
+    if (!hs_parent_of(call, (struct hs_handle){&capture_target, graph.value}).value)
+        hs_create(call, graph, &(struct hs_birth){0});
+}
+#define CAPTURES_INTO(graph) ON_SUCCESS(capture_into(call, HANDLE(graph)))
+#define CREATES_IF_NEW(graph) ON_SUCCESS(end_capture(call, HANDLE(graph)))
+
+/* --- User objects, whose references come and go several at a time. With more than it is worth
+ * counting, the object is left to the runtime. */
+
+enum { MAX_REFERENCES_AT_ONCE = 1024 };
+
+static inline void retain_many(struct hs_call *call, struct hs_handle object, unsigned count) {
+    if (count > MAX_REFERENCES_AT_ONCE)
+        hs_transfer(call, object, NO_HANDLE);
+    for (unsigned i = 0; count <= MAX_REFERENCES_AT_ONCE && i < count; i++)
+        hs_retain(call, object);
+}
+
+static inline void release_many(struct hs_call *call, struct hs_handle object, unsigned count) {
+    if (count > MAX_REFERENCES_AT_ONCE)
+        hs_transfer(call, object, NO_HANDLE);
+    for (unsigned i = 0; count <= MAX_REFERENCES_AT_ONCE && i < count; i++)
+        hs_release(call, object);
+}
+#define RETAINS_SEVERAL(object, count) ON_SUCCESS(retain_many(call, HANDLE(object), count))
+#define RELEASES_SEVERAL(object, count) BEFORE(release_many(call, HANDLE(object), count))
+
+/* --- Functions that the runtime hands out by name and version. */
+
+/* `row` is the name of the row for the version that was asked for. NULL means that the signature
+ * is not known: the function is left as it is, and the report says so. */
+static inline void wrap_versioned(struct hs_call *call, void **function, const char *row) {
+    if (function && *function && row)
+        *function = (void *)hs_wrap_function(call, row, (hs_code)*function);
+    else if (function && *function)
+        hs_cannot_track(call, "it handed out an unknown version of a function");
+}
+
+#endif
