@@ -1,0 +1,34 @@
+/* How a suite runs the CUDA programs: on the stand-ins, or on hardware under `make test-gpu`. */
+#ifndef TESTS_CUDA_LAUNCHES_H
+#define TESTS_CUDA_LAUNCHES_H
+
+#include "tests/programs/gpu/hardware.h"
+#include "tests/support/harness.h"
+
+/* programs.mk describes CUDA_KIT. */
+static inline const char *cuda_program(const char *name) {
+    const char *kit = getenv("CUDA_KIT");
+    return textf("cuda/%s/%s", kit ? kit : "13.2", name);
+}
+
+/* The last word of an environment, since it is NULL on hardware. */
+static inline const char *cuda_libraries(void) {
+    if (is_on_hardware())
+        return NULL;
+    test_program("cuda/stand_in/libcuda.so.1");
+    return textf("LD_LIBRARY_PATH=%s", build_path("tests/cuda/stand_in"));
+}
+
+#define ON_CUDA(program, ...)                                                                      \
+    {                                                                                              \
+        .argv = {cuda_program(program), __VA_ARGS__}, .env = { cuda_libraries() }                  \
+    }
+/* The same, with a variable that changes what the stand-ins do. */
+#define ON_CUDA_WITH(variable, program, ...)                                                       \
+    {                                                                                              \
+        .argv = {cuda_program(program), __VA_ARGS__}, .env = { variable, cuda_libraries() }        \
+    }
+
+#define RELEASING "STAND_IN_RELEASES_AT_EXIT=1"
+
+#endif

@@ -1,0 +1,2 @@
+/* The names for the legacy default stream. */
+#include "driver_queued.h"

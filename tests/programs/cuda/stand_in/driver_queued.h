@@ -1,0 +1,147 @@
+/* The functions that have a per-thread-stream twin. This is compiled twice, and cuda.h names them.
+ */
+#include "driver.h"
+
+#include <pthread.h>
+#include <string.h>
+
+/* The twins came with release 7.0. */
+#define SINCE(version) (IS_PER_THREAD && (version) < 7000 ? 7000 : (version))
+#define ENTER_STREAM(stream)                                                                       \
+    ENTER_CONTEXT();                                                                               \
+    REQUIRE(is_stream(stream), INVALID_HANDLE)
+
+static struct object *capture_of(CUstream stream) {
+    return find(STREAM, stream) ? find(STREAM, stream)->graph : NULL;
+}
+
+static CUresult submit(CUstream stream, struct step step) {
+    struct object *graph = capture_of(stream);
+    REQUIRE(!graph || graph->step_count < MAX_STEPS, OUT_OF_MEMORY);
+    if (graph)
+        graph->steps[graph->step_count++] = step;
+    else
+        perform(&step);
+    return CUDA_SUCCESS;
+}
+
+static CUresult fill(CUdeviceptr address, unsigned char value, size_t bytes, CUstream stream) {
+    ENTER_STREAM(stream);
+    REQUIRE(find_memory(DEVICE_MEMORY, (char *)address + bytes - 1), INVALID_VALUE);
+    return submit(stream, (struct step){.target = (char *)address, .bytes = bytes, .value = value});
+}
+
+ENTRY(cuMemsetD8, SINCE(3020), CUdeviceptr address, unsigned char value, size_t bytes) {
+    return fill(address, value, bytes, NULL);
+}
+
+ENTRY(cuMemsetD8Async, SINCE(3020), CUdeviceptr address, unsigned char value, size_t bytes,
+      CUstream stream) {
+    return fill(address, value, bytes, stream);
+}
+
+ENTRY(cuMemcpyDtoHAsync, SINCE(3020), void *to, CUdeviceptr from, size_t bytes, CUstream stream) {
+    ENTER_STREAM(stream);
+    REQUIRE(!capture_of(stream), NOT_SUPPORTED);
+    REQUIRE(find_memory(DEVICE_MEMORY, (char *)from + bytes - 1), INVALID_VALUE);
+    memcpy(to, (void *)from, bytes);
+    return CUDA_SUCCESS;
+}
+
+/* No context owns such memory, so it survives a reset. */
+static CUresult allocate_in_order(CUdeviceptr *address, size_t bytes, CUstream stream) {
+    struct object *made;
+    CUresult result = allocate(DEVICE_MEMORY, NULL, bytes, &made);
+    if (result != CUDA_SUCCESS)
+        return result;
+    *address = (CUdeviceptr)made->memory;
+    made->of_graph = capture_of(stream);
+    return submit(stream, (struct step){.allocation = made});
+}
+
+ENTRY(cuMemAllocAsync, 11020, CUdeviceptr *address, size_t bytes, CUstream stream) {
+    ENTER_STREAM(stream);
+    return allocate_in_order(address, bytes, stream);
+}
+
+ENTRY(cuMemAllocFromPoolAsync, 11020, CUdeviceptr *address, size_t bytes, CUmemoryPool pool,
+      CUstream stream) {
+    ENTER_STREAM(stream);
+    REQUIRE(find(POOL, pool), INVALID_VALUE);
+    return allocate_in_order(address, bytes, stream);
+}
+
+ENTRY(cuMemFreeAsync, 11020, CUdeviceptr address, CUstream stream) {
+    ENTER_STREAM(stream);
+    return free_device_memory(address);
+}
+
+ENTRY(cuStreamSynchronize, SINCE(2000), CUstream stream) {
+    ENTER_STREAM(stream);
+    return capture_of(stream) ? CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED : CUDA_SUCCESS;
+}
+
+ENTRY(cuEventRecord, SINCE(2000), CUevent event, CUstream stream) {
+    ENTER_STREAM(stream);
+    return find(EVENT, event) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+}
+
+ENTRY(cuStreamWaitEvent, SINCE(3020), CUstream stream, CUevent event, unsigned flags) {
+    ENTER_STREAM(stream);
+    return find(EVENT, event) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+}
+
+ENTRY(cuLaunchKernel, SINCE(4000), CUfunction function, unsigned grid_x, unsigned grid_y,
+      unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
+      CUstream stream, void **parameters, void **extra) {
+    ENTER_STREAM(stream);
+    return find(KERNEL, function) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+}
+
+struct call {
+    CUstreamCallback callback;
+    CUstream stream;
+    void *data;
+};
+
+static void *call_back(void *argument) {
+    const struct call *call = argument;
+    call->callback(call->stream, CUDA_SUCCESS, call->data);
+    return NULL;
+}
+
+/* A callback runs on a thread of the driver's, and may not call it. */
+ENTRY(cuStreamAddCallback, SINCE(5000), CUstream stream, CUstreamCallback callback, void *data,
+      unsigned flags) {
+    ENTER_STREAM(stream);
+    struct call call = {callback, stream, data};
+    pthread_t thread;
+    REQUIRE(pthread_create(&thread, NULL, call_back, &call) == 0, OUT_OF_MEMORY);
+    pthread_join(thread, NULL);
+    return CUDA_SUCCESS;
+}
+
+ENTRY(cuStreamBeginCapture, 10010, CUstream stream, CUstreamCaptureMode mode) {
+    ENTER_STREAM(stream);
+    REQUIRE(find(STREAM, stream) && !capture_of(stream), STREAM_CAPTURE_UNSUPPORTED);
+    find(STREAM, stream)->graph = make(GRAPH, find(STREAM, stream));
+    return CUDA_SUCCESS;
+}
+
+ENTRY(cuStreamEndCapture, 10000, CUstream stream, CUgraph *graph) {
+    ENTER_STREAM(stream);
+    REQUIRE(capture_of(stream), ILLEGAL_STATE);
+    capture_of(stream)->owner = NULL;
+    *graph = (CUgraph)capture_of(stream);
+    find(STREAM, stream)->graph = NULL;
+    return CUDA_SUCCESS;
+}
+
+ENTRY(cuGraphLaunch, 10000, CUgraphExec exec, CUstream stream) {
+    ENTER_STREAM(stream);
+    const struct object *graph = find(GRAPH_EXEC, exec);
+    REQUIRE(graph, INVALID_VALUE);
+    for (int i = 0; i < graph->step_count; i++)
+        perform(&graph->steps[i]);
+    return CUDA_SUCCESS;
+}

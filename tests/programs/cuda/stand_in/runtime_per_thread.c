@@ -1,0 +1,3 @@
+/* The _ptsz and _ptds names. */
+#define CUDA_API_PER_THREAD_DEFAULT_STREAM
+#include "runtime_queued.h"

@@ -1,0 +1,68 @@
+/* The runtime's calls that have a per-thread-stream twin. This is compiled twice. */
+#include "runtime.h"
+
+cudaError_t cudaMemset(void *memory, int value, size_t bytes) {
+    FORWARD(cuMemsetD8, (CUdeviceptr)memory, value, bytes);
+}
+
+cudaError_t cudaMemsetAsync(void *memory, int value, size_t bytes, cudaStream_t stream) {
+    FORWARD(cuMemsetD8Async, (CUdeviceptr)memory, value, bytes, stream);
+}
+
+static cudaError_t copy(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind,
+                        cudaStream_t stream) {
+    if (kind != cudaMemcpyDeviceToHost)
+        return cudaErrorNotSupported;
+    FORWARD(cuMemcpyDtoHAsync, to, (CUdeviceptr)from, bytes, stream);
+}
+
+cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind) {
+    return copy(to, from, bytes, kind, NULL);
+}
+
+cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind,
+                            cudaStream_t stream) {
+    return copy(to, from, bytes, kind, stream);
+}
+
+cudaError_t cudaMallocAsync(void **memory, size_t bytes, cudaStream_t stream) {
+    FORWARD(cuMemAllocAsync, (CUdeviceptr *)memory, bytes, stream);
+}
+
+cudaError_t cudaMallocFromPoolAsync(void **memory, size_t bytes, cudaMemPool_t pool,
+                                    cudaStream_t stream) {
+    FORWARD(cuMemAllocFromPoolAsync, (CUdeviceptr *)memory, bytes, pool, stream);
+}
+
+cudaError_t cudaFreeAsync(void *memory, cudaStream_t stream) {
+    FORWARD(cuMemFreeAsync, (CUdeviceptr)memory, stream);
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+    FORWARD(cuStreamSynchronize, stream);
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+    FORWARD(cuEventRecord, event, stream);
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
+    FORWARD(cuStreamWaitEvent, stream, event, flags);
+}
+
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *data,
+                                  unsigned flags) {
+    FORWARD(cuStreamAddCallback, stream, (CUstreamCallback)callback, data, flags);
+}
+
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode) {
+    FORWARD(cuStreamBeginCapture, stream, (CUstreamCaptureMode)mode);
+}
+
+cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph) {
+    FORWARD(cuStreamEndCapture, stream, graph);
+}
+
+cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream) {
+    FORWARD(cuGraphLaunch, exec, stream);
+}
