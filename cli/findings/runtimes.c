@@ -46,6 +46,8 @@ static json_t *stoppers(const char *api) {
 
 /* "FREES(VIRTUAL_MEMORY(a2), a1)" for "virtual memory". MEMORY stands for the usual three. */
 static bool frees(const char *effects, const char *type) {
+    const char *release = strstr(effects, ", RELEASES(");
+    effects = release ? release + 2 : effects;
     const char *noun = strchr(effects, '(');
     if (!noun || (strncmp(effects, "FREES(", 6) != 0 && strncmp(effects, "DESTROYS(", 9) != 0 &&
                   strncmp(effects, "RELEASES(", 9) != 0))

@@ -1,0 +1,119 @@
+/* Which context a handle is made in, and how primary contexts are counted and reset.
+ *
+ * The driver is asked, with functions that only read: the runtime changes the current context in
+ * ways that no hook sees. A primary context is known by its device, as a parent. */
+#ifndef HANDLESAN_CUDA_CONTEXTS_H
+#define HANDLESAN_CUDA_CONTEXTS_H
+
+#include "hooks/cuda/abi.h"
+#include "hooks/device_words.h"
+
+/* Whether the driver has the function, and that succeeds. */
+#define ASK_DRIVER(name, parameters, ...)                                                          \
+    ({                                                                                             \
+        static struct hs_memo memo;                                                                \
+        hs_code code = hs_real_function(call, #name, &memo);                                       \
+        code && ((CUresult(*) parameters)code)(__VA_ARGS__) == CUDA_SUCCESS;                       \
+    })
+
+static struct hs_handle current_scope(struct hs_call *call) {
+    CUcontext context;
+    CUdevice ordinal;
+    if (call->is_muted || !ASK_DRIVER(cuCtxGetCurrent, (CUcontext *), &context))
+        return NO_HANDLE;
+    /* With none, the runtime is about to use the first device. */
+    if (!context)
+        return DEVICE(0);
+    /* Only cuCtxCreate makes one with this parent. */
+    if (hs_parent_of(call, HANDLE(context)).type == &device)
+        return HANDLE(context);
+    return ASK_DRIVER(cuCtxGetDevice, (CUdevice *), &ordinal) ? DEVICE(ordinal) : NO_HANDLE;
+}
+
+/* --- The program's references to a primary context. The CUcontext itself is only borrowed: a
+ * runtime may keep it alive after the last of them. */
+
+NAMED_TYPE(primary_context, "primary context", HS_COUNTED | HS_LOST_IN_FORK | HS_VALIDATED);
+
+enum { MAX_DEVICES = 256 };
+static _Atomic uint64_t primary_contexts[MAX_DEVICES];
+
+static struct hs_handle primary_context_of(CUdevice ordinal) {
+    return (struct hs_handle){&primary_context,
+                              (unsigned)ordinal < MAX_DEVICES ? primary_contexts[ordinal] : 0};
+}
+#define PRIMARY_CONTEXT(ordinal) primary_context_of(ordinal)
+
+static void acquire_primary(struct hs_call *call, struct hs_handle context, CUdevice ordinal) {
+    if ((unsigned)ordinal < MAX_DEVICES)
+        primary_contexts[ordinal] = context.value;
+    hs_create_or_retain(call, primary_context_of(ordinal));
+    hs_borrow(call, context, &(struct hs_birth){0});
+}
+#define ACQUIRES_PRIMARY_CONTEXT(context, ordinal)                                                 \
+    ON_SUCCESS(acquire_primary(call, context, ordinal))
+
+/* --- Resets. Inside cudaDeviceReset the driver's call tells which device it is, and the reset is
+ * recorded as the runtime's call returns. */
+
+static _Thread_local struct {
+    const struct hs_call *call;
+    struct hs_handle scope;
+} runtime_reset;
+
+static void reset_primary(struct hs_call *call, struct hs_handle scope) {
+    if (runtime_reset.call && call->outer.frame == (uintptr_t)runtime_reset.call)
+        runtime_reset.scope = scope;
+    else
+        hs_reset(call, scope);
+}
+#define RESETS_PRIMARY_CONTEXT_OF(scope) ON_SUCCESS(reset_primary(call, scope))
+
+/* The last release is a reset, but only the driver knows of every reference. */
+static void reset_if_unused(struct hs_call *call, struct hs_handle scope) {
+    unsigned flags;
+    int is_active;
+    if (ASK_DRIVER(cuDevicePrimaryCtxGetState, (CUdevice, unsigned *, int *),
+                   (CUdevice)(scope.value - 1), &flags, &is_active) &&
+        !is_active)
+        reset_primary(call, scope);
+}
+#define RESETS_IF_UNUSED(scope) ON_SUCCESS(reset_if_unused(call, scope))
+
+static void begin_runtime_reset(struct hs_call *call) {
+    struct hs_handle scope = current_scope(call);
+    runtime_reset.call = call;
+    runtime_reset.scope = scope.type == &device ? scope : NO_HANDLE;
+}
+#define RESETS_CURRENT_DEVICE()                                                                    \
+    (BEFORE(begin_runtime_reset(call)), HS_AT(HS_JUDGING, runtime_reset.call = NULL),              \
+     RESETS(runtime_reset.scope))
+
+/* --- Textures and surfaces are numbered in each context. The first device's keep their numbers,
+ * so that handlesan_ignore finds them. */
+
+static struct hs_handle numbered(struct hs_call *call, struct hs_type *type, uint64_t number) {
+    struct hs_handle scope = current_scope(call);
+    uint64_t salt = scope.type ? (scope.value - 1) * 0x9e3779b97f4a7c15U : 0;
+    return (struct hs_handle){type, number ? number ^ salt : 0};
+}
+
+/* --- What is allocated on a stream that is being captured is the graph's: it is made at each
+ * launch, and not by this call. */
+
+static atomic_bool has_captured;
+#define BEGINS_CAPTURE() BEFORE(has_captured = true)
+
+static bool is_capturing(struct hs_call *call, CUstream stream) {
+    unsigned status;
+    return has_captured && stream && !call->is_muted &&
+           ASK_DRIVER(cuStreamIsCapturing, (CUstream, unsigned *), stream, &status) &&
+           status != CU_STREAM_CAPTURE_STATUS_NONE;
+}
+#define ON_STREAM(stream) ((CUstream)(stream))
+#define ON_THREAD_STREAM(stream) ((stream) ? ON_STREAM(stream) : CU_STREAM_PER_THREAD)
+#define CREATES_UNLESS_CAPTURED(memory, stream, ...)                                               \
+    ON_SUCCESS(is_capturing(call, stream) ? (void)0                                                \
+                                          : hs_create(call, memory, HS_BIRTH(__VA_ARGS__)))
+
+#endif

@@ -1,0 +1,116 @@
+/* CUDA's driver API, and the runtime API in front of it. The two share their handles. */
+#include "hooks/cuda/abi.h"
+
+#define PLAIN HS_LOST_IN_FORK
+/* These also come from structures and private tables, which no row reads. */
+#define CHECKED (HS_LOST_IN_FORK | HS_VALIDATED)
+#define PAIR(X, driver, runtime, flags) X(driver, flags) X(runtime, flags, .family = &type_##driver)
+
+#define HS_API cuda_api
+/* clang-format off */
+#define HS_TYPES(X)                                                                                \
+    X(CUcontext, PLAIN)                                                                            \
+    X(CUgreenCtx, PLAIN)                                                                           \
+    X(cudaExecutionContext_t, CHECKED)                                                             \
+    X(CUmodule, CHECKED)                                                                           \
+    X(CUlinkState, PLAIN)                                                                          \
+    PAIR(X, CUstream, cudaStream_t, PLAIN)                                                         \
+    PAIR(X, CUevent, cudaEvent_t, PLAIN)                                                           \
+    PAIR(X, CUlibrary, cudaLibrary_t, CHECKED)                                                     \
+    PAIR(X, CUkernel, cudaKernel_t, CHECKED)                                                       \
+    PAIR(X, CUfunction, cudaFunction_t, CHECKED)                                                   \
+    PAIR(X, CUgraph, cudaGraph_t, CHECKED)                                                         \
+    PAIR(X, CUgraphExec, cudaGraphExec_t, PLAIN)                                                   \
+    PAIR(X, CUuserObject, cudaUserObject_t, CHECKED | HS_COUNTED)                                  \
+    PAIR(X, CUmemoryPool, cudaMemPool_t, PLAIN)                                                    \
+    PAIR(X, CUexternalMemory, cudaExternalMemory_t, PLAIN)                                         \
+    PAIR(X, CUexternalSemaphore, cudaExternalSemaphore_t, PLAIN)                                   \
+    PAIR(X, CUarray, cudaArray_t, CHECKED)                                                         \
+    PAIR(X, CUmipmappedArray, cudaMipmappedArray_t, CHECKED)                                       \
+    X(cudaArray_const_t, CHECKED, .family = &type_CUarray)                                         \
+    X(cudaMipmappedArray_const_t, CHECKED, .family = &type_CUmipmappedArray)
+/* clang-format on */
+#include "hooks/types.h"
+
+#include "hooks/cuda/contexts.h"
+
+NAMED_TYPE(allocation, "CUmemGenericAllocationHandle", CHECKED | HS_COUNTED);
+NAMED_TYPE(cu_texture, "CUtexObject", CHECKED);
+NAMED_TYPE(cu_surface, "CUsurfObject", CHECKED);
+NAMED_TYPE(texture, "cudaTextureObject_t", CHECKED, .family = &cu_texture);
+NAMED_TYPE(surface, "cudaSurfaceObject_t", CHECKED, .family = &cu_surface);
+
+#define ALLOCATION(handle) AS(allocation, handle)
+#define ALLOCATION_IN(out) AS_OUT(allocation, out)
+#define CU_TEXTURE(number) numbered(call, &cu_texture, number)
+#define CU_SURFACE(number) numbered(call, &cu_surface, number)
+#define TEXTURE(number) numbered(call, &texture, number)
+#define SURFACE(number) numbered(call, &surface, number)
+
+#define MOVES_CHILD(node)                                                                          \
+    ((node) && (node)->type == CU_GRAPH_NODE_TYPE_GRAPH &&                                         \
+     (node)->graph.ownership == CU_GRAPH_CHILD_GRAPH_OWNERSHIP_MOVE)
+
+#include "hooks/cuda/lookups.h"
+
+static enum hs_failure failure_of(CUresult result) {
+    switch (result) {
+    case CUDA_ERROR_DEINITIALIZED:
+        return HS_UNLOADING;
+    case CUDA_ERROR_INVALID_VALUE:
+    case CUDA_ERROR_INVALID_CONTEXT:
+    case CUDA_ERROR_INVALID_HANDLE:
+    case CUDA_ERROR_CONTEXT_IS_DESTROYED:
+    case CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED:
+    case cudaErrorInvalidDevicePointer:
+        return HS_BAD_HANDLE;
+    case CUDA_ERROR_ECC_UNCORRECTABLE:
+    case CUDA_ERROR_NVLINK_UNCORRECTABLE:
+    case CUDA_ERROR_CONTAINED:
+    case CUDA_ERROR_ILLEGAL_ADDRESS:
+    case CUDA_ERROR_LAUNCH_TIMEOUT:
+    case CUDA_ERROR_ASSERT:
+    case CUDA_ERROR_HARDWARE_STACK_ERROR:
+    case CUDA_ERROR_ILLEGAL_INSTRUCTION:
+    case CUDA_ERROR_MISALIGNED_ADDRESS:
+    case CUDA_ERROR_INVALID_ADDRESS_SPACE:
+    case CUDA_ERROR_INVALID_PC:
+    case CUDA_ERROR_LAUNCH_FAILED:
+    case CUDA_ERROR_TENSOR_MEMORY_LEAK:
+    case CUDA_ERROR_MPS_CLIENT_TERMINATED:
+    case CUDA_ERROR_EXTERNAL_DEVICE:
+        return HS_BROKEN;
+    default:
+        return HS_JUST_FAILED;
+    }
+}
+
+static void begin_call(struct hs_call *call) {
+    if (hs_cuda_is_runtime_name(call->binding->function->name))
+        hs_act_as_front(call);
+}
+
+#define HS_ROWS "hooks/cuda/rows.def"
+#define HS_EVERY_ROW BEFORE(begin_call(call))
+#define HS_SUCCEEDED(r) ((r) == CUDA_SUCCESS)
+#define HS_FAILURE(r) ((r) == CUDA_SUCCESS ? HS_JUST_FAILED : failure_of(r))
+#define HS_REFUSED(r) false
+#include "hooks/table.h"
+
+const struct hs_api cuda_api = {
+    .name = "cuda",
+    .prefixes = "cu cuda",
+    .layer = HS_DRIVER,
+    /* A static runtime hides nothing: it is seen at the driver, which is always a library. The
+     * vendor's other libraries each hold one. */
+    .traits = {.libraries =
+                   "libcuda.so* libcudart.so* libcudart-*.so* libcublas*.so* libcudnn*.so* "
+                   "libcufft*.so* libcurand*.so* libcusolver*.so* libcusparse*.so* "
+                   "libcutensor*.so* libcufile*.so* libcupti*.so* libnccl*.so* "
+                   "libnvinfer*.so* libnvjpeg*.so* libnpp*.so* libnvcuvid.so* libnvidia-*.so* "
+                   "libnvoptix.so* libnvshmem*.so*"},
+    .row_for = hs_cuda_row_for_symbol,
+    .is_own_client = true,
+    HS_FUNCTIONS,
+};
+HS_REGISTER_API(cuda_api);

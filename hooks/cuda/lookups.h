@@ -1,0 +1,75 @@
+/* Functions that cuGetProcAddress hands out, and the runtimes that are linked into other files. */
+#ifndef HANDLESAN_CUDA_LOOKUPS_H
+#define HANDLESAN_CUDA_LOOKUPS_H
+
+#include "common/file_pattern.h"
+#include "hooks/cuda/contexts.h"
+#include "hooks/cuda/versions.h"
+
+static atomic_bool has_looked_up;
+static _Thread_local bool has_just_looked_up;
+
+/* A function with no wrapper may make handles, and one with such a name ends them. */
+static void lose_sight_of(const char *name) {
+    bool ends =
+        name_matches(name, "*Destroy* *Free* *Release* *Unload* *Unregister* *Close* *Reset");
+    unsigned flags = ends ? HS_ALWAYS_OPEN : HS_VALIDATED;
+#define MARK(type, ...) type_##type.flags |= flags;
+    HS_TYPES(MARK)
+#undef MARK
+    struct hs_type *const others[] = {&device_memory,     &host_memory,     &shared_memory,
+                                      &registered_memory, &ipc_memory,      &virtual_memory,
+                                      &allocation,        &primary_context, &cu_texture,
+                                      &cu_surface,        &texture,         &surface};
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+        others[i]->flags |= flags;
+}
+
+/* Programs ask with the version that they were built for, though few functions ever change. */
+static bool is_as_in_newest(struct hs_call *call, const char *name, void *function,
+                            cuuint64_t flags) {
+    void *known = NULL;
+    return ASK_DRIVER(cuGetProcAddress, (const char *, void **, int, cuuint64_t), name, &known,
+                      HS_CUDA_NEWEST, flags) &&
+           known == function;
+}
+
+static void wrap_function(struct hs_call *call, const char *name, void **function, int version,
+                          cuuint64_t flags) {
+    has_looked_up = has_just_looked_up = true;
+    if (!name || !function || !*function)
+        return;
+    bool is_per_thread = flags & CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM;
+    const char *row = hs_cuda_row_for_request(name, version, is_per_thread);
+    if (!row && version > HS_CUDA_NEWEST && is_as_in_newest(call, name, *function, flags))
+        row = hs_cuda_row_for_request(name, HS_CUDA_NEWEST, is_per_thread);
+    if (!row)
+        lose_sight_of(name);
+    wrap_versioned(call, function, row);
+}
+#define WRAPS_FUNCTION(name, out, version, flags)                                                  \
+    ON_SUCCESS(wrap_function(call, name, out, version, flags))
+
+/* The runtime asks the driver, whose answer is wrapped there. Else the version is anyone's guess.
+ */
+static void pass_on_function(struct hs_call *call, const char *name, void **function) {
+    if (has_just_looked_up || !name || !function || !*function ||
+        !*hs_cuda_row_for_request(name, HS_CUDA_NEWEST, false))
+        return;
+    lose_sight_of(name);
+    wrap_versioned(call, function, NULL);
+}
+#define PASSES_ON_FUNCTION(name, out)                                                              \
+    (BEFORE(has_just_looked_up = false), ON_SUCCESS(pass_on_function(call, name, out)))
+
+/* --- The runtime retains primary contexts and loads modules for itself, and may keep them. Where
+ * it is linked statically, its file gives itself away by asking for the driver's private tables,
+ * and its calls differ from the program's in that they were looked up. Before CUDA 11.3 it used
+ * dlsym.
+ */
+
+#define MARKS_CALLER_AS_HAVING_A_RUNTIME() BEFORE(hs_note_front_in_caller(call))
+#define UNLESS_A_RUNTIME_CALLS() BEFORE(hs_mute_if_runtimes(call, !has_looked_up))
+#define UNLESS_A_LINKED_RUNTIME_CALLS() BEFORE(hs_mute_if_runtimes(call, true))
+
+#endif
