@@ -14,6 +14,9 @@ struct catalog_traits {
     /* The C++ namespaces of its interface. A function in one is the runtime's, even if a header put
      * it into the program. Reports call them all by the first. */
     const char *namespaces;
+    /* For a runtime that may be linked into a program and still be tracked: patterns for the names
+     * of its inner functions. Those, and any that is named like a row, are the runtime's. */
+    const char *linked_functions;
     /* A copy that is linked into another runtime's library serves that runtime alone, as a driver's
      * compiler does, so none of the program's handles go unchecked there. */
     bool is_private_to_runtimes;

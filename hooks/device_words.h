@@ -88,13 +88,14 @@ static inline void release_many(struct hs_call *call, struct hs_handle object, u
 
 /* --- Functions that the runtime hands out by name and version. */
 
-/* `row` is the name of the row for the version that was asked for. NULL means that the signature
- * is not known: the function is left as it is, and the report says so. */
-static inline void wrap_versioned(struct hs_call *call, void **function, const char *row) {
-    if (function && *function && row)
-        *function = (void *)hs_wrap_function(call, row, (hs_code)*function);
-    else if (function && *function)
-        hs_cannot_track(call, "it handed out an unknown version of a function");
+/* For one whose signature is not known, and which is therefore left as it is. */
+static inline void report_unknown_version(struct hs_call *call, const char *name) {
+    static const char lead[] = "it handed out an unknown version of ";
+    char reason[sizeof lead + 64] = {0};
+    size_t length = strlen(name), room = sizeof reason - sizeof lead;
+    memcpy(reason, lead, sizeof lead - 1);
+    memcpy(reason + sizeof lead - 1, name, length < room ? length : room);
+    hs_cannot_track(call, reason);
 }
 
 #endif

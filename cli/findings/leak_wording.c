@@ -91,6 +91,9 @@ static json_t *cure(const json_t *finding, const json_t *evidence) {
         return formatted_value("Add the missing %s, or remove the retain.",
                                first ? first : "release");
     }
+    if (field_flag(evidence, "in_allocator"))
+        return text_value("A caching allocator holds this memory, for all of its callers. Empty "
+                          "its cache before the end, or accept it.");
     if (field_is(evidence, "holder", "object"))
         return formatted_value("A higher-level object that the program got here owns %s, and was "
                                "never destroyed. Destroy that object and every copy of it.",

@@ -1,6 +1,7 @@
 #include "cli/findings/leaks.h"
 
 #include "cli/fail.h"
+#include "cli/findings/allocators.h"
 #include "cli/findings/document.h"
 #include "cli/findings/fields.h"
 #include "cli/findings/histories.h"
@@ -143,6 +144,7 @@ static json_t *leak_new(const struct subject *subject, const struct batch_key *k
                                            .role = "created",
                                            .lead = born_here ? "created by" : "obtained from",
                                        });
+    bool is_pooled = allocators_cut_stack(field_text(finding, "type"), stack);
     add_suspects(subject, &key->suspects, finding);
     if (born_here || !suspects_listed(&key->suspects) ||
         !stacks_are_one_place(stack, stack_at(finding, 0)))
@@ -159,6 +161,8 @@ static json_t *leak_new(const struct subject *subject, const struct batch_key *k
     set_flag(evidence, "counted", type && (type->flags & LEDGER_TYPE_COUNTED));
     set_flag(evidence, "skipped_locals",
              ledger->header.ending == LEDGER_EXITED && stack_has_cxx(stack));
+    if (is_pooled)
+        set_flag(evidence, "in_allocator", true);
     set_pairing(evidence, &key->suspects);
     json_object_set_new(finding, "evidence", evidence);
     json_decref(stack);

@@ -163,6 +163,27 @@ char *runtimes_brief_name(const char *function) {
     return brief;
 }
 
+bool runtimes_is_linked_function(const char *function) {
+    static json_t *rows;
+    static catalog_reader *read_from;
+    if (read_from != read_catalog) {
+        json_decref(rows);
+        rows = json_object();
+        struct catalog_function row;
+        for (size_t i = 0; read_catalog(i, &row); i++)
+            if (row.traits->linked_functions)
+                set_flag(rows, row.name, true);
+        read_from = read_catalog;
+    }
+    if (!*function || json_object_size(rows) == 0)
+        return false;
+    const char *bare = bare_name_of(function);
+    for (const struct catalog_api *api = all_apis(); api->name; api++)
+        if (name_matches(bare, api->traits->linked_functions))
+            return true;
+    return json_object_get(rows, bare) != NULL;
+}
+
 static bool is_part_of_a_runtime(const char *path) {
     for (const struct catalog_api *api = all_apis(); api->name; api++)
         if (file_name_matches(path, api->traits->libraries))

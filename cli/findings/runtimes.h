@@ -19,6 +19,9 @@ json_t *runtimes_releasers(const char *api, const char *type, const char *maker)
 /* The APIs, of those that `apis` leaves on, that are linked into this file statically: */
 json_t *runtimes_linked_into(const char *path, const struct options *options);
 
+/* Whether this is a function of a runtime that is tracked though it is linked into its caller. */
+bool runtimes_is_linked_function(const char *function);
+
 /* The short name of a function that lies in a runtime's C++ namespace, else NULL. Caller frees. */
 char *runtimes_brief_name(const char *function);
 

@@ -102,6 +102,21 @@ static void extend_runtime_frames(json_t *frames) {
         extend_runtime_frame(json_array_get(frames, i), json_array_get(frames, i - 1));
 }
 
+/* A runtime that is linked into its caller's file reaches out to the outermost of its functions. */
+static void mark_linked_runtime(json_t *frames) {
+    const char *module = field_text(json_array_get(frames, 0), "module");
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(frames); i++) {
+        const json_t *frame = json_array_get(frames, i);
+        if (!field_is(frame, "module", module))
+            break;
+        if (runtimes_is_linked_function(field_text(frame, "function")))
+            count = i + 1;
+    }
+    for (size_t i = 0; i < count; i++)
+        set_text(json_array_get(frames, i), "layer", "runtime");
+}
+
 /* Where the frames that only start the program or thread begin. */
 static size_t startup_begins(const json_t *frames, bool ends_in_program) {
     size_t end = json_array_size(frames);
@@ -163,6 +178,7 @@ static json_t *frames_new(const struct subject *subject, const struct ledger_sit
     }
     free(stack.frames);
     restore_destructor(subject, site, frames);
+    mark_linked_runtime(frames);
     extend_runtime_frames(frames);
 
     const struct ledger_module *last =

@@ -108,7 +108,8 @@ const struct hs_api cuda_api = {
                    "libcufft*.so* libcurand*.so* libcusolver*.so* libcusparse*.so* "
                    "libcutensor*.so* libcufile*.so* libcupti*.so* libnccl*.so* "
                    "libnvinfer*.so* libnvjpeg*.so* libnpp*.so* libnvcuvid.so* libnvidia-*.so* "
-                   "libnvoptix.so* libnvshmem*.so*"},
+                   "libnvoptix.so* libnvshmem*.so*",
+               .linked_functions = "libcudart_static_* cudart::* __cudart*"},
     .row_for = hs_cuda_row_for_symbol,
     .is_own_client = true,
     HS_FUNCTIONS,

@@ -10,7 +10,8 @@ static atomic_bool has_looked_up;
 static _Thread_local bool has_just_looked_up;
 
 /* A function with no wrapper may make handles, and one with such a name ends them. */
-static void lose_sight_of(const char *name) {
+static void lose_sight_of(struct hs_call *call, const char *name) {
+    report_unknown_version(call, name);
     bool ends =
         name_matches(name, "*Destroy* *Free* *Release* *Unload* *Unregister* *Close* *Reset");
     unsigned flags = ends ? HS_ALWAYS_OPEN : HS_VALIDATED;
@@ -43,9 +44,10 @@ static void wrap_function(struct hs_call *call, const char *name, void **functio
     const char *row = hs_cuda_row_for_request(name, version, is_per_thread);
     if (!row && version > HS_CUDA_NEWEST && is_as_in_newest(call, name, *function, flags))
         row = hs_cuda_row_for_request(name, HS_CUDA_NEWEST, is_per_thread);
-    if (!row)
-        lose_sight_of(name);
-    wrap_versioned(call, function, row);
+    if (row)
+        *function = (void *)hs_wrap_function(call, row, (hs_code)*function);
+    else
+        lose_sight_of(call, name);
 }
 #define WRAPS_FUNCTION(name, out, version, flags)                                                  \
     ON_SUCCESS(wrap_function(call, name, out, version, flags))
@@ -53,11 +55,9 @@ static void wrap_function(struct hs_call *call, const char *name, void **functio
 /* The runtime asks the driver, whose answer is wrapped there. Else the version is anyone's guess.
  */
 static void pass_on_function(struct hs_call *call, const char *name, void **function) {
-    if (has_just_looked_up || !name || !function || !*function ||
-        !*hs_cuda_row_for_request(name, HS_CUDA_NEWEST, false))
-        return;
-    lose_sight_of(name);
-    wrap_versioned(call, function, NULL);
+    if (!has_just_looked_up && name && function && *function &&
+        *hs_cuda_row_for_request(name, HS_CUDA_NEWEST, false))
+        lose_sight_of(call, name);
 }
 #define PASSES_ON_FUNCTION(name, out)                                                              \
     (BEFORE(has_just_looked_up = false), ON_SUCCESS(pass_on_function(call, name, out)))

@@ -40,7 +40,8 @@ class Release:
         if not headers:
             raise Failure(f"{folder} has no header that matches {api['headers']}")
         # Some headers are only ever compiled as C++, and use bool without declaring it.
-        self.includes = "".join(f"#include <{header}>\n" for header in ("stdbool.h", *headers))
+        self.includes = "".join(f"#define {macro}\n" for macro in self.listed("defines"))
+        self.includes += "".join(f"#include <{header}>\n" for header in ("stdbool.h", *headers))
         self.declared = read_prototypes(self.includes, folder, api["prefix"])
         self.common = [name for name in rows if name in self.declared]
         if not self.common:
@@ -48,6 +49,7 @@ class Release:
         self.enders = [f for f in self.declared.values() if re.search(api["enders"], f.name)]
         self.handles = {f.parameters[0] for f in self.enders if f.parameters}
         self.handles -= set(self.listed("untracked"))
+        self.handles |= set(self.listed("other_handles"))
 
     def listed(self, key: str) -> list[str]:
         return [line for line in self.api.get(key, "").splitlines() if line]
@@ -88,7 +90,7 @@ class Release:
     def layout_faults(self, abi: Path) -> Iterator[str]:
         called = [self.as_called(name) for name in self.common]
         types = {t for f in called for t in (f.result, *f.parameters)} - {"void"}
-        members = [line.rsplit(".", 1) for line in self.listed("members")]
+        members = [line.split(".", 1) for line in self.listed("members")]
         expressions = [f"__builtin_offsetof({whole}, {part})" for whole, part in members]
         if "constants" in self.api:
             expressions += re.findall(rf"\b({self.api['constants']}) =", abi.read_text())
