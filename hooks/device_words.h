@@ -6,6 +6,7 @@
 #ifndef HANDLESAN_DEVICE_WORDS_H
 #define HANDLESAN_DEVICE_WORDS_H
 
+#include "common/text.h"
 #include "hooks/effect_words.h"
 #include "hooks/named_types.h"
 
@@ -90,11 +91,10 @@ static inline void release_many(struct hs_call *call, struct hs_handle object, u
 
 /* For one whose signature is not known, and which is therefore left as it is. */
 static inline void report_unknown_version(struct hs_call *call, const char *name) {
-    static const char lead[] = "it handed out an unknown version of ";
-    char reason[sizeof lead + 64] = {0};
-    size_t length = strlen(name), room = sizeof reason - sizeof lead;
-    memcpy(reason, lead, sizeof lead - 1);
-    memcpy(reason + sizeof lead - 1, name, length < room ? length : room);
+    char reason[128];
+    struct hs_text text = HS_TEXT(reason);
+    hs_add(&text, "it handed out an unknown version of ");
+    hs_add(&text, name);
     hs_cannot_track(call, reason);
 }
 

@@ -32,6 +32,10 @@ ENTRY(cuDriverGetVersion, 2020, int *version) {
     return CUDA_SUCCESS;
 }
 
+ENTRY(cuGetExportTable, 3000, const void **table, const CUuuid *id) {
+    return CUDA_ERROR_NOT_FOUND;
+}
+
 static bool is_better(const struct offer *offer, const struct offer *best) {
     if (best && offer->per_thread != best->per_thread)
         return offer->per_thread;

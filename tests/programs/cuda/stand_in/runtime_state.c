@@ -48,6 +48,8 @@ static void load(void) {
         look_up(#name, per_thread_version, CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
 #include "runtime_needs.def"
     state = (cudaError_t)DRIVER(cuInit)(0);
+    const void *private_table; /* the real runtime asks for several before anything else */
+    DRIVER(cuGetExportTable)(&private_table, &(CUuuid){0});
     DRIVER(cuLibraryLoadData)(&own_library, "", NULL, NULL, 0, NULL, NULL, 0);
     atexit(unload);
 }
