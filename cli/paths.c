@@ -107,12 +107,37 @@ static bool examine(const char *path, bool follows, struct stat *status) {
     return (follows ? stat(path, status) : lstat(path, status)) == 0;
 }
 
-bool path_is_anothers(const char *path) {
+static bool make_unique_folder(char *template) {
+    mode_t mask = umask(S_IRWXG | S_IRWXO);
+    bool is_made = mkdtemp(template) != NULL;
+    umask(mask);
+    return is_made;
+}
+
+static bool examine_new(const char *folder, struct stat *status) {
+    char *trial = xasprintf("%s/.handlesan-XXXXXX", folder);
+    bool is_known = false;
+    if (make_unique_folder(trial)) {
+        is_known = examine(trial, false, status);
+        rmdir(trial);
+    }
+    free(trial);
+    return is_known;
+}
+
+static struct path_viewer this_viewer(void) {
+    return (struct path_viewer){geteuid(), examine, examine_new};
+}
+
+/* `working_folder` selects the rule for ledgers. */
+static bool leads_to_planted(const char *path, const char *working_folder) {
     enum { MAX_LINKS = 40 };
+    const struct path_viewer viewer = this_viewer();
     char *step = xstrdup(path);
     bool is_planted = false;
     for (int links = 0; step && !is_planted && links < MAX_LINKS; links++) {
-        is_planted = path_is_planted(step, geteuid(), examine);
+        is_planted = working_folder ? ledger_path_is_planted(step, working_folder, &viewer)
+                                    : path_is_planted(step, &viewer);
         char *next = target_of(step);
         free(step);
         step = next;
@@ -121,16 +146,50 @@ bool path_is_anothers(const char *path) {
     return is_planted;
 }
 
-bool path_is_own_folder(const char *path) {
-    struct stat status;
-    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid();
+bool path_is_anothers(const char *path) {
+    return leads_to_planted(path, NULL);
 }
 
-bool path_make_private_folder(char *template) {
-    mode_t mask = umask(S_IRWXG | S_IRWXO);
-    bool is_made = mkdtemp(template) != NULL;
-    umask(mask);
-    return is_made;
+bool path_is_unfit_for_ledgers(const char *path) {
+    char *working = getcwd(NULL, 0);
+    char *whole = working && *path != '/' ? xasprintf("%s/%s", working, path) : xstrdup(path);
+    bool is_planted = leads_to_planted(whole, working ? working : "");
+    free(whole);
+    free(working);
+    return is_planted;
+}
+
+bool path_ends_in_anothers(const char *path) {
+    const struct path_viewer viewer = this_viewer();
+    char *copy = xstrdup(path);
+    bool is_planted = entry_is_planted(copy, &viewer);
+    free(copy);
+    return is_planted;
+}
+
+bool path_is_runs_folder(const char *path) {
+    struct stat status;
+    return examine(path, false, &status) && folder_is_the_runs(path, &status, geteuid());
+}
+
+static char *make_folder_for(uid_t owner, const char *parent, const char *word) {
+    char *path = xasprintf("%s/%s" RUN_OWNER_MARK "%u-XXXXXX", parent, word, owner);
+    if (make_unique_folder(path))
+        return path;
+    int error = errno;
+    free(path);
+    errno = error;
+    return NULL;
+}
+
+char *path_make_runs_folder(const char *parent, const char *word) {
+    char *path = make_folder_for(geteuid(), parent, word);
+    struct stat status;
+    if (!path || !examine(path, false, &status) || status.st_uid == geteuid())
+        return path;
+    rmdir(path);
+    free(path);
+    return make_folder_for(status.st_uid, parent, word);
 }
 
 /* Where a file would be made for a path that does not exist, which may be a dangling link. The

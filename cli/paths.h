@@ -35,10 +35,16 @@ bool path_is_anothers(const char *path);
 #define ANOTHERS_PATH                                                                              \
     "leads through another user's link or file in a folder that everyone can write"
 
-/* Whether this is a folder, and not a link, that belongs to this user. */
-bool path_is_own_folder(const char *path);
-/* mkdtemp, but the folder is usable whatever the umask. */
-bool path_make_private_folder(char *template);
+/* The same, by the stricter rule for ledgers. */
+bool path_is_unfit_for_ledgers(const char *path);
+/* The same, of the path's last part alone, whatever that is. */
+bool path_ends_in_anothers(const char *path);
+
+/* Makes a private folder whose name starts with `word`, which has no dash. The caller frees its
+ * path. NULL comes with errno. */
+char *path_make_runs_folder(const char *parent, const char *word);
+/* Whether that is still there, and nobody else's has taken its name. */
+bool path_is_runs_folder(const char *path);
 
 /* Makes a folder and its missing parents. Returns 0 or an errno. */
 int path_make_folders(const char *path);

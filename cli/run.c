@@ -90,8 +90,10 @@ static bool is_full(int error) {
 
 void run_make_ledger_folder(const struct options *options) {
     char *folder = ledger_folder(options);
-    if (path_is_anothers(folder))
-        fail("ledger: %s " ANOTHERS_PATH, folder);
+    if (path_is_unfit_for_ledgers(folder))
+        fail("ledger: %s leads through another user's link, file or folder, within a folder that "
+             "everyone can write",
+             folder);
     int error = path_make_folders(folder);
     if (error && !is_full(error))
         fail("ledger: cannot make the folder %s: %s", folder, strerror(error));
@@ -101,10 +103,10 @@ void run_make_ledger_folder(const struct options *options) {
 /* Each run has a subfolder, so that it neither reads nor removes what was there before. NULL, with
  * errno set, if the disk is full. */
 static char *make_kept_folder(const struct options *options) {
-    char *parent = ledger_folder(options), *folder = xasprintf("%s/run-XXXXXX", parent);
-    char *absolute = NULL;
+    char *parent = ledger_folder(options), *folder = NULL, *absolute = NULL;
     int error = path_make_folders(parent);
-    if (!error && !(path_make_private_folder(folder) && (absolute = realpath(folder, NULL))))
+    if (!error &&
+        !((folder = path_make_runs_folder(parent, "run")) && (absolute = realpath(folder, NULL))))
         error = errno;
     if (error && !is_full(error))
         fail("ledger: cannot write in %s: %s", parent, strerror(error));
@@ -162,7 +164,7 @@ static int see_through(const struct options *options, struct launch *launch, pid
         fail_with_statuses(status, status);
 
     struct run_journal *journal = &launch->journal;
-    if (launch->folder && !path_is_own_folder(launch->folder) && access(launch->folder, F_OK) == 0)
+    if (launch->folder && !path_is_runs_folder(launch->folder) && access(launch->folder, F_OK) == 0)
         fail("%s is no longer the folder that this run made", launch->folder);
     if (!launch->news->is_in_journal)
         run_journal_keep_start(journal, program, launch->file, launch->arguments);

@@ -33,6 +33,8 @@ int run_journal_create(struct run_journal *journal, const char *folder) {
         return error;
     }
     fchmod(file, S_IRUSR | S_IWUSR);
+    struct stat status;
+    journal->owner = fstat(file, &status) == 0 ? status.st_uid : geteuid();
     make_room(file, RESERVED_BYTES);
     close(file);
     journal->path = path;
@@ -52,7 +54,7 @@ static bool append(const struct run_journal *journal, struct journal_entry entry
     struct iovec parts[] = {{&entry, sizeof entry}, {text, entry.length}};
     size_t size = sizeof entry + entry.length;
     struct stat status;
-    bool written = fstat(file, &status) == 0 && status.st_uid == geteuid() &&
+    bool written = fstat(file, &status) == 0 && status.st_uid == journal->owner &&
                    make_room(file, size) &&
                    writev(file, parts, sizeof parts / sizeof *parts) == (ssize_t)size;
     close(file);

@@ -8,7 +8,8 @@
 #include <sys/types.h>
 
 struct run_journal {
-    char *path; /* NULL if there is no file */
+    char *path;  /* NULL if there is no file */
+    uid_t owner; /* as the file system has it */
     struct journal unwritten;
 };
 

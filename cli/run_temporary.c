@@ -32,7 +32,7 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 
 /* It takes another pass if a process that outlived the program adds a ledger meanwhile. */
 static void remove_folder(void) {
-    for (int i = 0; i < REMOVAL_ATTEMPTS && path_is_own_folder(folder); i++)
+    for (int i = 0; i < REMOVAL_ATTEMPTS && path_is_runs_folder(folder); i++)
         nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
@@ -65,22 +65,21 @@ static void start_janitor(void) {
 }
 
 static char *make_folder_in(const char *parent) {
-    if (path_is_anothers(parent)) {
+    if (path_is_unfit_for_ledgers(parent)) {
         errno = EACCES;
         return NULL;
     }
     char *absolute = realpath(parent, NULL);
     if (!absolute)
         return NULL;
-    char *made = xasprintf("%s/handlesan-XXXXXX", absolute);
-    free(absolute);
+    char *made = NULL;
     /* A shim whose own path will not do is preloaded through a link in this folder. */
-    if (!environment_can_preload(shim_path()) && !environment_can_preload(made))
+    if (!environment_can_preload(shim_path()) && !environment_can_preload(absolute))
         errno = EINVAL;
-    else if (path_make_private_folder(made))
-        return made;
-    free(made);
-    return NULL;
+    else
+        made = path_make_runs_folder(absolute, "handlesan");
+    free(absolute);
+    return made;
 }
 
 /* On a full disk a folder can often be made, but not a ledger. */

@@ -17,7 +17,7 @@
 enum { NAME_ROOM = 32, BATCH = 16 };
 
 static int open_journal(void) {
-    if (!hs_settings.run_folder || !hs_is_own_folder(hs_settings.run_folder))
+    if (!hs_settings.run_folder || !hs_is_runs_folder(hs_settings.run_folder))
         return -1;
     char path[strlen(hs_settings.run_folder) + NAME_ROOM];
     struct hs_text name = HS_TEXT(path);
@@ -89,7 +89,7 @@ void hs_journal_new_modules(void) {
 
 void hs_journal_lost(int error) {
     if (!hs_settings.run_folder || hs_journal(JOURNAL_LOST, 0, error, NULL) ||
-        !hs_is_own_folder(hs_settings.run_folder))
+        !hs_is_runs_folder(hs_settings.run_folder))
         return;
     char path[strlen(hs_settings.run_folder) + NAME_ROOM];
     struct hs_text name = HS_TEXT(path);

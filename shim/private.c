@@ -1,31 +1,52 @@
 #include "shim/private.h"
 
 #include "common/planted.h"
+#include "shim/settings.h"
 #include "shim/system.h"
 
 #include <fcntl.h>
+#include <sys/random.h>
 
 static bool examine(const char *path, bool follows, struct stat *status) {
     return HS_SYS(newfstatat, AT_FDCWD, path, status, follows ? 0 : AT_SYMLINK_NOFOLLOW) == 0;
 }
 
+static bool examine_new(const char *folder, struct stat *status) {
+    uint64_t random = (uint64_t)HS_SYS(gettid);
+    HS_SYS(getrandom, &random, sizeof random, GRND_NONBLOCK);
+    char name[32];
+    struct hs_text text = HS_TEXT(name);
+    hs_add(&text, ".handlesan-");
+    hs_add_number(&text, random, 16);
+    int fd = hs_open(folder, O_PATH | O_DIRECTORY);
+    if (fd < 0)
+        return false;
+    bool is_known = false;
+    if (HS_SYS(mkdirat, fd, name, S_IRWXU) == 0) {
+        is_known = HS_SYS(newfstatat, fd, name, status, AT_SYMLINK_NOFOLLOW) == 0;
+        HS_SYS(unlinkat, fd, name, AT_REMOVEDIR);
+    }
+    HS_SYS(close, fd);
+    return is_known;
+}
+
 bool hs_is_planted(char *path) {
-    return path_is_planted(path, (uid_t)HS_SYS(geteuid), examine);
+    const struct path_viewer viewer = {(uid_t)HS_SYS(geteuid), examine, examine_new};
+    const char *working = hs_settings.working_folder;
+    return ledger_path_is_planted(path, working ? working : "", &viewer);
 }
 
-static bool is_own_folder(const char *path, struct stat *status) {
-    return examine(path, false, status) && S_ISDIR(status->st_mode) &&
-           (status->st_uid == 0 || status->st_uid == (uid_t)HS_SYS(geteuid));
-}
-
-bool hs_is_own_folder(const char *path) {
-    return is_own_folder(path, &(struct stat){0});
+bool hs_is_runs_folder(const char *path) {
+    struct stat status = {0};
+    return examine(path, false, &status) &&
+           folder_is_the_runs(path, &status, (uid_t)HS_SYS(geteuid));
 }
 
 int hs_make_private_folder(const char *path) {
     long result = HS_SYS(mkdirat, AT_FDCWD, path, S_IRWXU);
     struct stat status = {0};
-    if (result == 0 && is_own_folder(path, &status) && (status.st_mode & S_IRWXU) != S_IRWXU)
+    if (result == 0 && examine(path, false, &status) && S_ISDIR(status.st_mode) &&
+        (status.st_mode & S_IRWXU) != S_IRWXU)
         HS_SYS(fchmodat, AT_FDCWD, path, S_IRWXU);
     return (int)result;
 }

@@ -5,10 +5,9 @@
 
 #include <stdbool.h>
 
-/* See common/planted.h. */
+/* The rules of common/planted.h, for the folder of a ledger and for that of a run. */
 bool hs_is_planted(char *path);
-/* Whether this is a folder, and not a link, that belongs to this user or to root. */
-bool hs_is_own_folder(const char *path);
+bool hs_is_runs_folder(const char *path);
 
 /* These two refuse a name that exists. They return 0 or a descriptor, or minus the error. */
 int hs_make_private_folder(const char *path);

@@ -2,8 +2,8 @@
 
 #include "cli/fail.h"
 #include "cli/ledger/ledger.h"
+#include "cli/paths.h"
 #include "common/option_text.h"
-#include "common/planted.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -52,12 +52,10 @@ static bool would_be_read(const char *name) {
            is_lost_mark(name, &(unsigned long){0}) || fnmatch("run-*", name, 0) == 0;
 }
 
-static void add_entry(struct folder *folder, const struct stat *parent, const char *name,
-                      const char *path) {
+static void add_entry(struct folder *folder, const char *name, const char *path) {
     unsigned long pid = 0;
     struct stat status;
-    if (would_be_read(name) && lstat(path, &status) == 0 &&
-        entry_is_planted(parent, &status, geteuid())) {
+    if (would_be_read(name) && path_ends_in_anothers(path)) {
         strings_add(&folder->problems,
                     xasprintf("%s is another user's, in a folder that everyone can write; it is "
                               "read only if it is named",
@@ -88,8 +86,7 @@ static int by_age(const void *left, const void *right) {
 struct folder folder_read(const char *path) {
     struct folder folder = {0};
     struct dirent **entries = NULL;
-    struct stat status;
-    int count = stat(path, &status) == 0 ? scandir(path, &entries, NULL, alphasort) : -1;
+    int count = scandir(path, &entries, NULL, alphasort);
     if (count < 0) {
         strings_add(&folder.problems,
                     xasprintf("cannot read the ledger folder %s: %s", path, strerror(errno)));
@@ -98,7 +95,7 @@ struct folder folder_read(const char *path) {
     folder.ledgers = xcalloc((size_t)count + 1, sizeof *folder.ledgers);
     for (int i = 0; i < count; i++) {
         char *entry_path = xasprintf("%s/%s", path, entries[i]->d_name);
-        add_entry(&folder, &status, entries[i]->d_name, entry_path);
+        add_entry(&folder, entries[i]->d_name, entry_path);
         free(entry_path);
         free(entries[i]);
     }

@@ -9,12 +9,14 @@
 
 enum { STRANGER = 54321, STATUS_REFUSED = 125 };
 
-/* $HS is the command, $SHIM the library, and $APP a correct program whose ledger has to grow. */
+/* $HS is the command, $SHIM the library, and $APP a correct program whose ledger has to grow.
+ * $SQUASH is squash.c. */
 static const struct outcome *script(const char *text, const char *folder) {
     return RUN(BARE, {"bash", "-c", text}, .folder = folder,
                .env = {textf("HS=%s", build_path("tests/core/handlesan")),
                        textf("SHIM=%s", build_path("tests/core/libhandlesan.so")),
-                       textf("APP=%s", test_program("harsh/hungry"))});
+                       textf("APP=%s", test_program("harsh/hungry")),
+                       textf("SQUASH=%s", test_program("harsh/squash.so"))});
 }
 
 Test(private, whatever_the_umask) {
@@ -46,10 +48,11 @@ static struct scene set_scene(void) {
     const char *folder = scratch_folder();
     expect_status(script("mkdir mine shared shared/taken; chmod 1777 shared; echo x >mine/journal\n"
                          "ln -s ../mine shared/link; ln -s ../mine/journal shared/out\n"
+                         "ln -s ../../mine shared/taken/link\n"
                          ": >shared/file; : >shared/taken/journal",
                          folder),
                   0);
-    const char *const entries[] = {"link", "out", "file", "taken", "taken/journal"};
+    const char *const entries[] = {"link", "out", "file", "taken", "taken/journal", "taken/link"};
     bool is_planted = true;
     for (size_t i = 0; i < sizeof entries / sizeof *entries; i++)
         is_planted &= lchown(textf("%s/shared/%s", folder, entries[i]), STRANGER, STRANGER) == 0;
@@ -93,6 +96,58 @@ Test(planted, a_link_on_the_way_to_the_ledgers) {
     check_refused("$HS run --ledger=shared/link/new $APP keep 1");
     check_finishes("HANDLESAN_OPTIONS=ledger=shared/link/new LD_PRELOAD=$SHIM $APP keep 1",
                    "Tracking was incomplete");
+}
+
+Test(planted, a_folder_on_the_way_to_the_ledgers) {
+    check_refused("$HS run --ledger=shared/taken/link $APP keep 1");
+    check_refused("$HS run --ledger=shared/taken $APP keep 1");
+    check_refused("(cd shared/taken; $HS run --ledger=link $APP keep 1)");
+    check_finishes("HANDLESAN_OPTIONS=ledger=shared/taken/link LD_PRELOAD=$SHIM $APP keep 1",
+                   "Tracking was incomplete");
+    check_finishes("TMPDIR=$PWD/shared/taken/link $HS run $APP keep 1", "Tracked 2 handles");
+    check_finishes("TMPDIR=$PWD/shared/taken LD_PRELOAD=$SHIM $APP keep 1", "Tracked 2 handles");
+}
+
+/* As for a CI job that is root in a container. */
+Test(workspace, of_another_user_takes_reports_and_ledgers) {
+    const struct outcome *run =
+        script("set -e; $HS run --json=shared/taken/a.json $APP keep 1; cd shared/taken\n"
+               "$HS run --json=link/b.json --ledger=kept $APP keep 1\n"
+               "HANDLESAN_OPTIONS=ledger=kept LD_PRELOAD=$SHIM $APP keep 1\n"
+               "ls a.json link/b.json; $HS report kept 2>&1 | grep -o 'Tracked 4 handles'",
+               set_scene().folder);
+    expect_out(run, "done\ndone\ndone\na.json\nlink/b.json\nTracked 4 handles\n");
+}
+
+/* Twice, since the second time finds what the first has made. */
+static void check_remapped(const char *text) {
+    const struct outcome *run = script(
+        textf("set -e -o pipefail; chmod 1777 . $TMPDIR\n"
+              "for _ in 1 2; do (export LD_PRELOAD=$SQUASH; %s) 2>&1 | tee -a /dev/stderr |\n"
+              "  grep -c 'Tracked 2 handles'; done; ls -A $TMPDIR",
+              text),
+        NULL);
+    expect_status(run, 0);
+    expect_out(run, "1\n1\n");
+    expect_err_lacks(run, "incomplete");
+}
+
+Test(remapped_owners, under_run) {
+    check_remapped("$HS run --json=report $APP keep 1");
+    check_remapped("$HS run --ledger=kept $APP keep 1");
+}
+
+Test(remapped_owners, preloaded) {
+    check_remapped("HANDLESAN_OPTIONS=ledger=kept LD_PRELOAD=$SHIM:$SQUASH $APP keep 1");
+}
+
+Test(remapped_owners, in_a_report) {
+    check_remapped("rm -rf run-*; $HS run --ledger=. $APP keep 1 2>/dev/null; $HS report .");
+}
+
+/* To the file system, the program is another user than the command. */
+Test(remapped_owners, a_program_that_becomes_root) {
+    check_remapped("$HS run env LD_PRELOAD=$SHIM $APP keep 1");
 }
 
 /* As for a daemon that has outlived its run. */

@@ -10,3 +10,4 @@ $(call program,coroutines,coroutines.c,$(call llvm,14) -lOpenCL \
     $(call wants,/usr/include/CL/cl.h,ocl-icd-opencl-dev) \
     $(call wants,/etc/OpenCL/vendors/pocl.icd,pocl-opencl-icd))
 $(call program,confine,confine.c,)
+$(call library,squash.so,squash.c,)
