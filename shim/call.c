@@ -101,13 +101,17 @@ bool hs_enter(struct hs_call *call, struct hs_binding *binding) {
     return true;
 }
 
-/* A child that was forked inside the call must not finish it in its parent's ledger. */
-static bool is_tracked(const struct hs_call *call) {
-    /* A coroutine may return from the call on a thread that has made none. */
-    if (call->tracker && !hs_thread.tracker && hs_begin_update())
+/* A coroutine may return from the call on a thread that has made none. */
+__attribute__((cold, noinline)) static bool joins_in(const struct hs_call *call) {
+    if (!hs_thread.tracker && hs_begin_update())
         hs_end_update();
+    return call->tracker == hs_thread.tracker;
+}
+
+/* A child that was forked inside the call must not finish it in its parent's ledger. */
+static inline bool is_tracked(const struct hs_call *call) {
     return call->tracker && call->tracker == hs_current_tracker() &&
-           call->tracker == hs_thread.tracker;
+           (call->tracker == hs_thread.tracker || joins_in(call));
 }
 
 __attribute__((noinline)) static bool see_to_outcome(struct hs_call *call, bool succeeded) {
