@@ -67,6 +67,7 @@ struct hs_binding {
     bool is_checkpoint;
     uintptr_t loaded_at; /* where the runtime's module was when this was bound */
     _Atomic uint64_t published;
+    _Atomic(const struct hs_branch *) usual_root; /* of its stacks, in that same tracker */
 };
 
 struct hs_row {

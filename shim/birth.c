@@ -9,6 +9,7 @@
 #include "shim/misuse.h"
 #include "shim/rule.h"
 #include "shim/scopes.h"
+#include "shim/settings.h"
 #include "shim/site.h"
 
 static bool has_parent(const struct hs_call *call, const struct hs_birth *birth) {
@@ -36,7 +37,8 @@ static void attach(struct hs_call *call, struct hs_life_ref child_ref,
         parent = hs_adopt(call, shard, parent, handle);
     struct hs_life_ref parent_ref = parent ? hs_ref(parent) : (struct hs_life_ref){0};
     if (parent && birth->relation != LEDGER_BELONGS_TO)
-        hs_add_dependent(call->tracker, parent, child_ref.life);
+        hs_add_dependent(call->tracker, parent, child_ref.life,
+                         birth->relation == LEDGER_KEEPS_ALIVE);
     bool is_written_off = parent && parent->cause == LEDGER_WAS_CONSUMED && !parent->standing;
     const struct hs_origin *holder =
         parent && birth->relation == LEDGER_DIES_WITH ? hs_counting_origin(parent) : NULL;
@@ -65,6 +67,7 @@ static const struct hs_life_ref *ready_parent(const struct hs_call *call, const 
                                                                        : NULL;
     return parent && (birth->relation == LEDGER_BELONGS_TO ||
                       (old && old->has_one_listing && !old->is_ending &&
+                       old->record->relation == birth->relation &&
                        hs_links_to(old->record->parent, *parent)))
                ? parent
                : NULL;
@@ -100,6 +103,9 @@ static struct hs_origin *origin_for(struct hs_call *call, struct hs_type *type) 
                           : 0);
     if (origin && (flags & ~__atomic_load_n(&origin->record->flags, __ATOMIC_RELAXED)))
         __atomic_or_fetch(&origin->record->flags, flags, __ATOMIC_RELAXED);
+    if (origin && !flags && !call->site->plain_type && !type->family &&
+        !hs_settings.has_quarantine && call->binding->runtime->sharing == HS_NOT_SHARED)
+        call->site->plain_type = type;
     return origin;
 }
 

@@ -16,6 +16,7 @@ static ledger_id name_of(struct hs_tracker *tracker, struct hs_binding *binding)
     ledger_id id = hs_remembered_id(tracker, &binding->published);
     if (id)
         return id;
+    binding->usual_root = NULL;
     __atomic_store_n(&tracker->ledger.header->heap.has_company, true, __ATOMIC_RELAXED);
     return hs_remember_id(tracker, &binding->published,
                           hs_text_id(tracker, hs_public_name(binding->function)));
@@ -37,7 +38,7 @@ static inline void begin_alone(struct hs_call *call, struct hs_tracker *tracker,
     call->outer_name = 0;
     call->is_internal = call->is_alias = call->is_late = call->may_be_refused = false;
     call->is_winding_down = call->has_suspicion = call->awaits_outcome = call->is_stopping = false;
-    call->is_muted = false;
+    call->is_plain = call->is_muted = false;
     call->failure = HS_JUST_FAILED;
     call->pending_count = 0;
     call->first_below = hs_thread.below_count;
@@ -94,6 +95,7 @@ bool hs_enter(struct hs_call *call, struct hs_binding *binding) {
         tracker->ledger.header->phase == LEDGER_EXIT)
         return enter_any(call, binding);
     begin_alone(call, tracker, binding);
+    call->is_plain = true;
     hs_thread.sampled_count = 0;
     hs_thread.inside.binding = binding;
     hs_thread.inside.frame = (uintptr_t)call;
@@ -128,8 +130,10 @@ __attribute__((noinline)) static bool see_to_outcome(struct hs_call *call, bool 
 }
 
 bool hs_returned(struct hs_call *call, bool succeeded) {
-    if (!is_tracked(call))
+    if (!is_tracked(call)) {
+        call->tracker = NULL;
         return false;
+    }
     if (call->is_stopping || call->awaits_outcome || call->failure)
         return see_to_outcome(call, succeeded);
     if (call->pending_count)
@@ -159,7 +163,7 @@ __attribute__((noinline)) static void tidy_and_pop(struct hs_call *call) {
 }
 
 void hs_leave(struct hs_call *call) {
-    if (!is_tracked(call))
+    if (!call->tracker)
         return;
     if (call->pending_count || call->has_suspicion || call->binding->is_checkpoint)
         tidy_and_pop(call);
@@ -179,7 +183,7 @@ _Unwind_Reason_Code __gcc_personality_v0(int version, _Unwind_Action actions, ui
     (void)version, (void)language, (void)exception, (void)context;
     struct hs_call *call = (struct hs_call *)hs_thread.inside.frame;
     if ((actions & _UA_CLEANUP_PHASE) && call && hs_readable((uintptr_t)&call->self) &&
-        call->self == call)
+        call->self == call && is_tracked(call))
         hs_leave(call);
     return _URC_CONTINUE_UNWIND;
 }

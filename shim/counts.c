@@ -44,7 +44,7 @@ struct hs_origin *hs_counting_origin(const struct hs_life *life) {
     return life->standing == HS_YOUNG || life->standing == HS_IN_ORIGIN ? origin_of(life) : NULL;
 }
 
-static void join_origin(struct hs_life *life) {
+void hs_join_origin(struct hs_life *life) {
     life->standing = HS_IN_ORIGIN;
     hs_origin_gains(origin_of(life), life->record->bytes);
 }
@@ -52,7 +52,7 @@ static void join_origin(struct hs_life *life) {
 static void make_young(struct hs_tracker *tracker, struct hs_life *life) {
     struct hs_shard *shard = &tracker->shards[life->shard];
     if (shard->young)
-        join_origin(shard->young);
+        hs_join_origin(shard->young);
     shard->young = life;
     if (!shard->may_have_young)
         tracker->shards_with_young[life->shard / 64] |= (uint64_t)1 << life->shard % 64;
@@ -64,7 +64,7 @@ void hs_count_birth(struct hs_tracker *tracker, struct hs_life *life, enum hs_st
     if (standing == HS_YOUNG)
         make_young(tracker, life);
     else if (standing == HS_IN_ORIGIN)
-        join_origin(life);
+        hs_join_origin(life);
     else if (standing == HS_ACCEPTED)
         hs_origin_accepts(origin_of(life));
     if (life->type->flags & HS_WORKSPACE)
@@ -109,7 +109,7 @@ void hs_count_the_young(struct hs_tracker *tracker) {
             struct hs_shard *shard = &tracker->shards[word * 64 + (size_t)__builtin_ctzll(bits)];
             hs_lock(&shard->lock);
             if (shard->young)
-                join_origin(shard->young);
+                hs_join_origin(shard->young);
             shard->young = NULL;
             shard->may_have_young = false;
             hs_unlock(&shard->lock);

@@ -41,6 +41,7 @@ static inline void hs_count_destroyed(struct hs_tracker *tracker, ledger_id type
 /* Its `created` and bytes are set. HS_YOUNG, HS_IN_ORIGIN and HS_ACCEPTED need an origin there. */
 void hs_count_birth(struct hs_tracker *tracker, struct hs_life *life, enum hs_standing standing);
 void hs_count_death(struct hs_tracker *tracker, struct hs_life *life);
+void hs_join_origin(struct hs_life *life);
 void hs_count_as_accepted(struct hs_life *life);
 /* The origin that counts it, or NULL. */
 struct hs_origin *hs_counting_origin(const struct hs_life *life);

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-enum { FIRST_CAPACITY = 2, MAX_HOLDING_DEPTH = 16 };
+enum { FIRST_CAPACITY = 5, MAX_HOLDING_DEPTH = 16 };
 
 /* The kernel gives no address of more than 48 bits unless it is asked for one. */
 struct entry {
@@ -12,6 +12,7 @@ struct entry {
 struct hs_dependents {
     uint32_t count, capacity;
     struct entry keeper; /* the last that was found to keep it alive, to be asked first */
+    uint64_t has_bound;  /* some entry has been more than a keeper */
     struct entry entries[];
 };
 
@@ -36,11 +37,37 @@ static void compact(struct hs_dependents *list) {
     list->count = (uint32_t)kept;
 }
 
+static bool is_dead(const struct hs_life *life) {
+    return __atomic_load_n(&life->record->state, __ATOMIC_ACQUIRE) == LEDGER_DEAD &&
+           !life->is_ending;
+}
+
+/* A dead dependent stays listed only for the sake of the next life at its address. */
+static bool unlist_if_dead(const struct hs_life *locked, struct hs_life *dependent) {
+    struct hs_lock *lock = dependent->shard == locked->shard ? NULL : &hs_shard_of(dependent)->lock;
+    if (!is_dead(dependent) || (lock && !hs_try_lock(lock)))
+        return false;
+    bool is_still_dead = is_dead(dependent);
+    if (is_still_dead)
+        hs_unlist(dependent);
+    if (lock)
+        hs_unlock(lock);
+    return is_still_dead;
+}
+
 bool hs_may_have_dependents(struct hs_life *life) {
     struct hs_dependents *list = life->extra->dependents;
-    while (list && list->count && is_gone(list->entries[list->count - 1]))
-        list->count--;
-    return list && list->count;
+    for (; list && list->count; list->count--) {
+        struct entry last = list->entries[list->count - 1];
+        if (!is_gone(last) && (hs_is_alive(life) || !unlist_if_dead(life, life_of(last))))
+            return true;
+    }
+    return false;
+}
+
+bool hs_may_bind_dependents(struct hs_life *life) {
+    const struct hs_dependents *list = life->extra->dependents;
+    return list && list->has_bound && hs_may_have_dependents(life);
 }
 
 void hs_drop_dependents(struct hs_life *life) {
@@ -61,25 +88,29 @@ static struct hs_dependents *make_room(struct hs_life *life) {
         compact(list);
     if (list && list->count <= list->capacity / 2)
         return list;
-    size_t capacity = list ? list->capacity * 2 + 2 : FIRST_CAPACITY;
+    size_t capacity = list ? list->capacity * 2 + 3 : FIRST_CAPACITY;
     struct hs_dependents *larger = hs_allocate(&hs_shard_of(life)->arena, size_for(capacity));
     if (!larger)
         return NULL;
     larger->capacity = (uint32_t)capacity;
+    larger->has_bound = list && list->has_bound;
     for (; list && larger->count < list->count; larger->count++)
         larger->entries[larger->count] = list->entries[larger->count];
     hs_drop_dependents(life);
     return hs_extra_of(life)->dependents = larger;
 }
 
-void hs_add_dependent(struct hs_tracker *tracker, struct hs_life *life, struct hs_life *dependent) {
+void hs_add_dependent(struct hs_tracker *tracker, struct hs_life *life, struct hs_life *dependent,
+                      bool only_keeps_alive) {
     struct hs_dependents *list = hs_may_have_dependents(life) ? life->extra->dependents : NULL;
-    if (list && life_of(list->entries[list->count - 1]) == dependent)
-        return;
-    if ((list = make_room(life)))
-        list->entries[list->count++] = (struct entry){(uintptr_t)dependent, dependent->listing};
-    else
+    bool is_listed = list && life_of(list->entries[list->count - 1]) == dependent;
+    if (!is_listed && !(list = make_room(life))) {
         hs_ledger_stop(&tracker->ledger, LEDGER_NO_MEMORY, ENOMEM);
+        return;
+    }
+    if (!is_listed)
+        list->entries[list->count++] = (struct entry){(uintptr_t)dependent, dependent->listing};
+    list->has_bound |= !only_keeps_alive;
 }
 
 static struct hs_life *lock_entry(struct entry entry) {

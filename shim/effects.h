@@ -22,6 +22,7 @@ struct hs_pending {
     uint32_t given_up; /* references */
     uint8_t state, cause;
     bool is_final;
+    bool was_young; /* plain.c has taken it out of its origin's count already */
 };
 
 /* The hooked call that a thread is in. `frame` is its hs_call, unless longjmp has left that. */
@@ -64,6 +65,7 @@ struct hs_call {
     bool has_suspicion;
     bool awaits_outcome; /* it is late, but only a failure would make that an error */
     bool is_stopping;
+    bool is_plain;   /* it is its thread's only call, and all is as usual: see plain.c */
     bool is_muted;   /* a runtime makes it, and its handles are not looked at */
     uint8_t failure; /* set by the wrapper: enum hs_failure */
     uint8_t pending_count;

@@ -44,7 +44,7 @@ static void conclude(struct hs_tracker *tracker, struct hs_life *life, ledger_id
     hs_count_death(tracker, life);
     if (life->extra->tallies)
         hs_drop_tallies(tracker, life);
-    if (life->extra->dependents) {
+    if (hs_may_bind_dependents(life)) {
         struct hs_life_ref ref = hs_ref(life);
         ledger_id site = life->record->ended;
         bool is_orphaning = life->is_orphaned;
@@ -244,7 +244,7 @@ static void end(struct hs_call *call, struct hs_handle handle, enum hs_way way) 
     /* How many references an adopted handle has is not known, so a release tells nothing. */
     bool is_ended = life && (way != HS_RELEASE || life->record->state == LEDGER_OWNED);
     struct hs_pending pending = is_ended ? give_up(call, life, way) : (struct hs_pending){0};
-    bool has_dependents = pending.is_final && hs_may_have_dependents(life);
+    bool has_dependents = pending.is_final && hs_may_bind_dependents(life);
     hs_unlock(&shard->lock);
 
     if (is_unknown)

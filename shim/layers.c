@@ -98,5 +98,6 @@ void hs_alias(struct hs_call *call, const char *lower) {
     if (runtime->sharing == HS_NOT_SHARED)
         runtime->sharing = hs_api_is_enabled(lower) ? HS_COUNTED_BELOW : HS_SHARED_UNSEEN;
     call->is_alias = runtime->sharing == HS_COUNTED_BELOW;
+    call->is_plain = false;
     hs_thread.inside.alias = call->is_alias ? call->binding : NULL;
 }

@@ -16,7 +16,7 @@ struct hs_extra *hs_extra_of(struct hs_life *life) {
         return (struct hs_extra *)life->extra;
     struct hs_extra *extra = hs_allocate(&hs_shard_of(life)->arena, sizeof *extra);
     if (extra) {
-        life->extra = extra;
+        __atomic_store_n(&life->extra, extra, __ATOMIC_RELAXED);
         return extra;
     }
     static __thread struct hs_extra lost;
@@ -41,7 +41,7 @@ static void drop_extra(struct hs_tracker *tracker, struct hs_life *life) {
     hs_drop_dependents(life);
     hs_free(arena, extra->doubt, sizeof *extra->doubt);
     hs_free(arena, extra, sizeof *extra);
-    life->extra = &hs_no_extra;
+    __atomic_store_n(&life->extra, &hs_no_extra, __ATOMIC_RELAXED);
 }
 
 void hs_clear_life(struct hs_tracker *tracker, struct hs_life *life) {

@@ -22,7 +22,7 @@ struct hs_extra {
     uint32_t holds;       /* pending callbacks */
     uint8_t teardown;     /* enum ledger_teardown, if `is_torn_down` */
 };
-extern const struct hs_extra hs_no_extra;
+extern const struct hs_extra hs_no_extra __attribute__((visibility("hidden")));
 
 /* Where a life is counted; see counts.h. All but the first count among their type's live handles.
  */

@@ -13,7 +13,7 @@
 #include <sys/auxv.h>
 
 struct hs_module *hs_modules;
-_Atomic uint64_t hs_unloads;
+_Atomic uint64_t hs_unloads, hs_site_unloads;
 
 static _Atomic(struct hs_module *) known;
 static struct hs_arena arena;
@@ -227,6 +227,7 @@ void hs_survey_modules(int dlopen_flags, void (*unloaded)(struct hs_module *modu
         if (module->is_loaded && module->survey != survey_count) {
             module->is_loaded = false;
             hs_unloads++;
+            hs_site_unloads += module->is_in_a_site;
             unloaded(module);
         }
     }

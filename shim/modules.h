@@ -37,6 +37,7 @@ struct hs_module {
     bool is_waiting; /* has a reference that nothing defined when it was last rebound */
     bool is_unbound; /* has references that have yet to be rebound */
     bool is_watched; /* its destructor functions are routed through the shim */
+    atomic_bool is_in_a_site;
     _Atomic int pending_destructors;
     _Atomic(enum hs_winding) winding;
     atomic_bool has_started;  /* its start-up code has called */
@@ -51,6 +52,8 @@ struct hs_module {
 extern struct hs_module *hs_modules;
 /* Changes whenever an address may have come to mean other code. */
 extern _Atomic uint64_t hs_unloads;
+/* The same, for the addresses that any site was made from. */
+extern _Atomic uint64_t hs_site_unloads __attribute__((visibility("hidden")));
 
 /* Whether the loader's list differs from ours, which misses only a module that was reloaded in
  * place. */

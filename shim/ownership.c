@@ -89,7 +89,7 @@ static void transfer(struct hs_call *call, struct hs_handle handle, struct hs_ha
         write_off(call->tracker, life);
 
     if ((owner = hs_lock_life(owner_ref))) {
-        hs_add_dependent(call->tracker, owner, life);
+        hs_add_dependent(call->tracker, owner, life, false);
         hs_unlock_life(owner);
     }
 }

@@ -31,7 +31,7 @@ struct hs_moment_summary {
     const unsigned *uncaught_count;
 };
 extern __thread struct hs_moment_summary hs_moment_summary;
-extern _Atomic uint64_t hs_phase_changes;
+extern _Atomic uint64_t hs_phase_changes __attribute__((visibility("hidden")));
 __attribute__((cold)) void hs_summarise_moment(void);
 
 /* Such a number for now, quickly. As for hs_moment, no lock may be held. */
@@ -39,6 +39,12 @@ static inline uint64_t hs_moment_key(void) {
     if (hs_moment_summary.changes != hs_phase_changes)
         hs_summarise_moment();
     return hs_moment_summary.key | (*hs_moment_summary.uncaught_count ? HS_UNWINDING_KEY : 0);
+}
+
+/* True only if hs_moment_key would be LEDGER_MAIN. */
+static inline bool hs_is_ordinary_moment(void) {
+    return hs_moment_summary.changes == hs_phase_changes && hs_moment_summary.key == LEDGER_MAIN &&
+           !*hs_moment_summary.uncaught_count;
 }
 
 enum ledger_phase hs_process_phase(void);

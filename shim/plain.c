@@ -4,8 +4,8 @@
 #include "shim/birth.h"
 #include "shim/counts.h"
 #include "shim/ending.h"
-#include "shim/heap_quarantine.h"
 #include "shim/rule.h"
+#include "shim/use.h"
 
 #define LIKELY(condition) __builtin_expect(!!(condition), true)
 
@@ -15,14 +15,12 @@ enum {
 
 /* Begins an update, if the call is the program's own and its site can be had. */
 static inline struct hs_tracker *begin(struct hs_call *call, struct hs_handle handle) {
-    struct hs_tracker *tracker = hs_ready_tracker();
-    if (!LIKELY(tracker && handle.type && handle.value && !call->outer.frame && !call->is_alias &&
-                !call->is_muted))
+    if (!LIKELY(call->is_plain && handle.type && handle.value && !call->is_muted))
         return NULL;
     hs_thread.is_updating = true;
     atomic_signal_fence(memory_order_seq_cst);
     if (LIKELY(hs_site_of(call) && !call->is_internal))
-        return tracker;
+        return call->tracker;
     hs_end_update();
     return NULL;
 }
@@ -66,11 +64,9 @@ static inline bool renew(struct hs_tracker *tracker, struct hs_call *call, struc
                          const struct hs_birth *birth) {
     struct hs_site *site = call->site;
     const struct hs_life_ref *parent = birth->parent.type ? hs_recall(birth->parent) : NULL;
-    if (!LIKELY(!(handle.type->flags & UNUSUAL) && !handle.type->family && !site->manager &&
-                call->binding->runtime->sharing == HS_NOT_SHARED && !hs_thread.disabled &&
-                !hs_thread.scope && !hs_thread.sampled_count && !hs_thread.inside.has_misused &&
-                call->first_below == hs_thread.below_count && !hs_settings.has_quarantine &&
-                hs_find_origin(site, handle.type)))
+    if (!LIKELY(site->plain_type == handle.type && !(handle.type->flags & UNUSUAL) &&
+                !((uintptr_t)hs_thread.scope | hs_thread.disabled | hs_thread.sampled_count |
+                  hs_thread.inside.has_misused | (call->first_below ^ hs_thread.below_count))))
         return false;
     struct hs_shard *shard;
     struct hs_life *life = lock_and_find(tracker, handle, &shard);
@@ -125,10 +121,21 @@ __attribute__((always_inline)) static inline bool give_up_last(struct hs_tracker
             call->subject = handle;
         call->checked = handle;
         call->pending_count = 1;
-        call->pending[0] =
-            (struct hs_pending){hs_ref(life), record->ended, 1, LEDGER_OWNED, life->cause, true};
+        call->pending[0] = (struct hs_pending){.ref = hs_ref(life),
+                                               .ended = record->ended,
+                                               .given_up = 1,
+                                               .state = LEDGER_OWNED,
+                                               .cause = life->cause,
+                                               .is_final = true,
+                                               .was_young = life->standing == HS_YOUNG};
         record->own_references--;
-        life->ends_above = true;
+        /* So that a call that succeeds need not take the lock again. */
+        if (LIKELY(life->standing == HS_YOUNG)) {
+            shard->young = NULL;
+            life->standing = HS_NOT_LIVE;
+        } else {
+            life->ends_above = true;
+        }
         hs_mark_ended(life, state, LEDGER_WAS_RELEASED, call->site->id);
     }
     hs_unlock(&shard->lock);
@@ -154,26 +161,40 @@ void hs_destroy(struct hs_call *call, struct hs_handle handle) {
     end(call, handle, HS_DESTROY);
 }
 
-void hs_settle_releases(struct hs_call *call, bool succeeded) {
-    struct hs_tracker *tracker = hs_ready_tracker();
-    if (LIKELY(tracker && succeeded && call->pending_count == 1 && call->pending[0].is_final)) {
-        struct hs_life *life = call->pending[0].ref.life;
-        struct hs_shard *shard = &tracker->shards[life->shard];
-        hs_thread.is_updating = true;
-        atomic_signal_fence(memory_order_seq_cst);
-        hs_lock(&shard->lock);
-        if (LIKELY(life->extra == &hs_no_extra && life->standing == HS_YOUNG &&
-                   life->record->generation == call->pending[0].ref.generation)) {
-            call->pending_count = 0;
-            shard->young = NULL;
-            life->standing = HS_NOT_LIVE;
-            life->ends_above = false;
-            HS_STORE(life->is_ending, false);
-            hs_count_destroyed(tracker, life->record->type);
+__attribute__((noinline)) static void settle_in_full(struct hs_call *call, bool succeeded) {
+    const struct hs_pending *first = &call->pending[0];
+    if (first->was_young && hs_begin_update()) {
+        struct hs_life *life = hs_lock_life(first->ref);
+        if (life) {
+            life->ends_above = true;
+            hs_join_origin(life);
+            hs_unlock_life(life);
         }
-        hs_unlock(&shard->lock);
         hs_end_update();
     }
-    if (call->pending_count)
-        hs_settle_any(call, succeeded);
+    hs_settle_any(call, succeeded);
+}
+
+void hs_settle_releases(struct hs_call *call, bool succeeded) {
+    struct hs_life *life = call->pending[0].ref.life;
+    if (!LIKELY(succeeded && call->pending_count == 1 && call->pending[0].was_young &&
+                __atomic_load_n(&life->extra, __ATOMIC_RELAXED) == &hs_no_extra)) {
+        settle_in_full(call, succeeded);
+        return;
+    }
+    call->pending_count = 0;
+    hs_thread.is_updating = true;
+    atomic_signal_fence(memory_order_seq_cst);
+    hs_count_destroyed(call->tracker, life->record->type);
+    HS_STORE(life->is_ending, false);
+    hs_end_update();
+}
+
+void hs_use(struct hs_call *call, struct hs_handle handle) {
+    if (!LIKELY(call->is_plain &&
+                ((handle.value == call->checked.value && handle.type == call->checked.type) ||
+                 hs_recall(handle))))
+        hs_use_any(call, handle);
+    else if (!call->subject.type)
+        call->subject = handle;
 }

@@ -35,6 +35,8 @@ static struct place place_of(uintptr_t address) {
 }
 
 static struct ledger_frame frame_of(struct hs_tracker *tracker, struct place place) {
+    if (place.module)
+        place.module->is_in_a_site = true;
     return (struct ledger_frame){.offset = place.offset,
                                  .module = hs_module_id_locked(tracker, place.module)};
 }
@@ -50,6 +52,8 @@ static ledger_id publish(struct hs_tracker *tracker, const struct hs_site_key *k
     record->destructor_entry = frame_of(tracker, key->destructor_entry);
     record->depth = (uint16_t)key->depth;
     record->call = hs_text_id_locked(tracker, hs_public_name(key->function));
+    if (key->api && key->library)
+        key->library->is_in_a_site = true;
     record->library = hs_module_id_locked(tracker, key->library);
     for (size_t i = 0; i < key->depth; i++)
         record->frames[i] = frame_of(tracker, key->frames[i]);
@@ -161,7 +165,7 @@ struct hs_site *hs_site_of_stack(struct hs_tracker *tracker, const struct hs_sta
     struct hs_moment moment = stack->moment;
 
     /* A stack seen lately is known by a 64-bit hash of its raw addresses, with no lock. */
-    uint64_t hash = hs_mix(hs_mix((uintptr_t)function, hs_unloads << 48), (uintptr_t)library);
+    uint64_t hash = hs_mix(hs_mix((uintptr_t)function, hs_site_unloads << 48), (uintptr_t)library);
     hash = hs_mix(hash, hs_key_of(moment));
     for (size_t i = 0; i < depth; i++)
         hash = hs_mix(hash, frames[i]);
@@ -197,11 +201,17 @@ static bool is_worth_caching(struct hs_site *site, uint64_t unloads) {
     return walks % MAX_WALKS != 0;
 }
 
+static struct hs_site *look_up(const struct hs_tracker *tracker, struct hs_fork root,
+                               uintptr_t base) {
+    const struct hs_branch *branch = hs_branch_at(&tracker->stacks, root);
+    return hs_is_current(branch) ? hs_cached_site(&tracker->stacks, branch, base) : NULL;
+}
+
 __attribute__((noinline)) static struct hs_site *
 walk_to_site(const struct hs_call *call, const struct hs_registers *from, struct hs_fork root) {
     struct hs_tracker *tracker = call->tracker;
     const struct hs_runtime *runtime = call->name->runtime;
-    uint64_t unloads = hs_unloads;
+    uint64_t unloads = hs_site_unloads;
     uintptr_t frames[hs_settings.depth];
     struct hs_trace trace = {0};
     struct hs_stack stack = {
@@ -216,25 +226,40 @@ walk_to_site(const struct hs_call *call, const struct hs_registers *from, struct
     struct hs_site *site = hs_site_of_stack(tracker, &stack);
     /* The cache may have missed only because this thread has yet to learn its stack's extent. */
     if (!site || !trace.is_repeatable || !hs_cache_has_room(&tracker->stacks) ||
-        hs_cached_site(&tracker->stacks, root, from->fp) || !is_worth_caching(site, unloads))
+        look_up(tracker, root, from->fp) || !is_worth_caching(site, unloads))
         return site;
-    hs_lock(&tracker->lock);
+    /* The walk may wait for a fork to end, so no hook in a fork handler must wait for this. */
+    if (!hs_try_lock(&tracker->stacks.lock))
+        return site;
     trace.words = tracker->stacks.scratch;
     hs_trace_stack(*from, frames, hs_settings.depth, &trace);
-    if (trace.is_repeatable && unloads == hs_unloads)
+    if (trace.is_repeatable && unloads == hs_site_unloads)
         hs_cache_site(&tracker->stacks, root, unloads, &trace, site);
-    hs_unlock(&tracker->lock);
+    hs_unlock(&tracker->stacks.lock);
     return site;
+}
+
+__attribute__((noinline)) static struct hs_site *search(const struct hs_call *call,
+                                                        const struct hs_registers *from) {
+    struct hs_fork root = {(uintptr_t)call->name + (call->name != call->binding), hs_moment_key()};
+    const struct hs_branch *branch = hs_branch_at(&call->tracker->stacks, root);
+    if (call->name == call->binding && root.value == LEDGER_MAIN && hs_is_current(branch) &&
+        branch != call->binding->usual_root)
+        call->binding->usual_root = branch;
+    struct hs_site *site = look_up(call->tracker, root, from->fp);
+    return site ? site : walk_to_site(call, from, root);
 }
 
 /* Every trace starts in this function's frame. */
 __attribute__((noinline)) struct hs_site *hs_find_site(struct hs_call *call) {
-    struct hs_fork root = {(uintptr_t)call->name + (call->name != call->binding), hs_moment_key()};
-    struct hs_site *site =
-        hs_cached_site(&call->tracker->stacks, root, (uintptr_t)__builtin_frame_address(0));
-    if (!site) {
+    const struct hs_branch *root = call->binding->usual_root;
+    struct hs_site *site = NULL;
+    if (__builtin_expect(
+            call->name == call->binding && hs_is_current(root) && hs_is_ordinary_moment(), true))
+        site = hs_cached_site(&call->tracker->stacks, root, (uintptr_t)__builtin_frame_address(0));
+    if (__builtin_expect(!site, false)) {
         struct hs_registers here = hs_registers_here();
-        if (!(site = walk_to_site(call, &here, root)))
+        if (!(site = search(call, &here)))
             return NULL;
     }
     /* A callback that reached the hook by a tail call leaves no frame of the program's. */

@@ -13,6 +13,7 @@ struct hs_site {
     bool is_own_client;     /* the caller is a library of the same API; see hs_api.is_own_client */
     _Atomic uint64_t walks; /* see is_worth_caching */
     _Atomic(struct hs_origin *) origins;
+    _Atomic(struct hs_type *) plain_type; /* plain.c may make its handles here */
     ledger_id id;
     uint32_t generation;       /* of the tracker that `id` is in */
     struct hs_module *manager; /* the caller, if that is a library of a higher runtime */

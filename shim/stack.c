@@ -89,9 +89,6 @@ static inline bool step(struct walk *walk, union hs_rule rule) {
             return false;
     }
     at->sp = sp;
-#if defined(__aarch64__)
-    at->pc &= ((uintptr_t)1 << 48) - 1; /* a signed return address */
-#endif
     at->pc -= !was_interrupted;
     return at->pc + 1 > PAGE;
 }

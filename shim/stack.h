@@ -77,7 +77,11 @@ static inline uintptr_t hs_stack_room(uintptr_t address) {
 /* Reads other functions' frames, which is not for a sanitizer to judge. */
 __attribute__((no_sanitize("address", "thread"))) static inline uintptr_t
 hs_read_stack(uintptr_t address) {
+#if defined(__aarch64__)
+    return *(const uintptr_t *)address & (((uintptr_t)1 << 48) - 1); /* it may be signed */
+#else
     return *(const uintptr_t *)address;
+#endif
 }
 
 /* Whether it can be read, which is remembered. */

@@ -9,6 +9,7 @@
 #include "shim/arena.h"
 #include "shim/modules.h"
 #include "shim/stack.h"
+#include "shim/system.h"
 
 /* What leads to a branch. For a root, all that a site depends on besides the stack. */
 struct hs_fork {
@@ -19,7 +20,7 @@ struct hs_fork {
 struct hs_branch {
     const struct hs_branch *next;
     struct hs_fork fork;
-    uint64_t unloads; /* it holds for as long as hs_unloads is this */
+    uint64_t unloads; /* it holds for as long as hs_site_unloads is this */
     struct hs_site *site;
     uint32_t reach;               /* the greatest offset */
     struct hs_stack_word words[]; /* up to HS_NO_WORD */
@@ -29,6 +30,7 @@ enum { HS_BRANCH_BITS = 14 };
 
 struct hs_stack_cache {
     _Atomic(const struct hs_branch *) table[1 << HS_BRANCH_BITS];
+    struct hs_lock lock; /* for adding */
     _Atomic size_t size;
     struct hs_arena arena;
     struct hs_stack_word scratch[HS_TRACE_WORDS(LEDGER_MAX_DEPTH)];
@@ -63,22 +65,25 @@ static inline const struct hs_stack_word *hs_skip_matches(const struct hs_stack_
 struct hs_site *hs_follow_branch(const struct hs_stack_cache *cache, const struct hs_branch *branch,
                                  const struct hs_stack_word *word, uintptr_t base);
 
-/* The site of the stack above the frame pointer `base`, or NULL. */
+static inline bool hs_is_current(const struct hs_branch *root) {
+    return root && root->unloads == atomic_load_explicit(&hs_site_unloads, memory_order_relaxed);
+}
+
+/* The site of the stack above the frame pointer `base`, or NULL. `branch` is a current root. */
 __attribute__((always_inline)) static inline struct hs_site *
-hs_cached_site(const struct hs_stack_cache *cache, struct hs_fork root, uintptr_t base) {
-    const struct hs_branch *branch = hs_branch_at(cache, root);
-    if (!branch || branch->unloads != atomic_load_explicit(&hs_unloads, memory_order_relaxed))
-        return NULL;
+hs_cached_site(const struct hs_stack_cache *cache, const struct hs_branch *branch, uintptr_t base) {
     const struct hs_stack_word *word = branch->words;
-    if (branch->reach < hs_stack_room(base))
+    if (__builtin_expect(branch->reach < hs_stack_room(base), true))
         word = hs_skip_matches(word, base);
-    return word->value == HS_NO_WORD ? branch->site : hs_follow_branch(cache, branch, word, base);
+    return __builtin_expect(word->value == HS_NO_WORD, true)
+               ? branch->site
+               : hs_follow_branch(cache, branch, word, base);
 }
 
 /* The cache has a budget. Once that is spent, new stacks are walked each time. */
 bool hs_cache_has_room(const struct hs_stack_cache *cache);
 
-/* Adds a repeatable trace, begun when hs_unloads was `unloads`. One thread at a time. */
+/* Adds a repeatable trace, begun when hs_site_unloads was `unloads`. The cache is locked. */
 void hs_cache_site(struct hs_stack_cache *cache, struct hs_fork root, uint64_t unloads,
                    const struct hs_trace *trace, struct hs_site *site);
 

@@ -61,8 +61,12 @@ void hs_unpin_locks(struct hs_lock *const *locks, size_t count);
 
 __attribute__((cold)) void hs_lock_contended(struct hs_lock *lock);
 
+static inline bool hs_try_lock(struct hs_lock *lock) {
+    return !atomic_exchange_explicit(&lock->held, true, memory_order_acquire);
+}
+
 static inline void hs_lock(struct hs_lock *lock) {
-    if (atomic_exchange_explicit(&lock->held, true, memory_order_acquire))
+    if (!hs_try_lock(lock))
         hs_lock_contended(lock);
 }
 

@@ -53,7 +53,7 @@ struct hs_tracker {
     _Atomic uint64_t shards_with_young[HS_SHARDS / 64];
     _Atomic(struct hs_heap *) heap; /* made on first need */
     _Atomic(struct hs_site *) recent_sites[HS_RECENT_SITES];
-    struct hs_stack_cache stacks; /* added to under `lock` */
+    struct hs_stack_cache stacks;
 
     uint32_t generation; /* differs from every ancestor's */
     const struct hs_tracker *parent;

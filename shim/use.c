@@ -1,4 +1,5 @@
-/* What happens to a handle in mid-life: hs_use, hs_retain and hs_parent_of. */
+#include "shim/use.h"
+
 #include "shim/dependents.h"
 #include "shim/inherited.h"
 #include "shim/layers.h"
@@ -43,7 +44,7 @@ __attribute__((noinline)) static void update_and_check(struct hs_call *call,
     }
 }
 
-void hs_use(struct hs_call *call, struct hs_handle handle) {
+void hs_use_any(struct hs_call *call, struct hs_handle handle) {
     if (hs_takes_up(call, handle) &&
         (handle.type != call->checked.type || handle.value != call->checked.value) &&
         !(hs_ready_tracker() && hs_recall(handle)))
