@@ -1,0 +1,40 @@
+/* A program with the static runtime, which is seen only where that calls the driver. */
+#include "tests/programs/cuda/launches.h"
+
+static const char *linked_statically(const char *program) {
+    return textf("%s/%s", is_on_hardware() ? "static" : "static_stand_in", program);
+}
+
+/* With a runtime that keeps its primary contexts to the end, and one that gives them up at exit. */
+#define STATIC(program, name, ...)                                                                 \
+    SCENARIO(cuda_static_keeping, name, .launch = ON_CUDA(linked_statically(program), #name),      \
+             __VA_ARGS__);                                                                         \
+    SCENARIO(cuda_static_releasing, name,                                                          \
+             .launch = ON_CUDA_WITH(RELEASING, linked_statically(program), #name), __VA_ARGS__)
+
+#define LEAK(name, ...)                                                                            \
+    STATIC("leaks", name,                                                                          \
+           .findings = {{"leak", .api = "cuda", .stacks = {{"created", .through_at = #name}},      \
+                         __VA_ARGS__}})
+
+LEAK(event, .count = 3);
+LEAK(stream, .count = 1);
+LEAK(pinned, .type = "host memory", .count = 2, .bytes = 2 << 20);
+LEAK(device, .type = "device memory", .bytes = 1000);
+LEAK(ordered, .bytes = 5000);
+LEAK(captured, .count = 1);
+
+STATIC("misuses", stream_after_reset, .may_crash = true,
+       .findings = {{"use-after-destroy",
+                     .stacks = {{"used", .through_at = "stale_stream"}, {.through_at = "reset"}}}});
+STATIC("misuses", freed_twice, .may_crash = true,
+       .findings = {{"double-release", .stacks = {{"released", .through_at = "second_free"}}}});
+
+STATIC("correct", threads);
+STATIC("correct", graphs);
+STATIC("correct", capture);
+STATIC("correct", callbacks);
+STATIC("correct", pools);
+STATIC("correct", resets);
+STATIC("correct", devices);
+STATIC("late", local_static);
