@@ -68,6 +68,11 @@ static void hint_at_circumstances(json_t *hints, const json_t *evidence, const c
                                    "join threads first.",
                                    thousands(running).text, plural(running), them,
                                    running == 1 ? "was" : "were"));
+    if (field_flag(evidence, "linked_runtime"))
+        json_array_append_new(
+            hints,
+            text_value("If a static destructor releases it, that came too late: a statically "
+                       "linked runtime then refuses the call where no hook sees."));
     if (field_flag(evidence, "skipped_locals"))
         json_array_append_new(hints, text_value("exit() skipped the destructors of locals. If a "
                                                 "local is the owner, return from main instead."));

@@ -133,6 +133,13 @@ static void set_pairing(json_t *evidence, const struct suspects *suspects) {
     set_text(evidence, "creation", verdicts[suspects->creation]);
 }
 
+/* A function with a source file is only a header's wrapper of the shared runtime. */
+static bool is_through_linked_runtime(const json_t *stack) {
+    const json_t *frame = json_array_get(json_object_get(stack, "frames"), 0);
+    return !*field_text(frame, "file") &&
+           runtimes_is_linked_function(field_text(frame, "function"));
+}
+
 static json_t *leak_new(const struct subject *subject, const struct batch_key *key) {
     const struct ledger *ledger = subject->ledger;
     bool born_here = key->flags & LEDGER_HANDLE_BORN_HERE;
@@ -163,6 +170,8 @@ static json_t *leak_new(const struct subject *subject, const struct batch_key *k
              ledger->header.ending == LEDGER_EXITED && stack_has_cxx(stack));
     if (is_pooled)
         set_flag(evidence, "in_allocator", true);
+    if (is_through_linked_runtime(stack) && stack_has_cxx(stack))
+        set_flag(evidence, "linked_runtime", true);
     set_pairing(evidence, &key->suspects);
     json_object_set_new(finding, "evidence", evidence);
     json_decref(stack);

@@ -9,7 +9,7 @@
 #define HS_API cuda_api
 /* clang-format off */
 #define HS_TYPES(X)                                                                                \
-    X(CUcontext, PLAIN)                                                                            \
+    X(CUcontext, CHECKED)                                                                          \
     X(CUgreenCtx, PLAIN)                                                                           \
     X(cudaExecutionContext_t, CHECKED)                                                             \
     X(CUmodule, CHECKED)                                                                           \
@@ -108,7 +108,7 @@ const struct hs_api cuda_api = {
                    "libcufft*.so* libcurand*.so* libcusolver*.so* libcusparse*.so* "
                    "libcutensor*.so* libcufile*.so* libcupti*.so* libnccl*.so* "
                    "libnvinfer*.so* libnvjpeg*.so* libnpp*.so* libnvcuvid.so* libnvidia-*.so* "
-                   "libnvoptix.so* libnvshmem*.so*",
+                   "libnvoptix.so* libnvshmem*.so* lib*_nvidia.so*",
                .linked_functions = "libcudart_static_* cudart::* __cudart*"},
     .row_for = hs_cuda_row_for_symbol,
     .is_own_client = true,

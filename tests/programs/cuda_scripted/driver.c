@@ -1,0 +1,61 @@
+#include "script.h"
+
+#include <string.h>
+
+struct script script = {.handle = 0x1000};
+
+#define TAKES(name, ...)                                                                           \
+    CUresult name(__VA_ARGS__) {                                                                   \
+        return script.result;                                                                      \
+    }
+#define GIVES(name, ...)                                                                           \
+    CUresult name(__VA_ARGS__) {                                                                   \
+        *out = (__typeof__(*out))script.handle;                                                    \
+        return script.result;                                                                      \
+    }
+
+GIVES(cuMemAlloc, CUdeviceptr *out, size_t bytes)
+TAKES(cuMemFree, CUdeviceptr memory)
+GIVES(cuEventCreate, CUevent *out, unsigned flags)
+TAKES(cuEventSynchronize, CUevent event)
+TAKES(cuEventDestroy, CUevent event)
+GIVES(cuTexObjectCreate, CUtexObject *out, const CUDA_RESOURCE_DESC *resource,
+      const CUDA_TEXTURE_DESC *texture, const CUDA_RESOURCE_VIEW_DESC *view)
+TAKES(cuTexObjectDestroy, CUtexObject texture)
+GIVES(cuMemAddressReserve, CUdeviceptr *out, size_t bytes, size_t alignment, CUdeviceptr at,
+      unsigned long long flags)
+TAKES(cuMemAddressFree, CUdeviceptr start, size_t bytes)
+GIVES(cuMemCreate, CUmemGenericAllocationHandle *out, size_t bytes,
+      const CUmemAllocationProp *properties, unsigned long long flags)
+GIVES(cuMemRetainAllocationHandle, CUmemGenericAllocationHandle *out, void *address)
+TAKES(cuMemRelease, CUmemGenericAllocationHandle allocation)
+GIVES(cuIpcOpenMemHandle, CUdeviceptr *out, CUipcMemHandle handle, unsigned flags)
+TAKES(cuIpcCloseMemHandle, CUdeviceptr memory)
+GIVES(cuGraphCreate, CUgraph *out, unsigned flags)
+TAKES(cuGraphDestroy, CUgraph graph)
+GIVES(cuGraphAddNode, CUgraphNode *out, CUgraph graph, const CUgraphNode *after,
+      const CUgraphEdgeData *edges, size_t count, CUgraphNodeParams *node)
+TAKES(cuStreamBeginCaptureToGraph, CUstream stream, CUgraph graph, const CUgraphNode *after,
+      const CUgraphEdgeData *edges, size_t count, CUstreamCaptureMode mode)
+GIVES(cuStreamEndCapture, CUstream stream, CUgraph *out)
+GIVES(cuUserObjectCreate, CUuserObject *out, void *data, CUhostFn destroy, unsigned count,
+      unsigned flags)
+TAKES(cuUserObjectRelease, CUuserObject object, unsigned count)
+TAKES(cuGraphRetainUserObject, CUgraph graph, CUuserObject object, unsigned count, unsigned flags)
+TAKES(cuGraphReleaseUserObject, CUgraph graph, CUuserObject object, unsigned count)
+
+CUresult cuCtxGetCurrent(CUcontext *context) {
+    *context = (CUcontext)(0x100 + (uintptr_t)script.device);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuCtxGetDevice(CUdevice *device) {
+    *device = script.device;
+    return CUDA_SUCCESS;
+}
+
+#undef cuGetProcAddress
+CUresult cuGetProcAddress(const char *name, void **function, int version, cuuint64_t flags) {
+    *function = strcmp(name, "cuEventCreate") == 0 ? (void *)cuEventCreate : NULL;
+    return CUDA_SUCCESS;
+}

@@ -1,0 +1,6 @@
+#include "script.h"
+
+void library_start(void) {
+    CUevent event;
+    cuEventCreate(&event, 0);
+}

@@ -1,0 +1,30 @@
+/* CUDA's rarer answers, from a stand-in that says what it is told to. */
+/* Programs: cuda_scripted */
+#include "tests/support/harness.h"
+
+#define RULE(name, ...)                                                                            \
+    SCENARIO(cuda_scripted, name, .launch.argv = {"cuda_scripted/rules", #name},                   \
+             .findings = {{__VA_ARGS__}})
+
+RULE(failed_free, "leak", .stacks = {{"created", .through_at = "failed_free"}});
+RULE(freed_again, "double-release", .stacks = {{"released", .at = "freed_again"}});
+RULE(turned_away_twice, "use-after-teardown", "warning", .stacks = {{.at = "turned_away"}});
+RULE(one_number_twice, "leak", .count = 1, .stacks = {{"created", .at = "first_texture"}});
+RULE(reserved, "leak", .type = "virtual memory", .bytes = 4096, .stacks = {{.at = "reserved"}});
+RULE(allocation_retained, "leak", .type = "CUmemGenericAllocationHandle", .references = 1);
+RULE(opened_twice, "leak", .type = "IPC memory", .references = 1);
+RULE(child_graph, "leak", .count = 1, .stacks = {{"created", .through_at = "child"}});
+RULE(captured_into_body, NULL);
+RULE(user_object, "leak", .type = "CUuserObject", .references = 2);
+RULE(kept_by_library, NULL);
+RULE(unchanged_in_later_release, "leak", .stacks = {{"created", .at = "unchanged"}});
+
+SCENARIO(cuda_releases, an_older_signature,
+         .launch.argv = {"cuda_scripted/release_11.0", "instantiated"},
+         .findings = {{"leak", .type = "cudaGraphExec_t", .stacks = {{.at = "instantiated"}}}});
+
+Test(cuda_releases, an_unknown_one_is_passed_through) {
+    const struct outcome *outcome = RUN(.argv = {"cuda_scripted/release_99", "instantiated"});
+    expect_status(outcome, 0);
+    expect_untracked(outcome, "libcudart.so.99");
+}
