@@ -35,6 +35,8 @@ enum hs_type_flag {
     /* The runtime can make these where no hook sees, and rejects one that is not alive. Only that
      * rejection (HS_BAD_HANDLE), or a crash, proves a misuse. */
     HS_VALIDATED = 1 << 8,
+    /* A reset frees the program from ending these, but is no proof that they have ended. */
+    HS_MAY_OUTLIVE_RESET = 1 << 9,
     /* The runtime does its work in one of these, so heap memory that it allocates while one lives,
      * and keeps afterwards, is that handle's residue. */
     HS_WORKSPACE = 1 << 12,
@@ -115,6 +117,9 @@ struct hs_api {
     const char *(*row_for)(const char *name, const char *soname, const char *version);
     /* Its libraries use its public functions for handles of their own. */
     bool is_own_client;
+    /* What its libraries make in a lower layer is never the program's, even outside a hooked call.
+     */
+    bool keeps_lower_handles;
     const struct hs_function *functions; /* blank until hs_rows_of, which precedes any hook */
     size_t function_count;
     void (*list_functions)(void);

@@ -89,7 +89,7 @@ static struct hs_shard *make_way(struct hs_tracker *tracker, struct hs_handle ha
  * the two are one object. */
 static bool is_managed(const struct hs_call *call) {
     const struct hs_binding *outer = call->outer.alias ? NULL : call->outer.binding;
-    return call->site->manager &&
+    return call->site->manager && !call->site->is_kept_above &&
            !(call->is_internal && outer && outer->runtime->api->layer < HS_LANGUAGE);
 }
 

@@ -168,6 +168,10 @@ void hs_allow_stopped(struct hs_call *call);
  * or `real` if there is no such row. */
 hs_code hs_wrap_function(struct hs_call *call, const char *name, hs_code real);
 
+/* The wrapper for `real`, if that is what its module exports as `name` or is a wrapper already.
+ * Otherwise NULL. */
+hs_code hs_wrap_export(const char *name, hs_code real);
+
 /* A function of this call's API as a loaded library defines it, for a hook to ask a question with.
  * NULL if there is none. `*memo` saves the search, and starts as zero. */
 struct hs_memo {

@@ -3,6 +3,7 @@
 #include "shim/counts.h"
 #include "shim/dependents.h"
 #include "shim/inherited.h"
+#include "shim/late.h"
 #include "shim/misuse.h"
 #include "shim/order.h"
 #include "shim/rule.h"
@@ -97,7 +98,11 @@ static void reset(struct hs_call *call, struct hs_life_ref ref) {
     hs_unlock_life(life);
     size_t cursor = 0;
     for (struct hs_life *dependent; (dependent = hs_lock_next_dependent(ref, &cursor));) {
-        if (take_along(dependent, ref, call->site->id, type, false)) {
+        if (dependent->type->flags & HS_MAY_OUTLIVE_RESET) {
+            dependent->record->flags |= LEDGER_HANDLE_IGNORED;
+            hs_count_as_accepted(dependent);
+            hs_unlock_life(dependent);
+        } else if (take_along(dependent, ref, call->site->id, type, false)) {
             dependent->cause = LEDGER_WAS_RESET;
             conclude(call->tracker, dependent, type);
         } else {
@@ -144,6 +149,9 @@ void hs_end_unseen(struct hs_tracker *tracker, struct hs_life *life) {
 }
 
 static void undo(struct hs_call *call, struct hs_life *life, const struct hs_pending *pending) {
+    /* The release was reported as too late, so the handle is no leak as well. */
+    if (hs_thread.inside.has_misused && hs_is_gone(call->binding))
+        life->record->flags |= LEDGER_HANDLE_IGNORED;
     if (pending->is_final) {
         life->ends_above = false;
         HS_STORE(life->is_ending, false);

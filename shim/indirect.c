@@ -1,6 +1,7 @@
 /* Functions that a runtime hands out itself, by name or in a table. */
 #include "shim/binding.h"
 #include "shim/effects.h"
+#include "shim/rebind.h"
 #include "shim/registry.h"
 #include "shim/untracked.h"
 
@@ -18,6 +19,13 @@ hs_code hs_wrap_function(struct hs_call *call, const char *name, hs_code real) {
     }
     /* Wherever its code lies, it starts and stops with the runtime that handed it out. */
     return hs_bind(runtime->api, function, real, runtime->module);
+}
+
+hs_code hs_wrap_export(const char *name, hs_code real) {
+    if (hs_module_at((uintptr_t)real) == hs_module_at((uintptr_t)hs_wrap_export))
+        return real;
+    hs_code wrapper = (hs_code)hs_wrapper_for(NULL, name, NULL, (uintptr_t)real);
+    return wrapper == real ? NULL : wrapper;
 }
 
 hs_code hs_real_function(const struct hs_call *call, const char *name, struct hs_memo *memo) {

@@ -71,9 +71,10 @@ static struct hs_module *manager_of(const struct hs_site_key *key) {
     return NULL;
 }
 
-/* Whoever called exit or dlclose did not ask for what the destructors do. */
+/* Whoever called exit or dlclose did not ask for what the destructors do. A stack often ends just
+ * after __cxa_finalize, whose caller has no unwind table. */
 static bool runs_destructors(struct place frame) {
-    static const char *const names[] = {"exit", "dlclose"};
+    static const char *const names[] = {"exit", "dlclose", "__cxa_finalize"};
     for (size_t i = 0; i < HS_COUNT(names); i++) {
         const Elf64_Sym *symbol = hs_elf_find(&frame.module->elf, names[i], NULL);
         if (symbol && frame.offset - symbol->st_value < symbol->st_size)
@@ -114,6 +115,7 @@ static struct hs_site *intern_locked(struct hs_tracker *tracker, const struct hs
         return NULL;
     site->generation = tracker->generation;
     site->manager = manager_of(key);
+    site->is_kept_above = site->manager && site->manager->api->keeps_lower_handles;
     site->caller = key->depth ? key->frames[0].module : NULL;
     site->is_own_client =
         key->api && key->api->is_own_client && site->caller && site->caller->api == key->api;
@@ -263,7 +265,8 @@ __attribute__((noinline)) struct hs_site *hs_find_site(struct hs_call *call) {
             return NULL;
     }
     /* A callback that reached the hook by a tail call leaves no frame of the program's. */
-    if ((site->is_runtimes_own || site->is_own_client) && !call->outer.is_callback)
+    if ((site->is_runtimes_own || site->is_own_client || site->is_kept_above) &&
+        !call->outer.is_callback)
         call->is_internal = true;
     if (!hs_thread.inside.top_site)
         hs_thread.inside.top_site = site;

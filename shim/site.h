@@ -19,6 +19,7 @@ struct hs_site {
     struct hs_module *manager; /* the caller, if that is a library of a higher runtime */
     struct hs_module *caller;  /* of the innermost frame, or NULL */
     enum ledger_phase phase;
+    bool is_kept_above;   /* its manager's API `keeps_lower_handles` */
     bool is_runtimes_own; /* none of the program's code led here */
 };
 

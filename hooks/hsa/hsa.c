@@ -2,36 +2,38 @@
 #include "hooks/hsa/abi.h"
 #include "hooks/hsa/extensions.h"
 
-#define COUNTED (HS_COUNTED | HS_LOST_IN_FORK)
+/* HIP makes objects of every kind on first need, inside whichever call that is, and keeps them. */
+#define OBJECT (HS_LOST_IN_FORK | HS_CACHED)
+#define COUNTED (HS_COUNTED | OBJECT)
 
 /* A signal has several references only if it was attached, so it is not reported as counted. */
 #define HS_API hsa_api
 #define HS_TYPES(X)                                                                                \
-    X(hsa_signal_t, HS_LOST_IN_FORK | HS_CACHED)                                                   \
-    X(hsa_signal_group_t, HS_LOST_IN_FORK)                                                         \
-    X(hsa_executable_t, HS_LOST_IN_FORK | HS_CACHED)                                               \
+    X(hsa_signal_t, OBJECT)                                                                        \
+    X(hsa_signal_group_t, OBJECT)                                                                  \
+    X(hsa_executable_t, OBJECT)                                                                    \
     X(hsa_executable_symbol_t, 0)                                                                  \
     X(hsa_loaded_code_object_t, 0)                                                                 \
     X(hsa_code_object_reader_t, HS_CACHED)                                                         \
-    X(hsa_code_object_t, 0)                                                                        \
+    X(hsa_code_object_t, HS_CACHED)                                                                \
     X(hsa_code_symbol_t, 0)                                                                        \
-    X(hsa_ext_image_t, HS_LOST_IN_FORK)                                                            \
-    X(hsa_ext_sampler_t, HS_LOST_IN_FORK)                                                          \
+    X(hsa_ext_image_t, OBJECT)                                                                     \
+    X(hsa_ext_sampler_t, OBJECT)                                                                   \
     X(hsa_amd_vmem_alloc_handle_t, COUNTED)                                                        \
-    X(hsa_ven_amd_pcs_t, HS_LOST_IN_FORK)
+    X(hsa_ven_amd_pcs_t, OBJECT)
 #include "hooks/types.h"
 
 #include "hooks/hsa/visits.h"
 #include "hooks/named_types.h"
 
 NAMED_TYPE(runtime, "runtime", HS_COUNTED);
-NAMED_TYPE(queue, "hsa_queue_t", HS_LOST_IN_FORK | HS_CACHED);
-NAMED_TYPE(host_memory, "host memory", HS_LOST_IN_FORK | HS_CACHED, .family = &host_memory);
-NAMED_TYPE(device_memory, "device memory", HS_LOST_IN_FORK | HS_CACHED, .family = &host_memory);
-NAMED_TYPE(locked_memory, "locked memory", COUNTED | HS_CACHED);
+NAMED_TYPE(queue, "hsa_queue_t", OBJECT);
+NAMED_TYPE(host_memory, "host memory", OBJECT, .family = &host_memory);
+NAMED_TYPE(device_memory, "device memory", OBJECT, .family = &host_memory);
+NAMED_TYPE(locked_memory, "locked memory", COUNTED);
 NAMED_TYPE(ipc_memory, "IPC memory", COUNTED);
 NAMED_TYPE(interop_memory, "interop memory", COUNTED);
-NAMED_TYPE(address_range, "address range", HS_LOST_IN_FORK);
+NAMED_TYPE(address_range, "address range", OBJECT);
 
 #define QUEUE(pointer) AS(queue, pointer)
 #define QUEUE_IN(pointer) AS_OUT(queue, pointer)
