@@ -43,6 +43,8 @@ class Release:
         self.includes = "".join(f"#define {macro}\n" for macro in self.listed("defines"))
         self.includes += "".join(f"#include <{header}>\n" for header in ("stdbool.h", *headers))
         self.declared = read_prototypes(self.includes, folder, api["prefix"])
+        for name in self.listed("except_functions"):
+            self.declared.pop(name, None)
         self.common = [name for name in rows if name in self.declared]
         if not self.common:
             raise Failure(f"the headers in {folder} declare none of the rows")
@@ -64,6 +66,11 @@ class Release:
             spelling = {t.removeprefix("const "): t for t in (real.result, *real.parameters)}
             result = spelling.get(result.removeprefix("const "), result)
             parameters = tuple(spelling.get(t.removeprefix("const "), t) for t in parameters)
+        if name in self.listed("may_differ_in_target") and len(parameters) == len(real.parameters):
+            parameters = tuple(
+                theirs if ours.endswith("*") and theirs.endswith("*") else ours
+                for ours, theirs in zip(parameters, real.parameters, strict=True)
+            )
         return Function(name, result, parameters)
 
     def signature_faults(self) -> Iterator[str]:
@@ -88,7 +95,8 @@ class Release:
             return subprocess.check_output([program], text=True).split()
 
     def layout_faults(self, abi: Path) -> Iterator[str]:
-        called = [self.as_called(name) for name in self.common]
+        excused = self.listed("may_differ_in_target")
+        called = [self.as_called(name) for name in self.common if name not in excused]
         types = {t for f in called for t in (f.result, *f.parameters)} - {"void"}
         members = [line.split(".", 1) for line in self.listed("members")]
         expressions = [f"__builtin_offsetof({whole}, {part})" for whole, part in members]

@@ -1,0 +1,95 @@
+/* HIP: AMD's libamdhip64, which runs over HSA. */
+#include "hooks/hip/abi.h"
+#include "hooks/hip/versions.h"
+
+/* The documentation has a reset destroy everything, but the runtime leaves these as they are. */
+#define LASTING (HS_LOST_IN_FORK | HS_MAY_OUTLIVE_RESET)
+
+/* A kernel may be passed where a function is asked for. */
+#define HS_API hip_api
+#define HS_TYPES(X)                                                                                \
+    X(hipCtx_t, 0)                                                                                 \
+    X(hipStream_t, HS_LOST_IN_FORK)                                                                \
+    X(hipMemPool_t, HS_LOST_IN_FORK)                                                               \
+    X(hipEvent_t, LASTING)                                                                         \
+    X(hipModule_t, LASTING)                                                                        \
+    X(hipLibrary_t, HS_LOST_IN_FORK)                                                               \
+    X(hipFunction_t, 0, .family = &type_hipFunction_t)                                             \
+    X(hipKernel_t, 0, .family = &type_hipFunction_t)                                               \
+    X(hipLinkState_t, 0)                                                                           \
+    X(hipGraph_t, HS_MAY_OUTLIVE_RESET)                                                            \
+    X(hipGraphExec_t, LASTING)                                                                     \
+    X(hipUserObject_t, HS_COUNTED | HS_VALIDATED)                                                  \
+    X(hipArray_t, LASTING, .family = &type_hipArray_t)                                             \
+    X(hipMipmappedArray_t, LASTING)                                                                \
+    X(hipTextureObject_t, LASTING)                                                                 \
+    X(hipSurfaceObject_t, LASTING)                                                                 \
+    X(hipMemGenericAllocationHandle_t, LASTING | HS_COUNTED)                                       \
+    X(hipGraphicsResource_t, LASTING)
+#include "hooks/types.h"
+
+#include "hooks/device_words.h"
+#include "hooks/hip/devices.h"
+
+/* A mipmap's level or a mapped resource's array, which the program may free but need not. It is
+ * marked as counted since the program may have references to such a handle that were never seen. */
+NAMED_TYPE(lent_array, "hipArray_t", HS_COUNTED, .family = &type_hipArray_t);
+NAMED_TYPE(external_memory, "hipExternalMemory_t", LASTING);
+NAMED_TYPE(semaphore, "hipExternalSemaphore_t", LASTING);
+
+#define ARRAY(array) AS(type_hipArray_t, array)
+#define MIPMAP(array) AS(type_hipMipmappedArray_t, array)
+#define LENT_ARRAY_IN(out) AS_OUT(lent_array, out)
+#define EXTERNAL_MEMORY(memory) AS(external_memory, memory)
+#define EXTERNAL_MEMORY_IN(out) AS_OUT(external_memory, out)
+#define SEMAPHORE(handle) AS(semaphore, handle)
+#define SEMAPHORE_IN(out) AS_OUT(semaphore, out)
+
+/* --- A captured allocation only gives a graph an address. Streams join a capture through events,
+ * so while any capture is under way, any stream-ordered allocation may be one. */
+
+static atomic_int captures;
+#define BEGINS_CAPTURE() ON_SUCCESS(captures++)
+#define ENDS_CAPTURE() AFTER(captures -= ok || result == hipErrorStreamCaptureInvalidated)
+#define IS_CAPTURING(status) (ok && (status) && *(status) == hipStreamCaptureStatusActive)
+
+#define WRAPS_FUNCTION_IN(out, name) ON_SUCCESS(hs_hip_wrap_function(call, out, name))
+
+static enum hs_failure failure_of(hipError_t error) {
+    switch (error) {
+    case hipErrorInvalidValue:
+    case hipErrorInvalidDevicePointer:
+    case hipErrorInvalidHandle:
+    case hipErrorContextIsDestroyed:
+    case hipErrorHostMemoryNotRegistered:
+        return HS_BAD_HANDLE;
+    case hipErrorDeinitialized:
+        return HS_UNLOADING;
+    case hipErrorIllegalAddress:
+    case hipErrorLaunchFailure:
+        return HS_BROKEN;
+    default:
+        return HS_JUST_FAILED;
+    }
+}
+
+/* A few functions return a name or a number, and have no effects. */
+#define ERROR_IN(r) _Generic((r), hipError_t : (r), default : hipSuccess)
+#define HS_ROWS "hooks/hip/rows.def"
+#define HS_SUCCEEDED(r) (ERROR_IN(r) == hipSuccess)
+#define HS_FAILURE(r) failure_of(ERROR_IN(r))
+#define HS_REFUSED(r) false
+#include "hooks/table.h"
+
+const struct hs_api hip_api = {
+    .name = "hip",
+    .prefixes = "hip _Z22hipCreate _Z23hipDestroy _Z24hipExt",
+    .layer = HS_DRIVER,
+    .traits = {.libraries = "libamdhip64.so* libamdhip64-*.so*",
+               .static_symbol = "hipMalloc",
+               .static_text = "HIP_HIDDEN_FREE_MEM"},
+    .fits = hs_hip_fits,
+    .keeps_lower_handles = true,
+    HS_FUNCTIONS,
+};
+HS_REGISTER_API(hip_api);

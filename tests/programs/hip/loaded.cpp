@@ -1,0 +1,48 @@
+// HIP is opened by dlopen after a global was constructed, so its static destructors run first. The
+// argument is the library's name.
+#include "tests/programs/gpu/gpu.h"
+
+#include <dlfcn.h>
+
+namespace {
+
+class Buffer {
+  public:
+    Buffer() noexcept = default;
+    Buffer(const Buffer &) = delete;
+    Buffer &operator=(const Buffer &) = delete;
+    ~Buffer() {
+        if (memory)
+            WRONGLY(deallocate(memory)); /* @late_free */
+    }
+
+    void allocate(void *library) {
+        using Allocator = hipError_t(void **, size_t);
+        auto *allocator = reinterpret_cast<Allocator *>(dlsym(library, "hipMalloc"));
+        deallocate = reinterpret_cast<decltype(deallocate)>(dlsym(library, "hipFree"));
+        OK(allocator(&memory, 4096)); /* @allocated */
+    }
+
+    void release() {
+        OK(deallocate(memory));
+        memory = nullptr;
+    }
+
+  private:
+    void *memory = nullptr;
+    decltype(&hipFree) deallocate = nullptr;
+};
+
+Buffer workspace;
+
+void global() {
+    void *library = dlopen(arguments[0], RTLD_NOW);
+    CHECK(library);
+    workspace.allocate(library);
+    if (fixed)
+        workspace.release();
+}
+
+} // namespace
+
+MAIN(CASE(global))
