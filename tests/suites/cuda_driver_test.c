@@ -21,8 +21,10 @@ LEAK(surface, "cuSurfObjectCreate");
     SCENARIO(cuda_##program, name, .launch = ON_CUDA(#program, #name), .may_crash = true,          \
              .findings = {{__VA_ARGS__}})
 
-RULE(contexts, unpaired, "leak", .count = 1, .references = 1,
-     .stacks = {{"retained", "cuDevicePrimaryCtxRetain", .at = "unpaired"}});
+SCENARIO(cuda_contexts, unpaired, .launch = ON_CUDA("contexts", "unpaired"),
+         .says = "retained with no matching release",
+         .findings = {{"leak", .type = "primary context", .count = 1, .references = 1,
+                       .stacks = {{"retained", "cuDevicePrimaryCtxRetain", .at = "unpaired"}}}});
 RULE(contexts, unpaired_over_reset, "leak", .references = 1,
      .stacks = {{.call = "cuDevicePrimaryCtxRetain", .at = "unpaired"}});
 MISUSE(contexts, surplus, "double-release", .stacks = {{"released", .at = "surplus"}});
@@ -52,6 +54,11 @@ RULE(mixed, runtime_in_own_context, NULL);
 RULE(mixed, ordered_survives_reset, "leak", .bytes = 700, .stacks = {{"created", .at = "ordered"}});
 RULE(mixed, pooled_survives_reset, "leak", .bytes = 800, .stacks = {{"created", .at = "pooled"}});
 RULE(mixed, allocated_by_graph, NULL);
+MISUSE(mixed, reset_of_last_device, "use-after-destroy",
+       .stacks = {{"used", .at = "of_last"}, {.at = "last_reset"}});
+RULE(mixed, leaked_after_reset, "leak", .count = 1, .bytes = 200,
+     .stacks = {{"created", .through_at = "after_reset"}});
+RULE(mixed, child_exits, NULL);
 
 #define LOOKED_UP(name)                                                                            \
     RULE(lookups, name, "leak", .count = 1, .stacks = {{"created", "cuEventCreate", .at = "event"}})

@@ -17,3 +17,8 @@ Test(cuda_layers, one_mistake_is_one_handle) {
     expect_err_has(outcome, "created by cudaMalloc");
     expect_err_lacks(outcome, "cuMemAlloc");
 }
+
+Test(cuda_host, is_undisturbed) {
+    expect_clean(expect_undisturbed(0, &(struct launch)ON_CUDA("correct", "threads")));
+    expect_clean(expect_undisturbed(0, &(struct launch)ON_CUDA("correct", "resets")));
+}

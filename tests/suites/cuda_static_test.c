@@ -38,3 +38,17 @@ STATIC("correct", pools);
 STATIC("correct", resets);
 STATIC("correct", devices);
 STATIC("late", local_static);
+/* The runtime refuses the late free by itself, so the driver only sees memory that is never freed.
+ */
+STATIC("late", global,
+       .findings = {{"leak", .bytes = 4096, .stacks = {{"created", .through_at = "allocated"}}}});
+STATIC("cache", held, .findings = {{"leak", .count = 3, .bytes = 8 << 20}});
+
+/* The program's own calls of the driver come from the same file as the runtime's. */
+STATIC("mixed", retain_beside_runtime,
+       .findings = {{"leak", .references = 1, .stacks = {{.at = "beside"}}}});
+STATIC("mixed", release_beside_runtime);
+STATIC("mixed", ended_by_driver);
+STATIC("mixed", leaked_after_reset, .findings = {{"leak", .count = 1, .bytes = 200}});
+STATIC("mixed", allocated_by_graph);
+STATIC("mixed", child_exits);

@@ -17,11 +17,13 @@ static void forgetful_user(void) {
 }
 
 static void unpaired(void) {
-    enter_primary();
+    CUcontext context;
+    CU_OK(cuInit(0));
+    CU_OK(cuDevicePrimaryCtxRetain(&context, 0));
     balanced_user();
     forgetful_user();
     balanced_user();
-    leave_primary();
+    CU_OK(cuDevicePrimaryCtxRelease(0));
 }
 
 /* A reset keeps the retains. */

@@ -1,6 +1,9 @@
 /* The runtime API and the driver API on the same handles, and the rules that only CUDA has. */
 #include "fixtures.h"
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 static void ended_by_driver(void) {
     CU_OK(cuStreamDestroy(new_stream()));
     CU_OK(cuEventDestroy(new_event()));
@@ -113,6 +116,41 @@ static void allocated_by_graph(void) {
     OK(cudaStreamDestroy(stream));
 }
 
-MAIN(CASE(ended_by_driver), CASE(ended_by_runtime), CASE(ended_by_both), CASE(reset_by_driver),
+/* The reset is of the thread's device, and not of the first. */
+static void reset_of_last_device(void) {
+    int count;
+    OK(cudaGetDeviceCount(&count));
+    OK(cudaSetDevice(count - 1));
+    cudaEvent_t event = new_event();
+    if (fixed)
+        OK(cudaEventDestroy(event));
+    OK(cudaDeviceReset()); /* @last_reset */
+    if (!fixed)
+        WRONGLY(cudaEventSynchronize(event)); /* @of_last */
+}
+
+/* What was made before a reset is gone, and what is made after it can leak. */
+static void leaked_after_reset(void) {
+    new_memory(100);
+    OK(cudaDeviceReset());
+    void *memory = new_memory(200); /* @after_reset */
+    if (fixed)
+        OK(cudaFree(memory));
+}
+
+/* The runtime's exit handler runs in the child too, which is not the program's doing. */
+static void child_exits(void) {
+    cudaStream_t stream = new_stream();
+    pid_t child = fork();
+    if (child == 0) {
+        alarm(10);
+        exit(0);
+    }
+    CHECK(waitpid(child, NULL, 0) == child);
+    OK(cudaStreamDestroy(stream));
+}
+
+MAIN(CASE(reset_of_last_device), CASE(leaked_after_reset), CASE(child_exits), CASE(ended_by_driver),
+     CASE(ended_by_runtime), CASE(ended_by_both), CASE(reset_by_driver),
      CASE(retain_beside_runtime), CASE(release_beside_runtime), CASE(runtime_in_own_context),
      CASE(ordered_survives_reset), CASE(pooled_survives_reset), CASE(allocated_by_graph))

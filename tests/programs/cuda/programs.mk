@@ -41,12 +41,15 @@ $(call gpu_programs,$(CUDA_KIT)/,$(CUDA_RUNTIME))
 $(call gpu_programs,$(CUDA_KIT)/per_thread/,$(CUDA_RUNTIME) -DCUDA_API_PER_THREAD_DEFAULT_STREAM)
 $(call gpu_program,$(CUDA_KIT)/,probe.c,$(CUDA_RUNTIME))
 ifeq ($(TEST_GPU),hardware)
-$(call gpu_programs,$(CUDA_KIT)/static/,$(CUDA_KIT_HEADERS) $(CUDA_KIT_LIB)/libcudart_static.a \
-    -ldl -lrt -lstdc++)
+CUDA_STATIC := $(CUDA_KIT)/static/
+CUDA_ARCHIVE := $(CUDA_KIT_LIB)/libcudart_static.a -ldl -lrt -lstdc++
 else
-$(call gpu_programs,$(CUDA_KIT)/static_stand_in/,$(CUDA_KIT_HEADERS) \
-    $(OUT)/stand_in/libcudart_static.a -ldl,stand_in/libcudart_static.a)
+CUDA_STATIC := $(CUDA_KIT)/static_stand_in/
+CUDA_STATIC_NEEDS := stand_in/libcudart_static.a
+CUDA_ARCHIVE := $(OUT)/$(CUDA_STATIC_NEEDS) -ldl
 endif
+$(call gpu_programs,$(CUDA_STATIC),$(CUDA_KIT_HEADERS) $(CUDA_ARCHIVE),$(CUDA_STATIC_NEEDS))
+$(call program,$(CUDA_STATIC)mixed,mixed.c,$(CUDA_ARCHIVE) $(CUDA_DRIVER),$(CUDA_STATIC_NEEDS))
 $(call program,$(CUDA_KIT)/contexts,contexts.c,$(CUDA_DRIVER))
 $(foreach name,driver_leaks mixed lookups, \
     $(call program,$(CUDA_KIT)/$(name),$(name).c,$(CUDA_RUNTIME) $(CUDA_DRIVER) -ldl))

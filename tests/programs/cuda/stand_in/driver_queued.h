@@ -128,6 +128,12 @@ ENTRY(cuStreamBeginCapture, 10010, CUstream stream, CUstreamCaptureMode mode) {
     return CUDA_SUCCESS;
 }
 
+ENTRY(cuStreamIsCapturing, 10000, CUstream stream, CUstreamCaptureStatus *status) {
+    ENTER_STREAM(stream);
+    *status = capture_of(stream) ? CU_STREAM_CAPTURE_STATUS_ACTIVE : CU_STREAM_CAPTURE_STATUS_NONE;
+    return CUDA_SUCCESS;
+}
+
 ENTRY(cuStreamEndCapture, 10000, CUstream stream, CUgraph *graph) {
     ENTER_STREAM(stream);
     REQUIRE(capture_of(stream), ILLEGAL_STATE);
