@@ -10,7 +10,7 @@ from turns import Bench
 from ways import ZE_CHECKER, Way, Work
 
 PAIRS = 400_000
-TURNS = 15
+TURNS = 11
 
 
 def events(bench: Bench, mode: str, pairs: int, threads: int = 1, program: str = "events") -> Work:

@@ -1,12 +1,12 @@
 """Many handles at once, and many in a row."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from dataclasses import replace
 
 from estimates import Estimate, Statistic, Turn, added, estimate, median, plain, quotient
 from processes import Broken, Figures
 from rows_calls import PAIRS
-from table import ADDED_NANOSECONDS, NANOSECONDS, TIMES, Line, Unit
+from table import NANOSECONDS, TIMES, Line, Unit
 from turns import Bench, take_turn
 from ways import HEAPTRACK, Work, handlesan
 
@@ -15,6 +15,7 @@ ADDED_BYTES = Unit(" B", 0, sign="+")
 ADDED_KIBIBYTES = Unit(" KiB", 0, 1 / 1024, "+")
 # The C library's heap moves by a few pages. This is under a byte in 1,000 pairs.
 FLAT_BYTES = 64 * 1024
+FEW = 1000
 
 
 def grown(figures: Figures, before: str, after: str) -> float:
@@ -27,21 +28,36 @@ def require_ledger(turns: Sequence[Turn], figure: str) -> None:
         raise Broken("the program found no ledger among its mappings, so it was not measured")
 
 
+def bytes_each(run: str, count: int) -> Statistic:
+    return median(lambda turn: grown(turn[run], "empty", "full") / count)
+
+
+def added_bytes(run: str, count: int) -> Statistic:
+    def filled(turn: Turn, name: str) -> float:
+        return grown(turn[name], "empty", "full")
+
+    return median(lambda turn: (filled(turn, run) - filled(turn, "bare")) / count)
+
+
+def memory_line(title: str, turns: Sequence[Turn], count: int, rivals: dict[str, str]) -> Line:
+    require_ledger(turns, "full_ledger")
+    bare = BYTES.text(bytes_each("bare", count)(turns))
+    added_each = estimate(turns, added_bytes("handlesan", count))
+    return Line(title, bare, added_each, ADDED_BYTES, 200, rivals)
+
+
 def live(bench: Bench) -> Iterator[Line]:
     """a million live pocl events"""
     count, pairs = bench.amount(1_000_000), bench.amount(PAIRS)
-    work = Work([bench.program("events"), "crowd", str(pairs), str(count)], count + 3 * pairs)
-    turns = bench.take(bench.pair(work), 7)
-    require_ledger(turns, "full_ledger")
 
-    def bare(figure: str) -> str:
-        return NANOSECONDS.text(plain("bare", figure)(turns))
+    def events(mode: str, timed: int, alive: int) -> Work:
+        return Work([bench.program("events"), mode, str(timed), str(alive)], alive + timed)
 
-    def each(turn: Turn, run: str) -> float:
-        return grown(turn[run], "empty", "full") / count
+    crowd = replace(events("crowd", pairs, count), handles=count + 3 * pairs)
+    turns = bench.take(bench.pair(crowd) | bench.pair(events("replace", pairs, FEW), " few"), 7)
 
-    def added_bytes(run: str) -> Statistic:
-        return median(lambda turn: each(turn, run) - each(turn, "bare"))
+    def bare(figure: str, run: str = "bare") -> str:
+        return NANOSECONDS.text(plain(run, figure)(turns))
 
     growth = quotient(added("handlesan", "ns"), added("handlesan", "ns_empty"))
     yield Line(
@@ -51,23 +67,25 @@ def live(bench: Bench) -> Iterator[Line]:
         TIMES,
         1.5,
     )
+    growth = quotient(added("handlesan", "ns_replace"), added("handlesan few", "ns", "bare few"))
     yield Line(
-        "replacing a random one of them",
-        bare("ns_replace"),
-        estimate(turns, added("handlesan", "ns_replace")),
-        ADDED_NANOSECONDS,
+        f"added cost of replacing a random one of them over that among {FEW:,}",
+        f"{bare('ns', 'bare few')} to {bare('ns_replace')}",
+        estimate(turns, growth),
+        TIMES,
+        1.5,
     )
     # heaptrack keeps its records in another process.
-    rivals = [way for way in bench.usual_rivals() if way is not HEAPTRACK]
-    filling = Work([bench.program("events"), "live", "1", str(count)], count)
-    yield Line(
-        "memory and ledger for each of them",
-        BYTES.text(median(partial(each, run="bare"))(turns)),
-        estimate(turns, added_bytes("handlesan")),
+    shares = {way.name: way.share_of(count) for way in bench.usual_rivals()}
+    rivals = bench.compare(
+        [way for way in bench.usual_rivals() if way is not HEAPTRACK],
+        lambda way: events("live", 1, shares[way.name]),
+        lambda name: added_bytes(name, shares[name]),
         ADDED_BYTES,
-        200,
-        bench.compare(rivals, lambda _: filling, added_bytes, ADDED_BYTES),
     )
+    yield memory_line("memory and ledger for each of them", turns, count, rivals)
+    retained = [take_turn(bench.pair(events("retained", 1, count)))]
+    yield memory_line("the same if each was retained once", retained, count, {})
 
 
 def flat(bench: Bench) -> Iterator[Line]:

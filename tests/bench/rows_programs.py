@@ -8,7 +8,7 @@ from table import FINE_TIMES, SECONDS, TIMES, Line, Unit
 from turns import Bench, take_turn
 from ways import BARE, HEAPTRACK, MASSIF, Way, Work, handlesan, heap_sampler
 
-TURNS = 9
+TURNS = 7
 MILLISECONDS = Unit(" ms", 0, 1000)
 ADDED_MILLISECONDS = Unit(" ms", 1, 1000, "+")
 
@@ -87,6 +87,6 @@ def short(bench: Bench) -> Iterator[Line]:
     ]:
         runs = bench.pair(work)
         take_turn(runs)  # reads the libraries from the disk
-        turns = bench.take(runs, 21, by_slices=True)
+        turns = bench.take(runs, 11, by_slices=True)
         bare = MILLISECONDS.text(plain("bare", "wall")(turns))
         yield Line(title, bare, estimate(turns, added("handlesan", "wall")), ADDED_MILLISECONDS)

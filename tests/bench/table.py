@@ -30,7 +30,6 @@ class Unit:
 TIMES = Unit("×", 2)
 FINE_TIMES = Unit("×", 3)
 NANOSECONDS = Unit(" ns", 0)
-ADDED_NANOSECONDS = Unit(" ns", 0, sign="+")
 SECONDS = Unit(" s", 2)
 
 

@@ -61,9 +61,9 @@ def preloaded(build: Path) -> Way:
 
 
 def leak_sanitizer(library: Path) -> Way:
-    # The runtimes have leaks of their own.
-    variables = {"LD_PRELOAD": str(library), "LSAN_OPTIONS": "exitcode=0"}
-    return Way("LeakSanitizer", variables=variables)
+    # The runtimes have leaks of their own. The log shows that the search at exit took place.
+    variables = {"LD_PRELOAD": str(library), "LSAN_OPTIONS": "exitcode=0:log_threads=1"}
+    return Way("LeakSanitizer", variables=variables, proof=r"==Processing thread \d")
 
 
 BARE = Way("bare")

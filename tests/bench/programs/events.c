@@ -5,6 +5,7 @@
  *   events threads PAIRS THREADS   `loop` on each thread, which has a core and a context to itself
  *   events shared PAIRS THREADS    the same with one context for all
  *   events live PAIRS LIVE         `loop` while LIVE other events are alive
+ *   events retained PAIRS LIVE     the same, and each of those has been retained once
  *   events replace PAIRS LIVE      each pair replaces a random one of LIVE events
  *   events crowd PAIRS LIVE        `loop` as `ns_empty`, `live`, and `replace` as `ns_replace`
  *   events flat PAIRS LIVE         `replace`, with the memory after a tenth and at the end */
@@ -138,13 +139,15 @@ static double time_threads(const struct job *model, size_t count, bool shares_co
     return sum / (double)(count * model->batch);
 }
 
-static void fill(struct job *job, size_t count) {
+static void fill(struct job *job, size_t count, bool retains) {
     job->live = calloc(count, sizeof *job->live);
     REQUIRE(job->live, "hold so many events");
     release_event(new_event(job));
     print_memory("empty");
-    for (; job->live_count < count; job->live_count++)
-        job->live[job->live_count] = new_event(job);
+    for (; job->live_count < count; job->live_count++) {
+        cl_event event = job->live[job->live_count] = new_event(job);
+        REQUIRE(!retains || clRetainEvent(event) == CL_SUCCESS, "retain an event");
+    }
     print_memory("full");
 }
 
@@ -170,10 +173,12 @@ int main(int argc, char **argv) {
                       .context = new_context()};
     if (is(mode, "crowd"))
         print_figure("ns_empty", time_batches(&job, batch_of_pairs));
-    if (is(mode, "live") || is(mode, "replace") || is(mode, "crowd") || is(mode, "flat"))
-        fill(&job, count);
+    bool retains = is(mode, "retained");
+    bool loops_among_live = retains || is(mode, "live") || is(mode, "crowd");
+    if (loops_among_live || is(mode, "replace") || is(mode, "flat"))
+        fill(&job, count, retains);
 
-    if (is(mode, "loop") || is(mode, "live") || is(mode, "crowd"))
+    if (is(mode, "loop") || loops_among_live)
         print_figure("ns", time_batches(&job, batch_of_pairs));
     else if (is(mode, "paths"))
         print_figure("ns", time_paths(&job));
@@ -188,8 +193,11 @@ int main(int argc, char **argv) {
     if (is(mode, "crowd"))
         print_figure("ns_replace", time_batches(&job, batch_of_replacements));
 
-    for (size_t i = 0; i < job.live_count; i++)
+    for (size_t i = 0; i < job.live_count; i++) {
+        if (retains)
+            release_event(job.live[i]);
         release_event(job.live[i]);
+    }
     free(job.live);
     clReleaseContext(job.context);
     return EXIT_SUCCESS;

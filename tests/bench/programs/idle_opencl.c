@@ -61,6 +61,10 @@ cl_event clCreateUserEvent(cl_context context, cl_int *error) {
     return (cl_event)last_event;
 }
 
+cl_int clRetainEvent(cl_event event) {
+    return event ? CL_SUCCESS : CL_INVALID_EVENT;
+}
+
 cl_int clReleaseEvent(cl_event event) {
     return event ? CL_SUCCESS : CL_INVALID_EVENT;
 }
