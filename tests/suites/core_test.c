@@ -2,6 +2,7 @@
 #include "tests/support/harness.h"
 
 #include <glob.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 #define TOY .product = "tests/core"
@@ -20,17 +21,44 @@ FRAMES(at_exit, .at = "leak", .phase = "exit");
 FRAMES(thrown_through, .at = "thrown");
 FRAMES(jumped_out, .at = "leak");
 
-static off_t ledger_size_after(const char *rounds) {
+struct footprint {
+    off_t ledger;
+    long kibibytes; /* of memory, if the program prints that */
+};
+
+static struct footprint footprint_after(const char *program, const char *name, int rounds) {
     const struct outcome *outcome =
-        RUN(TOY, .options = {"ledger=kept"}, .argv = {"core/frames", "churn", rounds});
+        RUN(TOY, .options = {"ledger=kept"}, .argv = {program, name, textf("%d", rounds)});
     expect_clean(outcome);
     glob_t found;
     struct stat status;
     cr_assert_eq(glob(textf("%s/kept/*/*.ledger", outcome->folder), 0, NULL, &found), 0);
     cr_assert_eq(stat(found.gl_pathv[0], &status), 0);
-    return status.st_size;
+    return (struct footprint){status.st_size, strtol(outcome->out, NULL, 10)};
 }
 
 Test(core, the_ledger_does_not_grow_with_the_number_of_calls) {
-    cr_assert_eq(ledger_size_after("200000"), ledger_size_after("1000000"));
+    cr_assert_eq(footprint_after("core/frames", "churn", 200000).ledger,
+                 footprint_after("core/frames", "churn", 1000000).ledger);
+}
+
+/* `rounds` make 200,000 handles. The slack is under two bytes for each that the longer run adds. */
+static void expect_flat(const char *name, int rounds) {
+    enum { SLACK_KIBIBYTES = 1024 };
+    struct footprint early = footprint_after("core/churn", name, rounds);
+    struct footprint late = footprint_after("core/churn", name, 4 * rounds);
+    cr_assert_gt(early.kibibytes, 0);
+    long growth = (late.ledger - early.ledger) / 1024;
+    /* A sanitizer or an emulator has memory of its own. */
+    if (!getenv("TEST_SANITIZED") && !getenv("TEST_EMULATED"))
+        growth += late.kibibytes - early.kibibytes;
+    cr_assert_leq(growth, SLACK_KIBIBYTES, "grew by %ld KiB", growth);
+}
+
+Test(core, dead_lives_that_list_each_other_are_forgotten) {
+    expect_flat("cycles", 100000);
+}
+
+Test(core, chains_of_dead_lives_are_forgotten) {
+    expect_flat("chains", 4000);
 }

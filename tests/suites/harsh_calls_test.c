@@ -23,6 +23,11 @@ Test(fork, with_handlers_that_call_hooks) {
     cr_assert_eq(json_array_size(report_list(run, "processes")), 2);
 }
 
+Test(fork, with_such_handlers_while_a_thread_meets_new_stacks) {
+    for (int i = 0; i < times(2, 30); i++)
+        expect_clean(RUN(.argv = {"harsh/forks", "with_handlers_among_new_stacks", "200"}, TOY));
+}
+
 /* A handler that interrupts the shim's own work may cost the tracking, and nothing else. */
 static void check_interrupted(const char *where, bool may_stop) {
     for (int i = 0; i < times(2, 100) * WAYS; i++) {

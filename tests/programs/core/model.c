@@ -80,6 +80,18 @@ static void start(void) {
     tally_one("created", "runtime");
 }
 
+/* The shim's short ways open once a process has made some thousands of handles. */
+static void warm_up(void) {
+    enum { ROUNDS = 5000, SOCKET = 0x100, PLUG = 0x110 };
+    for (int i = 0; i < ROUNDS; i++) {
+        toy socket = toyCreate((toy)SOCKET);
+        toyDestroyPlug(toyCreatePlug((toy)PLUG, socket));
+        toyRelease(socket, TOY_DONE);
+    }
+    for (int i = 0; i < 4; i++)
+        tally(i % 2 ? "created" : "destroyed", i / 2 ? "toy" : "toy_plug", "", "", ROUNDS);
+}
+
 static void restart(unsigned *random) {
     if (pick(random, 2)) { /* an inner pair stops nothing */
         toyStart();
@@ -110,6 +122,8 @@ int main(int argc, char **argv) {
     begin_interruptions();
     begin_worlds(seed);
     start();
+    if (seed % 4)
+        warm_up();
     int rounds = 1 + pick(&random, MAX_ROUNDS);
     for (int round = 0; round < rounds; round++) {
         if (round && pick(&random, 3))

@@ -104,18 +104,23 @@ static struct object *replace(struct world *world, int slot, enum state state) {
     return object;
 }
 
-static void create(struct world *world, int slot, int parent) {
+enum how { ALONE, INSIDE, HOLDING, ANYHOW };
+
+static void create(struct world *world, int slot, int parent, int how) {
     const struct object *old = &world->objects[slot];
     bool has_ended_unseen = old->state == OWNED && pick(&world->random, 16) == 0;
     if (has_ended_unseen)
         end(world, slot, DEAD, "", false);
     else if (old->state != FORGIVEN && is_usable(world, slot))
         return; /* no allocator would hand this address out */
-    int how = pick(&world->random, is_alive(&world->objects[parent]) && !has_ended_unseen ? 4 : 1);
+    if (!is_alive(&world->objects[parent]) || has_ended_unseen)
+        how = ALONE;
+    else if (how == ANYHOW)
+        how = pick(&world->random, 4);
     struct object *object = replace(world, slot, OWNED);
-    if (how == 0)
+    if (how == ALONE)
         toyCreate(at(world, slot));
-    else if (how == 1)
+    else if (how == INSIDE)
         toyCreateInside(at(world, slot), at(world, object->inside = parent));
     else
         toyCreateHolding(at(world, slot), at(world, object->holds = parent));
@@ -201,7 +206,7 @@ static void step_on_toy(struct world *world, int slot, int other) {
     enum state state = world->objects[slot].state;
     int action = pick(&world->random, 16);
     if (state == UNSEEN || state == FORGIVEN || action < 5) {
-        create(world, slot, other);
+        create(world, slot, other, ANYHOW);
     } else if (action < 9) {
         release(world, slot, action == 5, true);
     } else if (action < 11) {
@@ -217,18 +222,55 @@ static void step_on_toy(struct world *world, int slot, int other) {
     }
 }
 
-static void step_on_plug(struct world *world, int slot, int socket) {
-    const struct object *plug = &world->objects[slot], *parent = &world->objects[socket];
-    bool is_creation = plug->state == UNSEEN || pick(&world->random, 4);
-    if (!is_creation) {
-        toyDestroyPlug((toy_plug)at(world, slot));
-        if (plug->state == OWNED)
-            end(world, slot, DEAD, "released", true);
-        else
-            misuse(world, slot, "double-release error", "toyDestroyPlug");
-    } else if (plug->state != OWNED && parent->state == OWNED && parent->inside == NONE) {
+static void destroy_plug(struct world *world, int slot) {
+    toyDestroyPlug((toy_plug)at(world, slot));
+    if (world->objects[slot].state == OWNED)
+        end(world, slot, DEAD, "released", true);
+    else
+        misuse(world, slot, "double-release error", "toyDestroyPlug");
+}
+
+static void create_plug(struct world *world, int slot, int socket) {
+    const struct object *parent = &world->objects[socket];
+    if (world->objects[slot].state != OWNED && parent->state == OWNED && parent->inside == NONE) {
         toyCreatePlug(at(world, slot), at(world, socket));
         replace(world, slot, OWNED)->socket = socket;
+    }
+}
+
+static void step_on_plug(struct world *world, int slot, int socket) {
+    if (world->objects[slot].state == UNSEEN || pick(&world->random, 4))
+        create_plug(world, slot, socket);
+    else
+        destroy_plug(world, slot);
+}
+
+/* A loop that ends a handle and makes it again at once, for which the shim has a short way. Now and
+ * then the parent is another, or is a new one at the same address. */
+static void churn(struct world *world, int slot, int parent) {
+    int how = pick(&world->random, ANYHOW);
+    for (int turns = 2 + pick(&world->random, 8); turns; turns--) {
+        if (slot < TOYS && world->objects[slot].state == OWNED)
+            release(world, slot, pick(&world->random, 2), true);
+        else if (world->objects[slot].state == OWNED)
+            destroy_plug(world, slot);
+        int twist = pick(&world->random, 16);
+        if (twist == 0)
+            parent = pick(&world->random, TOYS);
+        else if (twist == 1)
+            how = pick(&world->random, ANYHOW);
+        else if (twist == 2)
+            step_on_toy(world, parent, pick(&world->random, TOYS));
+        else if (twist == 3 && slot < TOYS)
+            step_on_toy(world, slot, parent);
+        else if (twist < 6 && world->objects[parent].state == OWNED)
+            release(world, parent, true, false);
+        if (!is_alive(&world->objects[parent]))
+            create(world, parent, parent, ALONE);
+        if (slot < TOYS)
+            create(world, slot, parent, how);
+        else
+            create_plug(world, slot, parent);
     }
 }
 
@@ -245,7 +287,10 @@ void step_in_world(int index) {
     struct world *world = &worlds[index];
     pthread_mutex_lock(&world->turn);
     int slot = pick(&world->random, SLOTS), other = pick(&world->random, TOYS);
-    (slot < TOYS ? step_on_toy : step_on_plug)(world, slot, other);
+    if (pick(&world->random, 4) == 0)
+        churn(world, slot, other);
+    else
+        (slot < TOYS ? step_on_toy : step_on_plug)(world, slot, other);
     pthread_mutex_unlock(&world->turn);
 }
 

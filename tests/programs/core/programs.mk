@@ -4,7 +4,9 @@ $(call program,model,model.c model_crowd.c model_tally.c model_world.c,-O2 $(BES
 $(call program,frames,frames.cpp,-O2 $(BESIDE) -ltoy,libtoy.so)
 $(call library,step_a.so,step.c,-O2 -Wl$(comma)--build-id=0x0a)
 $(call library,step_b.so,step.c,-O2 -Wl$(comma)--build-id=0x0b)
-$(call program,stacks,stacks.c,-O2 -rdynamic -DFOLDER=\"$(abspath $(OUT))\" $(BESIDE) -ltoy -ldl,libtoy.so step_a.so step_b.so)
+$(call library,step_wide.so,step.c,-O2 -DROOM=80 -Wl$(comma)--build-id=0x0c)
+$(call program,stacks,stacks.c,-O2 -rdynamic -DFOLDER=\"$(abspath $(OUT))\" $(BESIDE) -ltoy -ldl,libtoy.so step_a.so step_b.so step_wide.so)
+$(call program,churn,churn.c,-O2 $(BESIDE) -ltoy,libtoy.so)
 $(call library,plugin.so,plugin.c,$(BESIDE) -ltoy,libtoy.so)
 $(call program,routes,routes.c,-DPLUGIN=\"$(abspath $(OUT))/plugin.so\" $(BESIDE) -ltoy -ldl,plugin.so)
 

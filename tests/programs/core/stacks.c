@@ -17,6 +17,7 @@ enum { PATHS = 60, LONGEST = 7, THREADS = 3, CALLS = 2000 };
 
 static _Atomic uint64_t digest, handles;
 static step *plugin_step;
+static __thread const char *leaf_returns_to;
 
 static uint64_t digest_of_callers(void) {
     void *frames[64];
@@ -41,6 +42,7 @@ static void *digest_aside(void *unused) {
 
 void leaf(void);
 FRAME void leaf(void) {
+    leaf_returns_to = __builtin_return_address(0);
     toyCreate((toy)(16 * ++handles));
     digest_aside(NULL);
     NOT_A_TAIL_CALL();
@@ -164,17 +166,19 @@ static void same_stack_pointer(void) {
     print_digest();
 }
 
-/* The two plugins have the same code, so every return address is the same too. */
+/* Every return address is the same in all the plugins. One has a larger frame, which the others'
+ * unwind rule does not fit. */
 static void replaced_library(void) {
-    step *first = NULL;
-    for (int round = 0; round < 6; round++) {
-        void *plugin = dlopen(round % 2 ? FOLDER "/step_b.so" : FOLDER "/step_a.so", RTLD_NOW);
+    const char *const files[] = {FOLDER "/step_a.so", FOLDER "/step_b.so", FOLDER "/step_wide.so"};
+    const char *before = NULL;
+    for (int round = 0; round < 9; round++) {
+        void *plugin = dlopen(files[round % 3], RTLD_NOW);
         CHECK(plugin && (plugin_step = (step *)dlsym(plugin, "step_through")));
-        /* qemu-user never maps a library where another was. */
-        CHECK(round < 2 || plugin_step == first || getenv("TEST_EMULATED"));
-        first = plugin_step;
         for (int i = 0; i < 10 + round; i++)
             go_on((const uint8_t[]){LEFT, END});
+        /* qemu-user never maps a library where another was. */
+        CHECK(round < 2 || leaf_returns_to == before || getenv("TEST_EMULATED"));
+        before = leaf_returns_to;
         dlclose(plugin);
     }
     print_digest();

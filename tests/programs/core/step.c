@@ -1,8 +1,15 @@
+/* ROOM sets the size of the frame, and leaves the length of the code alone. */
 #include "tests/programs/core/stacks.h"
+
+#ifndef ROOM
+#define ROOM 16
+#endif
 
 step step_through;
 
 void step_through(void (*next)(void)) {
+    char room[ROOM];
+    __asm__ volatile("" : : "r"(room) : "memory");
     next();
     NOT_A_TAIL_CALL();
 }

@@ -52,10 +52,54 @@ static void in_child(void) {
     toyRelease(toyCreate(fresh()), TOY_DONE);
 }
 
+/* NOLINTBEGIN(misc-no-recursion): each bit of `path` chooses a caller */
+#define FRAME __attribute__((noinline))
+enum { DEPTH = 13, PATHS = 1 << DEPTH };
+
+static void descend(toy address, unsigned path, int depth);
+
+FRAME static void left(toy address, unsigned path, int depth) {
+    descend(address, path, depth);
+    __asm__ volatile("nop");
+}
+
+FRAME static void right(toy address, unsigned path, int depth) {
+    descend(address, path, depth);
+    __asm__ volatile("nop; nop");
+}
+
+FRAME static void descend(toy address, unsigned path, int depth) {
+    if (depth)
+        (path & 1 ? left : right)(address, path >> 1, depth - 1);
+    else
+        toyRelease(toyCreate(address), TOY_DONE);
+}
+/* NOLINTEND(misc-no-recursion) */
+
+/* Each stack comes often enough to be cached. */
+static void use_new_stack(toy address) {
+    static atomic_uint paths;
+    unsigned path = paths++ % PATHS;
+    for (volatile int i = 0; i < 3; i++)
+        descend(address, path, DEPTH);
+}
+
+static void use_new_stack_in_handler(void) {
+    use_new_stack(fresh());
+}
+
+static void *use_new_stacks(void *unused) {
+    for (toy address = fresh(); !is_over;)
+        use_new_stack(address);
+    return unused;
+}
+
 /* This runs before any library has started, so these handlers run inside the shim's own. */
 static void register_early(int argc, char **argv) {
     if (argc > 1 && strcmp(argv[1], "with_handlers") == 0)
         pthread_atfork(before, in_parent, in_child);
+    if (argc > 1 && strcmp(argv[1], "with_handlers_among_new_stacks") == 0)
+        pthread_atfork(use_new_stack_in_handler, use_new_stack_in_handler, NULL);
 }
 __attribute__((used,
                section(".preinit_array"))) static void (*const early)(int,
@@ -66,4 +110,18 @@ static void with_handlers(void) {
     fork_a_user();
 }
 
-MAIN(CASE(among_busy_threads), CASE(inside_a_hook), CASE(with_handlers))
+static void with_handlers_among_new_stacks(void) {
+    set_deadline();
+    pthread_t thread = start_thread(use_new_stacks);
+    for (long forks = number_argument(0); forks > 0; forks--) {
+        pid_t child = fork();
+        if (child == 0)
+            _exit(0);
+        expect_success(child);
+    }
+    is_over = true;
+    pthread_join(thread, NULL);
+}
+
+MAIN(CASE(with_handlers_among_new_stacks), CASE(among_busy_threads), CASE(inside_a_hook),
+     CASE(with_handlers))
