@@ -89,8 +89,9 @@ bool ledger_path_is_planted(char *path, const char *working_folder,
 static bool name_gives_owner(const char *path, uid_t owner) {
     struct slice rest = slice_of(file_name_of(path)), word;
     unsigned long named;
-    return slice_next_word(&rest, '-', &word) && slice_next_word(&rest, '-', &word) &&
-           word.length && word.start[0] == RUN_OWNER_MARK[1] &&
+    slice_next_word(&rest, '-', &word); /* what comes before the mark */
+    return slice_next_word(&rest, '-', &word) && word.length &&
+           word.start[0] == RUN_OWNER_MARK[1] &&
            slice_to_number((struct slice){word.start + 1, word.length - 1}, (uid_t)-1, &named) &&
            named == owner;
 }
