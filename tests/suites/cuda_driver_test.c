@@ -41,6 +41,12 @@ MISUSE(contexts, after_module, "use-after-destroy",
 MISUSE(contexts, forked, "use-after-fork", .type = "device memory",
        .stacks = {{.at = "inherited"}});
 
+LATE_SCENARIO(cuda_contexts, late, .launch = ON_CUDA("contexts", "late"),
+              .findings = {{"use-after-teardown", "warning", .type = "device memory",
+                            .stacks = {{.phase = "exit", .at = "late_free"}}},
+                           {"use-after-teardown", "warning", .type = "primary context",
+                            .stacks = {{.phase = "exit", .at = "late_release"}}}});
+
 RULE(mixed, ended_by_driver, NULL);
 RULE(mixed, ended_by_runtime, NULL);
 MISUSE(mixed, ended_by_both, "double-release", .count = 1,

@@ -5,9 +5,9 @@
 #define GPU_LAUNCH ON_CUDA
 #include "tests/programs/gpu/scenarios.h"
 
-SCENARIO(cuda_late, global, .launch = ON_CUDA("late", "global"),
-         .findings = {{"use-after-teardown", "warning", .api = "cuda", .count = 1,
-                       .stacks = {{.call = "cudaFree", .phase = "exit", .at = "late_free"}}}});
+LATE_SCENARIO(cuda_late, global, .launch = ON_CUDA("late", "global"),
+              .findings = {{"use-after-teardown", "warning", .api = "cuda", .count = 1,
+                            .stacks = {{.call = "cudaFree", .phase = "exit", .at = "late_free"}}}});
 SCENARIO(cuda_late, local_static, .launch = ON_CUDA("late", "local_static"));
 
 Test(cuda_layers, one_mistake_is_one_handle) {

@@ -38,10 +38,11 @@ STATIC("correct", pools);
 STATIC("correct", resets);
 STATIC("correct", devices);
 STATIC("late", local_static);
-/* The runtime refuses the late free by itself, so the driver only sees memory that is never freed.
+/* If the runtime refuses the late free by itself, the driver only sees memory that is never freed.
  */
-STATIC("late", global,
-       .findings = {{"leak", .bytes = 4096, .stacks = {{"created", .through_at = "allocated"}}}});
+LATE_SCENARIO(cuda_static, late_free, .launch = ON_CUDA(linked_statically("late"), "global"),
+              .findings = {
+                  {"leak", .bytes = 4096, .stacks = {{"created", .through_at = "allocated"}}}});
 STATIC("cache", held, .findings = {{"leak", .count = 3, .bytes = 8 << 20}});
 
 /* The program's own calls of the driver come from the same file as the runtime's. */

@@ -135,6 +135,25 @@ static void forked(void) {
     leave_primary();
 }
 
-MAIN(CASE(unpaired), CASE(unpaired_over_reset), CASE(surplus), CASE(counted_apart),
+static CUdeviceptr workspace;
+
+static void clean_up(void) {
+    bool refused = cuMemFree(workspace) != CUDA_SUCCESS;     /* @late_free */
+    refused |= cuDevicePrimaryCtxRelease(0) != CUDA_SUCCESS; /* @late_release */
+    if (refused)
+        puts("refused");
+}
+
+/* A handler from before the driver's start runs after the driver's own. */
+static void late(void) {
+    if (!fixed)
+        atexit(clean_up);
+    enter_primary();
+    CU_OK(cuMemAlloc(&workspace, 64));
+    if (fixed)
+        clean_up();
+}
+
+MAIN(CASE(late), CASE(unpaired), CASE(unpaired_over_reset), CASE(surplus), CASE(counted_apart),
      CASE(after_last_release), CASE(own_context), CASE(after_context), CASE(stacked),
      CASE(after_module), CASE(forked))

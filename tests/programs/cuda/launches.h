@@ -29,6 +29,21 @@ static inline const char *cuda_libraries(void) {
         .argv = {cuda_program(program), __VA_ARGS__}, .env = { variable, cuda_libraries() }        \
     }
 
+/* When a real library stops is not documented. Where it takes a late release after all, the program
+ * does not print "refused", and must be clean. */
+static inline void check_late_scenario(const struct scenario *scenario) {
+    const struct outcome *outcome = is_on_hardware() ? run_launch(&scenario->launch) : NULL;
+    if (outcome && !strstr(outcome->out, "refused"))
+        expect_clean(outcome);
+    else
+        check_scenario(scenario);
+}
+#define LATE_SCENARIO(suite, name, ...)                                                            \
+    Test(suite, name) {                                                                            \
+        check_late_scenario(&(struct scenario){__VA_ARGS__});                                      \
+    }                                                                                              \
+    struct scenario
+
 #define RELEASING "STAND_IN_RELEASES_AT_EXIT=1"
 
 #endif

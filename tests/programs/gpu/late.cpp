@@ -10,8 +10,8 @@ class Buffer {
     Buffer(const Buffer &) = delete;
     Buffer &operator=(const Buffer &) = delete;
     ~Buffer() {
-        if (memory)
-            WRONGLY(GPU(Free)(memory)); /* @late_free */
+        if (memory && GPU(Free)(memory) != GPU(Success)) /* @late_free */
+            puts("refused");
     }
 
     void allocate() {

@@ -9,11 +9,18 @@ enum { MAX_OBJECTS = 256 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic pid_t started_in;
+static _Atomic bool has_shut_down;
 static struct object objects[MAX_OBJECTS];
+
+static void shut_down(void) {
+    has_shut_down = true;
+}
 
 ENTRY(cuInit, 2000, unsigned flags) {
     REQUIRE(flags == 0, INVALID_VALUE);
     REQUIRE(!started_in || started_in == getpid(), NOT_INITIALIZED);
+    if (!started_in)
+        atexit(shut_down);
     started_in = getpid();
     return CUDA_SUCCESS;
 }
@@ -21,6 +28,7 @@ ENTRY(cuInit, 2000, unsigned flags) {
 /* Nothing works in the child of a process that has started the driver. */
 CUresult enter(void) {
     REQUIRE(started_in == getpid(), NOT_INITIALIZED);
+    REQUIRE(!has_shut_down, DEINITIALIZED);
     pthread_mutex_lock(&lock);
     return CUDA_SUCCESS;
 }
