@@ -85,10 +85,15 @@ const struct hs_api hip_api = {
     .name = "hip",
     .prefixes = "hip _Z22hipCreate _Z23hipDestroy _Z24hipExt",
     .layer = HS_DRIVER,
-    .traits = {.libraries = "libamdhip64.so* libamdhip64-*.so*",
+    /* ROCm's libraries load code and allocate workspace on first need, and keep both. */
+    .traits = {.libraries = "libamdhip64.so* libamdhip64-*.so* librocblas*.so* librocfft*.so* "
+                            "librocrand*.so* librocsolver*.so* librocsparse*.so* libhipblas*.so* "
+                            "libhipfft*.so* libhiprand*.so* libhipsolver*.so* libhipsparse*.so* "
+                            "libhiptensor*.so* libMIOpen*.so* librccl*.so*",
                .static_symbol = "hipMalloc",
                .static_text = "HIP_HIDDEN_FREE_MEM"},
     .fits = hs_hip_fits,
+    .is_own_client = true,
     .keeps_lower_handles = true,
     HS_FUNCTIONS,
 };

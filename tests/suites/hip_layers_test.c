@@ -11,6 +11,7 @@ LAYERED(started_by_a_creation);
 LAYERED(started_unhooked);
 LAYERED(init_around);
 LAYERED(fat_binary);
+LAYERED(vendor_library, .findings = {{"leak", .type = "hipStream_t", .count = 1}});
 LAYERED(leaked_memory,
         .findings = {{"leak", .api = "hip", .count = 1, .bytes = 512, .folded = "device memory",
                       .stacks = {{"created", "hipMalloc", .at = "memory"}}}});

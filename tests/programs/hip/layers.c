@@ -1,6 +1,7 @@
 /* HIP over HSA, and programs that call both. */
 #include "tests/programs/gpu/gpu.h"
 #include "tests/programs/hip/newer.h"
+#include "tests/programs/hip/vendor.h"
 
 #include <hsa/hsa.h>
 
@@ -62,5 +63,13 @@ static void fat_binary(void) {
     OK(hipFree(new_memory(64)));
 }
 
+/* The library's module is not the program's to unload, but the stream is the program's. */
+static void vendor_library(void) {
+    hipStream_t stream = new_stream();
+    OK(vendor_multiply(stream));
+    if (fixed)
+        OK(hipStreamDestroy(stream));
+}
+
 MAIN(CASE(started_by_a_creation), CASE(started_unhooked), CASE(leaked_memory), CASE(leaked_signal),
-     CASE(unpaired_init), CASE(init_around), CASE(fat_binary))
+     CASE(unpaired_init), CASE(init_around), CASE(fat_binary), CASE(vendor_library))

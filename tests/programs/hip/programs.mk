@@ -17,8 +17,10 @@ $(call hip_stand_in,99)
 
 # These call functions that the distribution's library lacks.
 HIP_STAND_IN := stand_in/libamdhip64.so.5
-$(foreach name,lifetimes layers by_name, \
-    $(call program,$(name),$(name).c,$(HIP_FLAGS) $(OUT)/$(HIP_STAND_IN) -lhsa-runtime64,$(HIP_STAND_IN)))
+HIP_LINKED := $(HIP_FLAGS) $(OUT)/$(HIP_STAND_IN) -lhsa-runtime64
+$(foreach name,lifetimes by_name,$(call program,$(name),$(name).c,$(HIP_LINKED),$(HIP_STAND_IN)))
+$(call library,librocblas.so,vendor.c,$(HIP_LINKED),$(HIP_STAND_IN))
+$(call program,layers,layers.c,$(BESIDE) -lrocblas $(HIP_LINKED),librocblas.so)
 $(call program,loaded,loaded.cpp,$(HIP_FLAGS) -ldl)
 
 # --- The real library, with no device
