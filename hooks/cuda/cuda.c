@@ -107,7 +107,8 @@ const struct hs_api cuda_api = {
                    "libcuda.so* libcudart.so* libcudart-*.so* libcublas*.so* libcudnn*.so* "
                    "libcufft*.so* libcurand*.so* libcusolver*.so* libcusparse*.so* "
                    "libcutensor*.so* libcufile*.so* libcupti*.so* libnccl*.so* "
-                   "libnvinfer*.so* libnvjpeg*.so* libnpp*.so* libnvcuvid.so* libnvidia-*.so* "
+                   "libnvinfer*.so* libnvjpeg*.so* libnpp*.so* libnvcuvid.so* libnvidia-*core.so* "
+                   "libnvidia-encode.so* "
                    "libnvoptix.so* libnvshmem*.so* lib*_nvidia.so*",
                .linked_functions = "libcudart_static_* cudart::* __cudart*"},
     .row_for = hs_cuda_row_for_symbol,

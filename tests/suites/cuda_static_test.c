@@ -53,3 +53,10 @@ STATIC("mixed", ended_by_driver);
 STATIC("mixed", leaked_after_reset, .findings = {{"leak", .count = 1, .bytes = 200}});
 STATIC("mixed", allocated_by_graph);
 STATIC("mixed", child_exits);
+
+Test(cuda_static_late, is_a_leak_with_a_hint) {
+    const struct outcome *outcome =
+        run_launch(&(struct launch)ON_CUDA(linked_statically("late"), "global"));
+    expect_problems(outcome, 1);
+    expect_err_has(outcome, "a statically linked runtime then refuses the call");
+}
