@@ -1,4 +1,6 @@
-SCRIPTED := $(call cuda_headers,$(lastword $(CUDA_VERSIONS))) -Wno-unused-parameter $(BESIDE)
+SCRIPTED_HEADERS := $(call cuda_headers,$(lastword $(CUDA_VERSIONS))) -Wno-unused-parameter
+SCRIPTED := $(SCRIPTED_HEADERS) $(BESIDE)
+$(foreach source,driver.c runtime.c,$(eval LINT_FLAGS_$(HERE)/$(source) := $(SCRIPTED_HEADERS)))
 scripted = $(call library,$(1),$(2),$(SCRIPTED) -Xlinker -soname=$(1) $(3),$(4))
 
 $(call scripted,libcuda.so.1,driver.c)
