@@ -185,6 +185,9 @@ static void put_remark(const struct wording *wording, struct slice text) {
         put_words(wording, macro.word);
         fputc(' ', wording->out);
         put_handle(wording, macro.arguments);
+    } else if (leading_name(text).length == text.length && memchr(text.start, '_', text.length) &&
+               isupper((unsigned char)*text.start)) {
+        put_words(wording, text);
     } else {
         put_handle(wording, text);
     }
