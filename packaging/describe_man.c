@@ -61,6 +61,8 @@ void describe_for_man(void) {
          ".SH DESCRIPTION\n"
          "handlesan is preloaded into an unmodified program, follows every handle, and says\n"
          "which one leaked, was released twice or was used after its end.\n"
+         "It follows CUDA, HIP, HSA, Level Zero, OpenCL, SYCL and LLVM,\n"
+         "and has not been verified on a GPU.\n"
          "The report goes to standard error.\n"
          "Build the program with \\fB\\-g\\fR for files and lines.\n"
          ".SH COMMANDS");
