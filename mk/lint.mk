@@ -44,7 +44,7 @@ endef
 
 $(BUILD)/lint/%.shell: %
 	@mkdir -p $(@D)
-	@shellcheck $<
+	@shellcheck --external-sources $<
 	@touch $@
 
 -include $(wildcard $(addsuffix .d,$(filter %.tidy,$(LINT_STAMPS))))
