@@ -14,13 +14,12 @@ how an API is described. The status is 1 if there are faults, and 2 if nothing c
 import argparse
 import configparser
 import re
-import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from declarations import ROOT, Failure, Function, gcc, must_compile, read_prototypes, read_rows
+from command import parser_for, run
+from declarations import ROOT, Failure, Function, gcc, measure, read_prototypes, read_rows
 
 # A callee that lacks a row's last parameters ignores them only if they travel in registers.
 ARGUMENT_REGISTERS = 6
@@ -86,14 +85,6 @@ class Release:
         for name in sorted(names):
             yield f"signature: {name} is {self.declared[name]}, not {self.rows[name]}"
 
-    def measure(self, includes: str, expressions: list[str]) -> list[str]:
-        lines = "".join(f'__builtin_printf("%d\\n", (int)({e}));\n' for e in expressions)
-        with tempfile.TemporaryDirectory() as scratch:
-            program = f"{scratch}/measure"
-            source = f"{includes}int main(void) {{\n{lines}}}\n"
-            must_compile(source, f"-I{self.folder}", "-o", program)
-            return subprocess.check_output([program], text=True).split()
-
     def layout_faults(self, abi: Path) -> Iterator[str]:
         excused = self.listed("may_differ_in_target")
         called = [self.as_called(name) for name in self.common if name not in excused]
@@ -105,8 +96,8 @@ class Release:
         for type_name in sorted(types | {whole for whole, _ in members}):
             expressions.append(f"sizeof({type_name})")
             expressions.append(f"__builtin_classify_type(*(__typeof__({type_name}) *)0)")
-        ours = self.measure(f'#include "{abi}"\n', expressions)
-        theirs = self.measure(self.includes, expressions)
+        ours = measure(f'#include "{abi}"\n', expressions, f"-I{self.folder}")
+        theirs = measure(self.includes, expressions, f"-I{self.folder}")
         for expression, our, their in zip(expressions, ours, theirs, strict=True):
             if our != their:
                 yield f"layout: {expression} is {their}, not {our}"
@@ -158,22 +149,13 @@ def check(arguments: argparse.Namespace) -> list[str]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = parser_for(__doc__)
     parser.add_argument("description", type=Path, help="the API's .ini file")
     parser.add_argument("folders", type=Path, nargs="+", help="an include folder for each version")
     parser.add_argument("--rows", type=Path, help="check these rows instead")
     parser.add_argument("--abi", type=Path, help="check these declarations instead")
     parser.add_argument("--every-row", action="store_true")
-    try:
-        faults = check(parser.parse_args())
-    except (Failure, OSError) as failure:
-        print(f"conform.py: {failure}", file=sys.stderr)
-        return 2
-    for fault in faults:
-        print(fault)
-    return 1 if faults else 0
+    return run(parser, check)
 
 
 if __name__ == "__main__":

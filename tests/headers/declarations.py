@@ -37,6 +37,15 @@ def must_compile(source: str, *flags: str) -> str:
     return done.stdout
 
 
+def measure(includes: str, expressions: list[str], *flags: str) -> list[str]:
+    """The values of integer expressions in C."""
+    lines = "".join(f'__builtin_printf("%ld\\n", (long)({e}));\n' for e in expressions)
+    with tempfile.TemporaryDirectory() as scratch:
+        program = f"{scratch}/measure"
+        must_compile(f"{includes}int main(void) {{\n{lines}}}\n", *flags, "-o", program)
+        return subprocess.check_output([program], text=True).split()
+
+
 def split_list(text: str) -> tuple[str, ...]:
     """Splits at the commas that are outside parentheses."""
     items, depth = [""], 0

@@ -16,11 +16,11 @@ import argparse
 import re
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from declarations import ROOT, Failure, Function, must_compile, read_rows
+from command import parser_for, run
+from declarations import ROOT, Failure, Function, measure, read_rows
 
 HOOKS = ROOT / "hooks/pi"
 COUNTED = r"pi_(device|context|queue|event|mem|sampler|program|kernel|ext_command_buffer)"
@@ -28,14 +28,6 @@ COUNTED = r"pi_(device|context|queue|event|mem|sampler|program|kernel|ext_comman
 UNOWNED_RESULTS = ("piextMemSampledImageCreate", "piextMemUnsampledImageCreate")
 
 Claim = tuple[str, str]  # the fault, and a C++ condition that is false if it is there
-
-
-def measure(abi: Path, expressions: list[str]) -> list[str]:
-    lines = "".join(f'__builtin_printf("%ld\\n", (long)({e}));\n' for e in expressions)
-    with tempfile.TemporaryDirectory() as scratch:
-        program = f"{scratch}/measure"
-        must_compile(f'#include "{abi}"\nint main(void) {{\n{lines}}}\n', "-o", program)
-        return subprocess.check_output([program], text=True).split()
 
 
 def slot_claims(slots: list[str], rows: dict[str, Function]) -> Iterator[Claim]:
@@ -57,7 +49,8 @@ def layout_claims(abi: Path, version: str, slots: int, rows: list[Function]) -> 
     for member in ("PiVersion", "PluginVersion", "PiFunctionTable"):
         theirs[f"offsetof({ours}, {member})"] = f"offsetof(pi_plugin, {member})"
     theirs[f"sizeof((({ours} *)0)->PiFunctionTable)"] = str(slots * 8)
-    for (our, their), value in zip(theirs.items(), measure(abi, list(theirs)), strict=True):
+    values = measure(f'#include "{abi}"\n', list(theirs))
+    for (our, their), value in zip(theirs.items(), values, strict=True):
         yield f"layout: {our} is not {value}", f"long({their}) == {value}"
 
 
@@ -105,22 +98,13 @@ def check(arguments: argparse.Namespace) -> list[str]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = parser_for(__doc__)
     parser.add_argument("version", help="the major version of PI")
     parser.add_argument("header", type=Path, help="its pi.h")
     parser.add_argument("--rows", type=Path, default=HOOKS / "rows.def")
     parser.add_argument("--abi", type=Path, default=HOOKS / "abi.h")
     parser.add_argument("--slots", type=Path, help="check this list instead")
-    try:
-        faults = check(parser.parse_args())
-    except (Failure, OSError) as failure:
-        print(f"pi_table.py: {failure}", file=sys.stderr)
-        return 2
-    for fault in faults:
-        print(fault)
-    return 1 if faults else 0
+    return run(parser, check)
 
 
 if __name__ == "__main__":

@@ -8,20 +8,8 @@
 #define LEGACY "adoption/legacy"
 #define OPTIMISED "adoption/legacy_optimised"
 
-#define EACH_WAY(name)                                                                             \
-    static void name(enum way way);                                                                \
-    Test(under_run, name) {                                                                        \
-        name(UNDER_RUN);                                                                           \
-    }                                                                                              \
-    Test(preloaded, name) {                                                                        \
-        name(PRELOADED);                                                                           \
-    }                                                                                              \
-    static void name(enum way way)
-
 static const char *file_with(const char *content) {
-    const char *path = textf("%s/accepted", scratch_folder());
-    spill_file(path, content);
-    return path;
+    return scratch_file("accepted", content);
 }
 
 static const char *suppressing(const char *content) {

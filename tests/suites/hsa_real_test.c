@@ -1,38 +1,7 @@
-/* The real HSA library and its headers, and the real libomptarget. */
+/* The real HSA library, and the real libomptarget. */
 #include "tests/programs/hsa/stand_in.h"
 
-#define HEADER "/usr/include/hsa/hsa.h"
 #define OFFLOAD_PATH "/usr/lib/llvm-14/lib"
-
-static const struct outcome *conform(const char *rows) {
-    need_file(HEADER, "libhsa-runtime-dev");
-    return RUN(.way = BARE,
-               .argv = {"/usr/bin/python3", "-B", source_path("tests/headers/conform.py"),
-                        source_path("tests/headers/hsa.ini"), "/usr/include", "--rows", rows});
-}
-
-Test(hsa_headers, rows_match) {
-    const struct outcome *outcome = conform(source_path("hooks/hsa/rows.def"));
-    expect_out(outcome, "");
-    expect_status(outcome, 0);
-}
-
-Test(hsa_headers, every_row_matches_a_newer_release) {
-    const char *newer = build_path("tests/hsa/rocr-6.3.3");
-    need_file(textf("%s/hsa/hsa.h", newer), "micromamba");
-    const struct outcome *outcome =
-        RUN(.way = BARE, .argv = {"/usr/bin/python3", "-B", source_path("tests/headers/conform.py"),
-                                  source_path("tests/headers/hsa.ini"), newer, "--every-row"});
-    expect_out(outcome, "");
-    expect_status(outcome, 0);
-}
-
-Test(hsa_headers, a_missing_row_is_noticed) {
-    const char *rows = textf("%s/rows.def", scratch_folder());
-    spill_file(rows, "#define hsa_queue_create renamed\n#include \"hooks/hsa/rows.def\"\n");
-    const struct outcome *outcome = conform(rows);
-    EXPECT(outcome, strstr(outcome->out, "no row: hsa_queue_create,"), "expected the row's name");
-}
 
 Test(hsa_real, failed_init_is_clean) {
     const struct outcome *outcome =

@@ -1,6 +1,6 @@
 /* The rows agree with LLVM's own headers, and each check of that can fail. */
 /* Programs: headers */
-#include "tests/support/harness.h"
+#include "tests/support/headers.h"
 
 static const char *headers_path(int version) {
     return build_path(textf("tests/headers/llvm-%d", version));
@@ -16,14 +16,7 @@ static const char *headers(int version) {
     return path;
 }
 
-#define CONFORM(...)                                                                               \
-    RUN(.way = BARE, .argv = {"/usr/bin/python3", "-B", source_path("tests/headers/conform.py"),   \
-                              source_path("tests/headers/llvm.ini"), __VA_ARGS__})
-
-static void expect_faults(const struct outcome *outcome, const char *faults) {
-    expect_out(outcome, faults);
-    expect_status(outcome, *faults ? 1 : 0);
-}
+#define CONFORM(...) CONFORM_TO("llvm", __VA_ARGS__)
 
 #define ROWS_MATCH(version)                                                                        \
     Test(llvm_headers, rows_match_##version) {                                                     \
@@ -39,27 +32,12 @@ Test(llvm_headers, every_row_is_in_some_version) {
     expect_faults(CONFORM(headers(14), headers(16), headers(19), headers(22), "--every-row"), "");
 }
 
-static const char *scratch_file(const char *content) {
-    const char *path = textf("%s/changed.h", scratch_folder());
-    spill_file(path, content);
-    return path;
-}
-
-/* Checks the real rows with one of them renamed out of the way, and `row` added. */
 static struct outcome *with_row(const char *name, const char *row) {
-    return CONFORM(headers(14), "--rows",
-                   scratch_file(textf("#define %s renamed\n#include \"hooks/llvm/rows.def\"\n"
-                                      "#undef %s\n%s\n",
-                                      name, name, row)));
+    return CONFORM(headers(14), "--rows", rows_replacing("llvm", name, row));
 }
 
 static struct outcome *with_abi(const char *text, const char *replacement) {
-    const char *abi = slurp_file(source_path("hooks/llvm/abi.h"));
-    const char *at = strstr(abi, text);
-    cr_assert_not_null(at, "abi.h has no \"%s\"", text);
-    return CONFORM(
-        headers(14), "--abi",
-        scratch_file(textf("%.*s%s%s", (int)(at - abi), abi, replacement, at + strlen(text))));
+    return CONFORM(headers(14), "--abi", source_replacing("hooks/llvm/abi.h", text, replacement));
 }
 
 Test(llvm_headers, catches_a_wrong_parameter) {
@@ -96,7 +74,8 @@ Test(llvm_headers, catches_a_missing_effect) {
 }
 
 Test(llvm_headers, catches_a_misspelt_name) {
-    const char *rows = scratch_file("#include \"hooks/llvm/rows.def\"\nPROC(LLVMDumpModul, ())\n");
+    const char *rows =
+        scratch_file("rows.def", "#include \"hooks/llvm/rows.def\"\nPROC(LLVMDumpModul, ())\n");
     const struct outcome *outcome = CONFORM(headers(14), "--every-row", "--rows", rows);
     EXPECT(outcome, strstr(outcome->out, "unknown: LLVMDumpModul is in no header\n"),
            "expected the row to be named");

@@ -1,6 +1,6 @@
 /* The rows and constants agree with the Khronos headers: Debian's, and the newest toolchain's. */
 /* Programs: headers */
-#include "tests/support/harness.h"
+#include "tests/support/headers.h"
 #include "tests/support/sycl.h"
 
 #include <sys/stat.h>
@@ -34,34 +34,29 @@ static const char *newest(void) {
     return headers(sycl_path("2025.3.2", "include/CL"), "");
 }
 
-#define CONFORM(...)                                                                               \
-    RUN(.way = BARE, .argv = {"/usr/bin/python3", "-B", source_path("tests/headers/conform.py"),   \
-                              source_path("tests/headers/opencl.ini"), __VA_ARGS__})
+#define CONFORM(...) CONFORM_TO("opencl", __VA_ARGS__)
 
 Test(opencl_headers, rows_match_the_distributions) {
     need_file("/usr/include/CL/cl.h", "ocl-icd-opencl-dev");
     const char *hidden = "";
     for (size_t i = 0; i < sizeof changed / sizeof *changed; i++)
         hidden = textf("%s#define cl%sKHR old_%zu\n", hidden, changed[i], i);
-    const struct outcome *outcome = CONFORM(headers("/usr/include/CL", hidden));
-    expect_out(outcome, "");
-    expect_status(outcome, 0);
+    expect_faults(CONFORM(headers("/usr/include/CL", hidden)), "");
 }
 
 Test(opencl_headers, rows_match_the_newest_but_for_the_vendors_own) {
-    expect_out(CONFORM(newest(), "--every-row"),
-               WIDE_ON_PURPOSE "unknown: clCreateBufferNV is in no header\n"
-                               "unknown: clEnqueueReadGlobalVariableINTEL is in no header\n"
-                               "unknown: clEnqueueWriteGlobalVariableINTEL is in no header\n");
+    expect_faults(CONFORM(newest(), "--every-row"),
+                  WIDE_ON_PURPOSE "unknown: clCreateBufferNV is in no header\n"
+                                  "unknown: clEnqueueReadGlobalVariableINTEL is in no header\n"
+                                  "unknown: clEnqueueWriteGlobalVariableINTEL is in no header\n");
 }
 
 Test(opencl_headers, catches_a_command_that_drops_its_event) {
-    const char *rows = textf("%s/rows.h", scratch_folder());
-    spill_file(rows, "#define clEnqueueMarker renamed\n#include \"hooks/opencl/rows.def\"\n"
-                     "#undef clEnqueueMarker\n"
-                     "FUNC(cl_int, clEnqueueMarker, (cl_command_queue, cl_event *))\n");
-    expect_out(CONFORM(newest(), "--rows", rows),
-               WIDE_ON_PURPOSE "no effect: clEnqueueMarker yields a handle\n");
+    const char *rows =
+        rows_replacing("opencl", "clEnqueueMarker",
+                       "FUNC(cl_int, clEnqueueMarker, (cl_command_queue, cl_event *))");
+    expect_faults(CONFORM(newest(), "--rows", rows),
+                  WIDE_ON_PURPOSE "no effect: clEnqueueMarker yields a handle\n");
 }
 
 Test(opencl_headers, constants_match) {

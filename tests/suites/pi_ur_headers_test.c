@@ -1,37 +1,20 @@
 /* The rows of PI and UR agree with the toolchains' headers, and each check of that can fail. */
-#include "tests/support/harness.h"
+#include "tests/support/headers.h"
 #include "tests/support/sycl.h"
 
-#define PYTHON(script, ...)                                                                        \
-    RUN(.way = BARE, .argv = {"/usr/bin/python3", "-B", source_path(script), __VA_ARGS__})
 #define PI_9(...)                                                                                  \
-    PYTHON("tests/headers/pi_table.py", "9",                                                       \
-           sycl_path("2022.2.0", "lib/clang/15.0.0/include/CL/sycl/detail/pi.h"), __VA_ARGS__)
+    HEADER_CHECK("pi_table.py", "9",                                                               \
+                 sycl_path("2022.2.0", "lib/clang/15.0.0/include/CL/sycl/detail/pi.h"),            \
+                 __VA_ARGS__)
 #define PI_15(...)                                                                                 \
-    PYTHON("tests/headers/pi_table.py", "15", sycl_path("2024.2.1", "include/sycl/detail/pi.h"),   \
-           __VA_ARGS__)
-#define UR(...)                                                                                    \
-    PYTHON("tests/headers/conform.py", source_path("tests/headers/ur.ini"),                        \
-           sycl_path("2025.3.2", "include"), __VA_ARGS__)
-
-static void expect_faults(const struct outcome *outcome, const char *faults) {
-    expect_out(outcome, faults);
-    expect_status(outcome, *faults ? 1 : 0);
-}
-
-/* A copy of a source file, with one change. */
-static const char *changed(const char *file, const char *text, const char *replacement) {
-    const char *whole = slurp_file(source_path(file)), *at = strstr(whole, text);
-    cr_assert_not_null(at, "%s has no \"%s\"", file, text);
-    const char *path = textf("%s/changed.h", scratch_folder());
-    spill_file(path, textf("%.*s%s%s", (int)(at - whole), whole, replacement, at + strlen(text)));
-    return path;
-}
+    HEADER_CHECK("pi_table.py", "15", sycl_path("2024.2.1", "include/sycl/detail/pi.h"),           \
+                 __VA_ARGS__)
+#define UR(...) CONFORM_TO("ur", sycl_path("2025.3.2", "include"), __VA_ARGS__)
 
 /* PI's rows, with a later one in place of an earlier of its name. */
 static const char *with_row(const char *row) {
     const char *last = "#include \"hooks/pi/queues.def\"\n";
-    return changed("hooks/pi/rows.def", last, textf("%s%s\n", last, row));
+    return source_replacing("hooks/pi/rows.def", last, textf("%s%s\n", last, row));
 }
 
 Test(pi_ur_headers, rows_match_pi_9) {
@@ -47,34 +30,36 @@ Test(pi_ur_headers, rows_match_ur) {
 }
 
 Test(pi_ur_headers, catches_swapped_slots) {
-    const char *slots = changed("hooks/pi/slots_9.def", "SLOT(piEventRetain)\nSLOT(piEventRelease)",
-                                "SLOT(piEventRelease)\nSLOT(piEventRetain)");
+    const char *slots =
+        source_replacing("hooks/pi/slots_9.def", "SLOT(piEventRetain)\nSLOT(piEventRelease)",
+                         "SLOT(piEventRelease)\nSLOT(piEventRetain)");
     expect_faults(PI_9("--slots", slots),
                   "slot: piEventRelease is not number 67\nslot: piEventRetain is not number 68\n");
 }
 
 Test(pi_ur_headers, catches_the_row_of_another_version) {
-    const char *slots =
-        changed("hooks/pi/slots_15.def", "piextMemGetNativeHandle", "piextMemGetNativeHandle__9");
+    const char *slots = source_replacing("hooks/pi/slots_15.def", "piextMemGetNativeHandle",
+                                         "piextMemGetNativeHandle__9");
     expect_faults(
         PI_15("--slots", slots),
         "signature: piextMemGetNativeHandle__9 is not pi_result (pi_mem, pi_native_handle *)\n");
 }
 
 Test(pi_ur_headers, catches_a_slot_with_no_row) {
-    const char *slots = changed("hooks/pi/slots_15.def", "piQueueFlush", "piQueueFlush__15");
+    const char *slots =
+        source_replacing("hooks/pi/slots_15.def", "piQueueFlush", "piQueueFlush__15");
     expect_faults(PI_15("--slots", slots), "no row: piQueueFlush__15\n");
 }
 
 Test(pi_ur_headers, catches_a_wrong_table_offset) {
-    const char *abi = changed("hooks/pi/abi.h", "char *Targets;", "");
+    const char *abi = source_replacing("hooks/pi/abi.h", "char *Targets;", "");
     expect_faults(PI_9("--abi", abi),
                   "layout: offsetof(struct pi_plugin_9, PiFunctionTable) is not 24\n");
 }
 
 Test(pi_ur_headers, catches_a_narrow_type) {
     const char *abi =
-        changed("hooks/pi/abi.h", "uint64_t pi_device_type", "uint32_t pi_device_type");
+        source_replacing("hooks/pi/abi.h", "uint64_t pi_device_type", "uint32_t pi_device_type");
     expect_faults(PI_15("--abi", abi), "layout: sizeof(pi_device_type) is not 4\n");
 }
 
@@ -87,9 +72,9 @@ Test(pi_ur_headers, catches_a_missing_effect) {
 }
 
 Test(pi_ur_headers, catches_a_wrong_constant) {
-    expect_faults(PI_15("--abi", changed("hooks/pi/abi.h", "= -17", "= -18")),
+    expect_faults(PI_15("--abi", source_replacing("hooks/pi/abi.h", "= -17", "= -18")),
                   "layout: PI_ERROR_LINK_PROGRAM_FAILURE is not -18\n");
-    expect_faults(UR("--abi", changed("hooks/ur/abi.h", "UR_KERNEL_INFO_PROGRAM = 4",
-                                      "UR_KERNEL_INFO_PROGRAM = 5")),
+    expect_faults(UR("--abi", source_replacing("hooks/ur/abi.h", "UR_KERNEL_INFO_PROGRAM = 4",
+                                               "UR_KERNEL_INFO_PROGRAM = 5")),
                   "layout: UR_KERNEL_INFO_PROGRAM is 4, not 5\n");
 }

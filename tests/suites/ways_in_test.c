@@ -10,17 +10,6 @@
         .stacks = {{"created", "LLVMContextCreate", "main", "create_all", .at = "created"}}
 #define KEPT "host/endings", "kept"
 
-/* A test of this form runs once under `run` and once with bare LD_PRELOAD. */
-#define EACH_WAY(name)                                                                             \
-    static void name(enum way way);                                                                \
-    Test(under_run, name) {                                                                        \
-        name(UNDER_RUN);                                                                           \
-    }                                                                                              \
-    Test(preloaded, name) {                                                                        \
-        name(PRELOADED);                                                                           \
-    }                                                                                              \
-    static void name(enum way way)
-
 SCENARIO(under_run, leak, .launch = {UNDER_RUN, {KEPT}}, .findings = {{THREE_CONTEXTS}}, .out = "",
          .says = "endings.c:");
 SCENARIO(under_script, leak, .launch = {UNDER_SCRIPT, {KEPT}}, .findings = {{THREE_CONTEXTS}},

@@ -1,11 +1,9 @@
 /* The rows agree with Level Zero's own headers. */
-#include "tests/support/harness.h"
+#include "tests/support/headers.h"
 
 #include <stdlib.h>
 
-#define CONFORM(...)                                                                               \
-    RUN(.way = BARE, .argv = {"/usr/bin/python3", "-B", source_path("tests/headers/conform.py"),   \
-                              source_path("tests/headers/ze.ini"), __VA_ARGS__})
+#define CONFORM(...) CONFORM_TO("ze", __VA_ARGS__)
 
 static const char *system_headers(void) {
     need_file("/usr/include/level_zero/ze_api.h", "libze-dev");
@@ -14,17 +12,12 @@ static const char *system_headers(void) {
 
 /* LEVEL_ZERO_HEADERS may name the include folder of another version, to be checked as well. */
 Test(ze_headers, rows_match) {
-    const struct outcome *outcome = CONFORM(system_headers(), getenv("LEVEL_ZERO_HEADERS"));
-    expect_out(outcome, "");
-    expect_status(outcome, 0);
+    expect_faults(CONFORM(system_headers(), getenv("LEVEL_ZERO_HEADERS")), "");
 }
 
 Test(ze_headers, catches_a_missing_row) {
-    const char *rows = textf("%s/rows.def", scratch_folder());
-    spill_file(rows, "#define zeEventHostReset renamed\n#include \"hooks/ze/rows.def\"\n");
-    const struct outcome *outcome = CONFORM(system_headers(), "--rows", rows);
-    expect_out(outcome, "no row: zeEventHostReset, which is ze_result_t (ze_event_handle_t)\n");
-    expect_status(outcome, 1);
+    expect_faults(CONFORM(system_headers(), "--rows", rows_replacing("ze", "zeEventHostReset", "")),
+                  "no row: zeEventHostReset, which is ze_result_t (ze_event_handle_t)\n");
 }
 
 /* conform.py takes ze.ini's word that these only read their arrays. */

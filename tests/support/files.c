@@ -49,6 +49,12 @@ const char *scratch_folder(void) {
     return path;
 }
 
+const char *scratch_file(const char *name, const char *content) {
+    const char *path = textf("%s/%s", scratch_folder(), name);
+    spill_file(path, content);
+    return path;
+}
+
 bool file_exists(const char *path) {
     return access(path, F_OK) == 0;
 }

@@ -16,6 +16,8 @@ const char *test_program(const char *name);
 
 /* A new empty folder. */
 const char *scratch_folder(void);
+/* The path of a new file of that name, in such a folder. */
+const char *scratch_file(const char *name, const char *content);
 bool file_exists(const char *path);
 char *slurp_file(const char *path);
 void spill_file(const char *path, const char *content);

@@ -37,4 +37,15 @@ const struct outcome *expect_undisturbed(int status, const struct launch *launch
     }                                                                                              \
     struct scenario
 
+/* A test of this form runs once under `run` and once with bare LD_PRELOAD. */
+#define EACH_WAY(name)                                                                             \
+    static void name(enum way way);                                                                \
+    Test(under_run, name) {                                                                        \
+        name(UNDER_RUN);                                                                           \
+    }                                                                                              \
+    Test(preloaded, name) {                                                                        \
+        name(PRELOADED);                                                                           \
+    }                                                                                              \
+    static void name(enum way way)
+
 #endif
