@@ -7,17 +7,14 @@
 
 /* --- Handles that C cannot tell from other pointers and numbers. */
 
-NAMED_TYPE(host_memory, "host memory", HS_LOST_IN_FORK, .family = &host_memory);
-NAMED_TYPE(device_memory, "device memory", HS_LOST_IN_FORK, .family = &host_memory);
-NAMED_TYPE(shared_memory, "shared memory", HS_LOST_IN_FORK, .family = &host_memory);
+#define HS_MEMORY_FLAGS HS_LOST_IN_FORK
+#define HS_ANY_MEMORY host_memory
+#include "hooks/memory_words.h"
+
 /* These are numbers of a device's choosing, so two live ones can be equal. */
 NAMED_TYPE(bindless_image, "bindless image", HS_LOST_IN_FORK | HS_ALWAYS_OPEN);
 NAMED_TYPE(image_memory, "image memory", HS_LOST_IN_FORK | HS_ALWAYS_OPEN);
 
-#define MEMORY(address) AS(host_memory, address)
-#define HOST_MEMORY_IN(pointer) AS_OUT(host_memory, pointer)
-#define DEVICE_MEMORY_IN(pointer) AS_OUT(device_memory, pointer)
-#define SHARED_MEMORY_IN(pointer) AS_OUT(shared_memory, pointer)
 #define BINDLESS_IMAGE(number) AS(bindless_image, number)
 #define BINDLESS_IMAGE_IN(pointer) AS_OUT(bindless_image, pointer)
 #define IMAGE_MEMORY(number) AS(image_memory, number)

@@ -201,10 +201,6 @@ void hs_acquire(struct hs_call *call, struct hs_handle handle, const struct hs_b
     hs_end_update();
 }
 
-void hs_create_or_retain(struct hs_call *call, struct hs_handle handle) {
-    hs_acquire(call, handle, &(struct hs_birth){0});
-}
-
 /* A part of one parent that turns up in another has ended, though the call that ends its parent
  * may still be on its way back on another thread. */
 static bool has_moved(const struct hs_life *life, struct hs_life_ref parent) {

@@ -103,7 +103,6 @@ void hs_create(struct hs_call *call, struct hs_handle handle, const struct hs_bi
 void hs_retain(struct hs_call *call, struct hs_handle handle);
 /* hs_create, unless the program owns the handle already: then hs_retain. */
 void hs_acquire(struct hs_call *call, struct hs_handle handle, const struct hs_birth *birth);
-void hs_create_or_retain(struct hs_call *call, struct hs_handle handle); /* with no parent */
 /* The program has met a handle that is not its own. One that it knew already stays as it is. */
 void hs_borrow(struct hs_call *call, struct hs_handle handle, const struct hs_birth *birth);
 /* The handle is now `owner`'s and ends with it. With no owner it is the runtime's, and may end
@@ -163,6 +162,9 @@ void hs_wind_down_runtime(struct hs_call *call);
 void hs_allow_stopped(struct hs_call *call);
 
 /* --- Functions that reach the program by other ways than the loader. */
+
+/* Whether this call's API has a row of that name. */
+bool hs_has_row(const struct hs_call *call, const char *name);
 
 /* What to hand out in place of `real`, which is the function `name` of this call's API: a wrapper,
  * or `real` if there is no such row. */

@@ -5,6 +5,10 @@
 #include "shim/registry.h"
 #include "shim/untracked.h"
 
+bool hs_has_row(const struct hs_call *call, const char *name) {
+    return hs_function_named(call->binding->runtime->api, name) != NULL;
+}
+
 hs_code hs_wrap_function(struct hs_call *call, const char *name, hs_code real) {
     struct hs_runtime *runtime = call->binding->runtime;
     const struct hs_function *function =

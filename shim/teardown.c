@@ -21,7 +21,7 @@ void hs_start_runtime(struct hs_call *call, struct hs_type *count) {
     struct hs_runtime *runtime = call->binding->runtime;
     /* The reference comes first: a stop that misses it must then see `starts` change. */
     uint32_t below_count = hs_thread.below_count;
-    hs_create_or_retain(call, counter(call, count));
+    hs_acquire(call, counter(call, count), &(struct hs_birth){0});
     hs_thread.below_count = below_count; /* it is no part of what a higher layer is making */
     bool is_updating = hs_begin_update();
     if (is_updating)

@@ -47,7 +47,7 @@ static struct hs_handle primary_context_of(CUdevice ordinal) {
 static void acquire_primary(struct hs_call *call, struct hs_handle context, CUdevice ordinal) {
     if ((unsigned)ordinal < MAX_DEVICES)
         primary_contexts[ordinal] = context.value;
-    hs_create_or_retain(call, primary_context_of(ordinal));
+    hs_acquire(call, primary_context_of(ordinal), &(struct hs_birth){0});
     hs_borrow(call, context, &(struct hs_birth){0});
 }
 #define ACQUIRES_PRIMARY_CONTEXT(context, ordinal)                                                 \

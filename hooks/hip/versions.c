@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-extern const struct hs_api hip_api;
-
 /* A symbol's version stays when its signature changes, and the soname does not. */
 bool hs_hip_fits(const char *soname, const char *version) {
     (void)version;
@@ -12,21 +10,13 @@ bool hs_hip_fits(const char *soname, const char *version) {
     return !number || (number[4] >= '5' && number[4] <= '7' && (!number[5] || number[5] == '.'));
 }
 
-static bool has_row(const char *name) {
-    for (size_t i = 0; i < hip_api.function_count; i++) {
-        if (strcmp(hip_api.functions[i].name, name) == 0)
-            return true;
-    }
-    return false;
-}
-
 /* Releases differ in what they make of the version and the flags, so the address is what tells: it
  * is that of the name's export, or of its twin for per-thread streams, or else it is not known. */
 void hs_hip_wrap_function(struct hs_call *call, void **function, const char *name) {
     static const char suffix[] = "_spt";
     char twin[80];
     size_t length = function && name ? strlen(name) : sizeof twin;
-    if (length + sizeof suffix > sizeof twin || !*function || !has_row(name))
+    if (length + sizeof suffix > sizeof twin || !*function || !hs_has_row(call, name))
         return;
     memcpy(twin, name, length + 1);
     memcpy(twin + length, suffix, sizeof suffix);

@@ -26,10 +26,12 @@
 #include "hooks/hsa/visits.h"
 #include "hooks/named_types.h"
 
+#define HS_MEMORY_FLAGS OBJECT
+#define HS_ANY_MEMORY host_memory
+#include "hooks/memory_words.h"
+
 NAMED_TYPE(runtime, "runtime", HS_COUNTED);
 NAMED_TYPE(queue, "hsa_queue_t", OBJECT);
-NAMED_TYPE(host_memory, "host memory", OBJECT, .family = &host_memory);
-NAMED_TYPE(device_memory, "device memory", OBJECT, .family = &host_memory);
 NAMED_TYPE(locked_memory, "locked memory", COUNTED);
 NAMED_TYPE(ipc_memory, "IPC memory", COUNTED);
 NAMED_TYPE(interop_memory, "interop memory", COUNTED);
@@ -39,7 +41,6 @@ NAMED_TYPE(address_range, "address range", OBJECT);
 #define QUEUE_IN(pointer) AS_OUT(queue, pointer)
 #define DOORBELL_IN(pointer)                                                                       \
     ((pointer) && *(pointer) ? HANDLE((*(pointer))->doorbell_signal) : NO_HANDLE)
-#define MEMORY(address) AS(host_memory, address)
 #define MEMORY_IN(pointer, pool)                                                                   \
     AS_OUT(*(hs_hsa_is_host_pool((pool).handle) ? &host_memory : &device_memory), pointer)
 #define LOCKED_MEMORY(address) AS(locked_memory, address)

@@ -44,9 +44,10 @@
     X(LLVMOrcDumpObjectsRef, HS_OPEN)
 #include "hooks/types.h"
 
-/* Handles that C cannot tell from other pointers, or whose type has no one-word name. */
-#define NAMED_TYPE(variable, type_name, type_flags)                                                \
-    static struct hs_type variable = {.name = (type_name), .flags = (type_flags), .api = &llvm_api}
+#include "hooks/named_types.h"
+
+/* --- Handles that C cannot tell from other pointers, or whose type has no one-word name. */
+
 /* Messages come from strdup, and programs give them to free, which overwrites their start. */
 NAMED_TYPE(message, "message", HS_ALWAYS_OPEN | HS_STABLE_HEAD);
 /* LLVM also makes and resolves temporary nodes by itself, and hands them out as operands. */
@@ -58,7 +59,7 @@ NAMED_TYPE(symbol_flags, "LLVMOrcCSymbolFlagsMapPairs", HS_OPEN);
 NAMED_TYPE(symbol_list, "symbol list", HS_OPEN);
 
 #define MESSAGE(text) AS(message, text)
-#define MESSAGE_IN(pointer) ((pointer) ? MESSAGE(*(pointer)) : NO_HANDLE)
+#define MESSAGE_IN(pointer) AS_OUT(message, pointer)
 #define TEMPORARY_NODE(node) AS(temporary_node, node)
 #define DISASSEMBLER(pointer) AS(disassembler, pointer)
 #define MODULE_FLAGS(array) AS(module_flags, array)

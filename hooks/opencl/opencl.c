@@ -1,6 +1,5 @@
 /* OpenCL: its handle types, and the words of its rows. */
 #include "hooks/opencl/abi.h"
-#include "hooks/opencl/callbacks.h"
 #include "hooks/opencl/refusals.h"
 
 #define OBJECT (HS_COUNTED | HS_LOST_IN_FORK)
@@ -21,6 +20,9 @@
 #include "hooks/types.h"
 
 #include "hooks/effect_words.h"
+#include "hooks/opencl/callback_words.h"
+#include "hooks/opencl/devices.h"
+#include "hooks/opencl/queries.h"
 
 enum {
 #define CONSTANT(name, value) name = (value),
@@ -32,17 +34,9 @@ enum {
 
 /* --- Memory */
 
-#define MEMORY_TYPE(variable, type_name)                                                           \
-    static struct hs_type variable = {                                                             \
-        .name = (type_name), .flags = HS_LOST_IN_FORK, .api = &opencl_api, .family = &host_memory}
-MEMORY_TYPE(host_memory, "host memory");
-MEMORY_TYPE(device_memory, "device memory");
-MEMORY_TYPE(shared_memory, "shared memory");
-
-#define HOST_MEMORY(pointer) AS(host_memory, pointer)
-#define DEVICE_MEMORY(pointer) AS(device_memory, pointer)
-#define SHARED_MEMORY(pointer) AS(shared_memory, pointer)
-#define MEMORY(pointer) HOST_MEMORY(pointer) /* of any kind */
+#define HS_MEMORY_FLAGS HS_LOST_IN_FORK
+#define HS_ANY_MEMORY host_memory
+#include "hooks/memory_words.h"
 
 /* The shim undoes only the first few frees of a call that fails. */
 static void take_back_rest(struct hs_call *call, void *const *pointers, size_t count) {
@@ -73,38 +67,6 @@ static void use_refused(struct hs_call *call, cl_int error, size_t size, const v
 #define MEM_OR_SAMPLER(size, value) size, value
 #define USES_REFUSED(argument) ON_FAILURE(use_refused(call, result, argument))
 
-/* --- Devices. A root device has no count. A sub-device is told from one by having a parent. */
-
-static struct hs_handle if_sub_device(struct hs_call *call, struct hs_handle device) {
-    return hs_parent_of(call, device).value ? device : NO_HANDLE;
-}
-#define SUB_DEVICE(device) if_sub_device(call, HANDLE(device))
-
-/* A root device that starts late may get the address of a released sub-device. */
-static void borrow_root(struct hs_call *call, struct hs_handle device) {
-    if (if_sub_device(call, device).value) {
-        hs_create(call, device, HS_BIRTH());
-        hs_transfer(call, device, NO_HANDLE);
-    }
-}
-#define BORROWS_ROOT(device) ON_SUCCESS(borrow_root(call, HANDLE(device)))
-
-/* A context holds all its sub-devices, but a handle has one parent. With more, that a sub-device
- * was released is no longer proof that it is gone. */
-static struct hs_handle sub_device_in(struct hs_call *call, const cl_device_id *devices,
-                                      size_t count) {
-    struct hs_handle first = NO_HANDLE;
-    for (size_t i = 0; devices && i < count; i++) {
-        struct hs_handle device = SUB_DEVICE(devices[i]);
-        if (!first.value)
-            first = device;
-        else if (device.value)
-            type_cl_device_id.flags |= HS_ALWAYS_OPEN;
-    }
-    return first;
-}
-#define SUB_DEVICE_IN(devices, count) sub_device_in(call, devices, count)
-
 /* --- Queues */
 
 static bool asks_for_default_queue(const cl_queue_properties *properties) {
@@ -121,102 +83,7 @@ static bool asks_for_default_queue(const cl_queue_properties *properties) {
 #define CREATES_OR_RETAINS(queue, may_exist, ...)                                                  \
     ON_SUCCESS(((may_exist) ? hs_acquire : hs_create)(call, HANDLE(queue), HS_BIRTH(__VA_ARGS__)))
 
-/* --- Calls that fill an array, and say how much of it only if they are given a place to. */
-
-static __thread cl_uint spare_count;
-static __thread size_t spare_size;
-
-#define RESULTS(array, count) array, count
-#define COUNTS(results) NEEDS_COUNT(results)
-#define NEEDS_COUNT(array, count) BEFORE((array) && !(count) ? (count) = &spare_count : NULL)
-#define FILLED(capacity, count)                                                                    \
-    ((int)hs_stage != HS_AFTER || !ok ? 0 : *(count) < (capacity) ? *(count) : (capacity))
-
-/* The type of the handles in the answer to a query, or NULL. No two queries share a number. */
-static struct hs_type *type_lent_by(cl_uint query) {
-    static const struct {
-        cl_uint query;
-        struct hs_type *type;
-    } lenders[] = {
-#define CONSTANT(name, value)
-#define QUERY(name, value, type) {(value), &type_##type},
-#include "hooks/opencl/constants.def"
-    };
-    for (size_t i = 0; i < sizeof lenders / sizeof *lenders; i++) {
-        if (lenders[i].query == query)
-            return lenders[i].type;
-    }
-    return NULL;
-}
-
-static void ask_for_size(cl_uint query, size_t capacity, const void *answer, size_t **size) {
-    if (answer && capacity && !*size && type_lent_by(query)) {
-        spare_size = 0;
-        *size = &spare_size;
-    }
-}
-
-static void lend(struct hs_call *call, cl_uint query, size_t capacity, const char *answer,
-                 size_t *const *size) {
-    struct hs_type *type = answer && *size ? type_lent_by(query) : NULL;
-    for (size_t end = sizeof(void *); type && end <= **size && end <= capacity;
-         end += sizeof(void *)) {
-        struct hs_handle handle =
-            hs_handle_from(type, answer + end - sizeof(void *), sizeof(void *));
-        hs_borrow(call, type == &type_cl_device_id ? if_sub_device(call, handle) : handle,
-                  HS_BIRTH());
-    }
-}
-#define ANY_HANDLES_ANSWERED(query, capacity, answer, size) query, capacity, answer, &(size)
-#define LENDS(answer) (BEFORE(ask_for_size(answer)), ON_SUCCESS(lend(call, answer)))
-
-/* --- Callbacks */
-
-#define STAND_IN_FOR(function)                                                                     \
-    _Generic((function), opencl_context_callback *                                                 \
-             : opencl_on_context, opencl_mem_callback *                                            \
-             : opencl_on_mem, opencl_program_callback *                                            \
-             : opencl_on_program, opencl_event_callback *                                          \
-             : opencl_on_event, opencl_free_callback *                                             \
-             : opencl_on_free)
-#define CALLBACK(...) __VA_ARGS__
-#define REPLACE_CALLBACK(handle, function, data)                                                   \
-    BEFORE(({                                                                                      \
-        struct hs_callback *record =                                                               \
-            (function) ? hs_make_callback(call, HANDLE(handle), (hs_code)(function), data) : NULL; \
-        if (record) {                                                                              \
-            (function) = STAND_IN_FOR(function);                                                   \
-            (data) = record;                                                                       \
-        }                                                                                          \
-    }))
-#define DROP_CALLBACK(function, data)                                                              \
-    ON_FAILURE((function) == STAND_IN_FOR(function) ? hs_drop_callback(data) : (void)0)
-
-#define UNTIL(...) __VA_ARGS__
-#define HOLDS(handle, callback) (REPLACE_CALLBACK(handle, callback), DROP_CALLBACK(callback))
-/* A build that fails may have called back already, or may yet. */
-#define HOLDS_BUILDING(handle, callback) REPLACE_CALLBACK(handle, callback)
-
-/* A link that fails returns a program too, for the sake of its log. */
-#define BEFORE_ITS(...) __VA_ARGS__
-#define CREATES_LINKED(program, callback) LINKS(program, callback)
-#define LINKS(program, context, function, data)                                                    \
-    (BEFORE(opencl_begin_link(call, &type_cl_program, HANDLE(context), &(function), &(data))),     \
-     AFTER(opencl_end_link(call, HANDLE(program), HANDLE(context), function, data)))
-
-#define RUNS_NATIVE_KERNEL()                                                                       \
-    (BEFORE(opencl_begin_native_kernel(&a2, &a3, &a4, a5, &a7)),                                   \
-     AFTER(opencl_end_native_kernel(a2, a3)))
-
 /* --- Functions fetched by address */
-
-static bool has_row(const char *name) {
-    for (size_t i = 0; i < opencl_api.function_count; i++) {
-        if (strcmp(opencl_api.functions[i].name, name) == 0)
-            return true;
-    }
-    return false;
-}
 
 /* An extension that has no rows may make handles at the addresses of released ones. Its function's
  * name tells of which types. */
@@ -232,7 +99,7 @@ static void open_types_for(const char *name) {
 }
 
 static void *wrap(struct hs_call *call, const char *name, void *function) {
-    if (!has_row(name))
+    if (!hs_has_row(call, name))
         open_types_for(name);
     return (void *)hs_wrap_function(call, name, (hs_code)function);
 }

@@ -9,24 +9,23 @@
 #define HS_TYPES(X)
 #include "hooks/types.h"
 
-#define MEMORY_TYPE(type_name)                                                                     \
-    { .name = (type_name), .flags = HS_LOST_IN_FORK, .api = &sycl_api, .family = memory_types }
-static struct hs_type memory_types[] = {
-    [USM_HOST] = MEMORY_TYPE("host memory"),
-    [USM_DEVICE] = MEMORY_TYPE("device memory"),
-    [USM_SHARED] = MEMORY_TYPE("shared memory"),
-};
+#define HS_MEMORY_FLAGS HS_LOST_IN_FORK
+#define HS_ANY_MEMORY host_memory
+#include "hooks/memory_words.h"
 
 static struct hs_handle memory_of_kind(const void *pointer, enum usm_kind kind) {
-    return kind <= USM_SHARED ? (struct hs_handle){&memory_types[kind], (uintptr_t)pointer}
-                              : NO_HANDLE;
+    switch (kind) {
+    case USM_HOST:
+        return HOST_MEMORY(pointer);
+    case USM_DEVICE:
+        return DEVICE_MEMORY(pointer);
+    case USM_SHARED:
+        return SHARED_MEMORY(pointer);
+    default:
+        return NO_HANDLE;
+    }
 }
-#define HOST_MEMORY(pointer) memory_of_kind(pointer, USM_HOST)
-#define DEVICE_MEMORY(pointer) memory_of_kind(pointer, USM_DEVICE)
-#define SHARED_MEMORY(pointer) memory_of_kind(pointer, USM_SHARED)
 #define MEMORY_OF_THE_GIVEN_KIND(pointer, kind) memory_of_kind(pointer, kind)
-/* Of any kind: they are one family. */
-#define MEMORY(pointer) HOST_MEMORY(pointer)
 
 /* A failed allocation gives NULL or throws, and a failed free throws. */
 #define HS_ROWS "hooks/sycl/rows.def"

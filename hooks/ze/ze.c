@@ -28,27 +28,19 @@
     X(ze_rtas_parallel_operation_ext_handle_t, PLAIN)
 #include "hooks/types.h"
 
-/* --- Memory. zeMemFree is not told which kind it has. */
+/* --- Memory */
 
-#define MEMORY_TYPE(variable, type_name, type_flags)                                               \
-    static struct hs_type variable = {                                                             \
-        .name = (type_name), .flags = (type_flags), .api = &ze_api, .family = &device_memory}
-MEMORY_TYPE(device_memory, "device memory", POOLED);
-MEMORY_TYPE(host_memory, "host memory", POOLED);
-MEMORY_TYPE(shared_memory, "shared memory", POOLED);
-MEMORY_TYPE(ipc_memory, "IPC memory", PLAIN | HS_COUNTED);
-static struct hs_type virtual_memory = {.name = "virtual memory", .flags = PLAIN, .api = &ze_api};
+#define HS_MEMORY_FLAGS POOLED
+#define HS_ANY_MEMORY device_memory
+#include "hooks/memory_words.h"
 
-#define MEMORY(pointer) AS(device_memory, pointer)
-#define IPC_MEMORY(pointer) AS(ipc_memory, pointer)
-#define VIRTUAL_MEMORY(pointer) AS(virtual_memory, pointer)
-#define OUT_AS(type, out) ((out) ? AS(type, *(out)) : NO_HANDLE)
-#define DEVICE_MEMORY_IN(out) OUT_AS(device_memory, out)
-#define HOST_MEMORY_IN(out) OUT_AS(host_memory, out)
-#define SHARED_MEMORY_IN(out) OUT_AS(shared_memory, out)
-#define IPC_MEMORY_IN(out) OUT_AS(ipc_memory, out)
-#define VIRTUAL_MEMORY_IN(out) OUT_AS(virtual_memory, out)
-#define CREATES_OR_RETAINS(handle) ON_SUCCESS(hs_create_or_retain(call, handle))
+NAMED_TYPE(ipc_memory, "IPC memory", PLAIN | HS_COUNTED, .family = &device_memory);
+NAMED_TYPE(virtual_memory, "virtual memory", PLAIN);
+
+#define IPC_MEMORY(address) AS(ipc_memory, address)
+#define IPC_MEMORY_IN(out) AS_OUT(ipc_memory, out)
+#define VIRTUAL_MEMORY(address) AS(virtual_memory, address)
+#define VIRTUAL_MEMORY_IN(out) AS_OUT(virtual_memory, out)
 
 static size_t size_in(const ze_physical_mem_desc_t *description) {
     return description ? description->size : 0;
@@ -57,7 +49,7 @@ static size_t size_in(const ze_physical_mem_desc_t *description) {
 /* --- Event pools. Closing one that was opened from an IPC handle destroys its events, while any
  * other pool must be emptied first. An opened pool is marked by a handle that ends with it. */
 
-static struct hs_type opened_pool = {.name = "ze_ipc_event_pool_handle_t", .api = &ze_api};
+NAMED_TYPE(opened_pool, "ze_ipc_event_pool_handle_t", 0);
 static atomic_bool has_opened_pools;
 
 static void mark_as_opened(struct hs_call *call, struct hs_handle pool) {

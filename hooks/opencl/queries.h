@@ -1,0 +1,52 @@
+/* Calls that fill an array, and say how much of it only if they are given a place to. Include it
+ * once, after hooks/opencl/devices.h. */
+#include "hooks/effect_words.h"
+
+static __thread cl_uint spare_count;
+static __thread size_t spare_size;
+
+#define RESULTS(array, count) array, count
+#define COUNTS(results) NEEDS_COUNT(results)
+#define NEEDS_COUNT(array, count) BEFORE((array) && !(count) ? (count) = &spare_count : NULL)
+#define FILLED(capacity, count)                                                                    \
+    ((int)hs_stage != HS_AFTER || !ok ? 0 : *(count) < (capacity) ? *(count) : (capacity))
+
+/* The type of the handles in the answer to a query, or NULL. No two queries share a number. */
+static struct hs_type *type_lent_by(cl_uint query) {
+    static const struct {
+        cl_uint query;
+        struct hs_type *type;
+    } lenders[] = {
+#define CONSTANT(name, value)
+#define QUERY(name, value, type) {(value), &type_##type},
+#include "hooks/opencl/constants.def"
+#undef CONSTANT
+#undef QUERY
+    };
+    for (size_t i = 0; i < sizeof lenders / sizeof *lenders; i++) {
+        if (lenders[i].query == query)
+            return lenders[i].type;
+    }
+    return NULL;
+}
+
+static void ask_for_size(cl_uint query, size_t capacity, const void *answer, size_t **size) {
+    if (answer && capacity && !*size && type_lent_by(query)) {
+        spare_size = 0;
+        *size = &spare_size;
+    }
+}
+
+static void lend(struct hs_call *call, cl_uint query, size_t capacity, const char *answer,
+                 size_t *const *size) {
+    struct hs_type *type = answer && *size ? type_lent_by(query) : NULL;
+    for (size_t end = sizeof(void *); type && end <= **size && end <= capacity;
+         end += sizeof(void *)) {
+        struct hs_handle handle =
+            hs_handle_from(type, answer + end - sizeof(void *), sizeof(void *));
+        hs_borrow(call, type == &type_cl_device_id ? if_sub_device(call, handle) : handle,
+                  HS_BIRTH());
+    }
+}
+#define ANY_HANDLES_ANSWERED(query, capacity, answer, size) query, capacity, answer, &(size)
+#define LENDS(answer) (BEFORE(ask_for_size(answer)), ON_SUCCESS(lend(call, answer)))
