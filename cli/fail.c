@@ -14,13 +14,6 @@ void fail_with_statuses(int failure, int out_of_memory) {
     memory_status = out_of_memory;
 }
 
-__attribute__((format(printf, 1, 0))) static char *formatted(const char *format, va_list values) {
-    char *text;
-    if (vasprintf(&text, format, values) < 0)
-        fail_out_of_memory();
-    return text;
-}
-
 /* Messages quote paths and arguments, which must not drive the terminal or forge a line. */
 static void print_and_free(char *message) {
     char *safe = xcalloc(strlen(message) + 1, sizeof "\\x00"), *end = safe;
@@ -38,14 +31,14 @@ static void print_and_free(char *message) {
 void complain(const char *format, ...) {
     va_list values;
     va_start(values, format);
-    print_and_free(formatted(format, values));
+    print_and_free(xvasprintf(format, values));
     va_end(values);
 }
 
 void fail(const char *format, ...) {
     va_list values;
     va_start(values, format);
-    print_and_free(formatted(format, values));
+    print_and_free(xvasprintf(format, values));
     va_end(values);
     exit(failure_status);
 }
@@ -87,10 +80,17 @@ char *xstrndup(const char *text, size_t limit) {
     return checked(strndup(text, limit));
 }
 
+char *xvasprintf(const char *format, va_list values) {
+    char *text;
+    if (vasprintf(&text, format, values) < 0)
+        fail_out_of_memory();
+    return text;
+}
+
 char *xasprintf(const char *format, ...) {
     va_list values;
     va_start(values, format);
-    char *text = formatted(format, values);
+    char *text = xvasprintf(format, values);
     va_end(values);
     return text;
 }

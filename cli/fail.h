@@ -2,6 +2,7 @@
 #ifndef HANDLESAN_FAIL_H
 #define HANDLESAN_FAIL_H
 
+#include <stdarg.h>
 #include <stddef.h>
 
 /* Prints "handlesan: MESSAGE" and a newline on standard error. Control characters are escaped. */
@@ -20,5 +21,7 @@ __attribute__((returns_nonnull)) void *xreallocarray(void *old, size_t count, si
 __attribute__((returns_nonnull)) char *xstrdup(const char *text);
 __attribute__((returns_nonnull)) char *xstrndup(const char *text, size_t limit);
 __attribute__((format(printf, 1, 2), returns_nonnull)) char *xasprintf(const char *format, ...);
+__attribute__((format(printf, 1, 0), returns_nonnull)) char *xvasprintf(const char *format,
+                                                                        va_list values);
 
 #endif

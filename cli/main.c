@@ -6,6 +6,7 @@
 #include "cli/help.h"
 #include "cli/option_table.h"
 #include "cli/paths.h"
+#include "cli/placeholders.h"
 #include "cli/rank_paths.h"
 #include "cli/report/report.h"
 #include "cli/run.h"

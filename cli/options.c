@@ -3,7 +3,7 @@
 #include "cli/fail.h"
 #include "cli/hooked_name.h"
 #include "cli/option_table.h"
-#include "cli/paths.h"
+#include "cli/placeholders.h"
 #include "cli/words.h"
 #include "common/protocol.h"
 

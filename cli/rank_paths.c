@@ -2,7 +2,7 @@
 
 #include "cli/fail.h"
 #include "cli/option_table.h"
-#include "cli/paths.h"
+#include "cli/placeholders.h"
 #include "cli/report/output.h"
 #include "common/file_pattern.h"
 #include "common/path_pattern.h"

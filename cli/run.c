@@ -2,6 +2,7 @@
 
 #include "cli/fail.h"
 #include "cli/paths.h"
+#include "cli/placeholders.h"
 #include "cli/report/report.h"
 #include "cli/run_descriptors.h"
 #include "cli/run_environment.h"

@@ -2,7 +2,7 @@
 
 #include "cli/fail.h"
 #include "cli/option_table.h"
-#include "cli/paths.h"
+#include "cli/placeholders.h"
 #include "common/option_text.h"
 
 #include <dirent.h>

@@ -15,7 +15,7 @@
 #include "shim/phase.h"
 #include "shim/rebind.h"
 #include "shim/registry.h"
-#include "shim/scope.h"
+#include "shim/resolve.h"
 #include "shim/settings.h"
 #include "shim/system.h"
 #include "shim/teardown.h"

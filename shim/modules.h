@@ -43,7 +43,7 @@ struct hs_module {
     atomic_bool has_started;  /* its start-up code has called */
     _Atomic unsigned arrival; /* counts loads, from 1 */
     unsigned survey;          /* the last that saw it */
-    unsigned visit;           /* scratch, for scope.c */
+    unsigned visit;           /* scratch, for resolve.c */
     struct hs_module *next_visited;
     _Atomic uint64_t published;
 };

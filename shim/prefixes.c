@@ -71,7 +71,7 @@ static const struct hs_api *find(const char *name, bool is_unhooked) {
         int number = __builtin_ctzll(left);
         const char *rest =
             hs_after(name, (struct slice){prefixes[number].start, prefixes[number].length});
-        /* A row's prefix is a whole word: "cl" starts clFinish, but not close. */
+        /* A row's prefix is a whole word: "ab" starts abFinish, but not abort. */
         if (rest && (is_unhooked || !(is_lower(rest[-1]) && is_lower(rest[0]))))
             return HS_APIS[prefixes[number].api];
     }

@@ -3,7 +3,7 @@
 #include "shim/binding.h"
 #include "shim/libc.h"
 #include "shim/registry.h"
-#include "shim/scope.h"
+#include "shim/resolve.h"
 #include "shim/settings.h"
 #include "shim/system.h"
 #include "shim/untracked.h"

@@ -8,6 +8,7 @@
 #include "cli/findings/shares.h"
 #include "cli/options.h"
 #include "cli/paths.h"
+#include "cli/placeholders.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef HANDLESAN_GENERATE_H
 #define HANDLESAN_GENERATE_H
 
-#include "cli/paths.h"
+#include "cli/placeholders.h"
 
 #include <jansson.h>
 

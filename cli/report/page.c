@@ -61,11 +61,8 @@ static size_t plain_length(const char *text) {
 void page_put(struct page *page, enum ink ink, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *text = NULL;
-    int length = vasprintf(&text, format, arguments);
+    char *text = xvasprintf(format, arguments);
     va_end(arguments);
-    if (length < 0)
-        fail_out_of_memory();
 
     bool inked = page->colour && ink != INK_PLAIN;
     if (inked)

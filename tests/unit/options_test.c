@@ -2,6 +2,7 @@
 #include "cli/effect_text.h"
 #include "cli/option_table.h"
 #include "cli/paths.h"
+#include "cli/placeholders.h"
 #include "cli/words.h"
 #include "tests/support/files.h"
 #include "tests/unit/fake_ledger.h"

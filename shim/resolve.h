@@ -1,7 +1,7 @@
 /* Works out which definition the loader would give a module, for references that it has not
  * resolved yet. Call these under the loader's lock. */
-#ifndef HANDLESAN_SCOPE_H
-#define HANDLESAN_SCOPE_H
+#ifndef HANDLESAN_RESOLVE_H
+#define HANDLESAN_RESOLVE_H
 
 #include "shim/modules.h"
 

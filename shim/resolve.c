@@ -1,4 +1,4 @@
-#include "shim/scope.h"
+#include "shim/resolve.h"
 
 #include "common/file_pattern.h"
 #include "shim/libc.h"
