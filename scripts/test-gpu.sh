@@ -38,10 +38,10 @@ runtime_variables() {
         tr '\n' ' '
 }
 
-# Usage: verify VENDOR SUITES PROBE STAND_INS
+# Usage: verify VENDOR SUITES PROBE STAND_INS [PROGRAM_PACKAGES=]
 verify() {
     probe=$build/tests/$3
-    $MAKE test-packages SUITE="$2"
+    $MAKE test-packages SUITE="$2" ${5:+"$5"}
     $MAKE only-programs SUITE="$2"
     [ -x "$probe" ] || fail "$1: install $(cat "$probe.wants") to build the programs"
     if [ "$TEST_GPU" = rehearsal ]; then
@@ -76,7 +76,15 @@ for vendor in $vendors; do
         verify "NVIDIA with CUDA $CUDA_KIT" 'cuda_runtime cuda_per_thread cuda_static cuda_driver' \
             "cuda/$CUDA_KIT/probe" cuda/stand_in
         ;;
-    amd) verify AMD hip_scenarios hip/probe hip/stand_in ;;
+    amd)
+        rocm=${ROCM_PATH:-/opt/rocm} packages=
+        if [ "$TEST_GPU" = hardware ] && { [ -n "${ROCM_PATH:-}" ] || [ -e "$rocm" ]; }; then
+            [ -e "$rocm/include/hip/hip_runtime_api.h" ] ||
+                fail "$rocm has no include/hip/hip_runtime_api.h. Set ROCM_PATH to a ROCm that has."
+            packages=PROGRAM_PACKAGES= # the distribution's would clash with it
+        fi
+        verify AMD hip_scenarios hip/probe hip/stand_in "$packages"
+        ;;
     *) fail "GPU=$vendor is neither nvidia nor amd" ;;
     esac
 done
