@@ -6,6 +6,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+struct catalog_label {
+    const char *type, *label;
+};
+
 /* How to tell a runtime's files. Lists are separated by spaces, and any member may be NULL. */
 struct catalog_traits {
     const char *libraries;     /* patterns (`*` only) for the file names of its shared libraries */
@@ -17,6 +21,10 @@ struct catalog_traits {
     /* For a runtime that may be linked into a program and still be tracked: patterns for the names
      * of its inner functions. Those, and any that is named like a row, are the runtime's. */
     const char *linked_functions;
+    /* What its headers add to the names that a program calls, the last to be added first. */
+    const char *hidden_suffixes;
+    /* What its users call the types whose names all APIs share. An empty entry ends them. */
+    const struct catalog_label *labels;
     /* A copy that is linked into another runtime's library serves that runtime alone, as a driver's
      * compiler does, so none of the program's handles go unchecked there. */
     bool is_private_to_runtimes;

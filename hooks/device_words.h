@@ -38,6 +38,10 @@ NAMED_TYPE(registered_memory, "registered memory", MEMORY_FLAGS);
 NAMED_TYPE(ipc_memory, "IPC memory", MEMORY_FLAGS | HS_COUNTED);
 NAMED_TYPE(virtual_memory, "virtual memory", MEMORY_FLAGS);
 
+/* To these APIs' users, shared memory is what a kernel's threads share. */
+static const struct catalog_label memory_labels[] = {
+    {"host memory", "pinned host memory"}, {"shared memory", "managed memory"}, {0}};
+
 #define MEMORY(address) AS(device_memory, address)
 #define HOST_MEMORY(address) AS(host_memory, address)
 #define REGISTERED_MEMORY(address) AS(registered_memory, address)

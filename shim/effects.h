@@ -142,6 +142,9 @@ void hs_note_front_in_caller(struct hs_call *call);
 /* Before every other effect: mutes the call if a runtime makes it, or with `or_front_in_caller`, a
  * module that has the front interface linked in. */
 void hs_mute_if_runtimes(struct hs_call *call, bool or_front_in_caller);
+/* After a call that found the runtime not started. In a forked child, a linked front interface then
+ * gives up before it passes on any handle, so its module is named as untracked. */
+void hs_note_front_refused(struct hs_call *call);
 
 /* --- The runtime itself. Once it has stopped, a call on it, or on a handle from before, is a
  * use-after-teardown. `count` is an HS_COUNTED type named "runtime" if starts and stops must pair

@@ -1,8 +1,11 @@
 /* An API with two interfaces to the same handles. The call that the program made is recorded, and
  * what the front interface does for that call, or for itself, is not. */
+#include "shim/binding.h"
 #include "shim/modules.h"
+#include "shim/phase.h"
 #include "shim/site.h"
 #include "shim/thread.h"
+#include "shim/untracked.h"
 
 void hs_act_as_front(struct hs_call *call) {
     call->is_muted = false; /* only a callback of the program's gets here from another front */
@@ -29,4 +32,15 @@ void hs_mute_if_runtimes(struct hs_call *call, bool or_front_in_caller) {
         call->is_internal = call->is_muted = true;
         call->is_late = false;
     }
+}
+
+/* At exit, the front's own clean-up is refused too. */
+void hs_note_front_refused(struct hs_call *call) {
+    if (call->is_muted || !call->tracker->parent || hs_process_phase() == LEDGER_EXIT)
+        return;
+    const struct hs_module *caller = caller_of(call);
+    if (caller && caller->has_front)
+        hs_note_untracked(call->binding->runtime->api, caller->path,
+                          "its statically linked runtime refused calls in a forked child, which "
+                          "must not use its parent's handles");
 }

@@ -4,8 +4,10 @@
 #include "cli/findings/fields.h"
 #include "common/file_pattern.h"
 
-static const char allocator_names[] =
-    "*Caching*Allocator* *cache_alloc* *caching_alloc* *BFCAllocator::* *pool_memory_resource*";
+/* By name, since stacks cannot tell a cache from any other wrapper that several callers share, and
+ * there the callers are what to fix. */
+static const char allocator_names[] = "*Caching*Allocator* cache_alloc* *::cache_alloc* "
+                                      "*caching_alloc* *BFCAllocator::* *pool_memory_resource*";
 
 bool allocators_cut_stack(const char *type, json_t *stack) {
     if (!name_matches(type, "*memory"))

@@ -6,6 +6,7 @@
 #include "cli/findings/origins.h"
 #include "cli/findings/retains.h"
 #include "cli/findings/shares.h"
+#include "cli/findings/written.h"
 
 #include <stdlib.h>
 
@@ -56,6 +57,7 @@ void finding_add_folded(json_t *finding, json_t *entry) {
         json_decref(entry);
         return;
     }
+    written_label_type(entry);
     json_array_append_new(field_list(finding, "folded"), entry);
 }
 

@@ -21,7 +21,7 @@ struct side {
 
 #define SHUT_DOWN_LAST "Shut the runtime down from an explicit call that {second} makes last."
 #define BEFORE_MAIN_RETURNS                                                                        \
-    "Move this work out of the destructor, into a call that is made before main returns."
+    "Move this work out of the {late_code}, into a call that is made before main returns."
 
 static enum stage stage_of(const struct ledger_site *site, const json_t *stack) {
     if (site->destructor == LEDGER_THREAD_LOCAL_DESTRUCTOR)
@@ -160,7 +160,7 @@ static struct explanation explain(struct side first, struct side second) {
     if (first.phase == LEDGER_MAIN && second.phase == LEDGER_EXIT)
         return (struct explanation){
             "{ender} was called outside exit, and destructors and atexit handlers wait for exit.",
-            "Move this work out of the destructor, into a call that is made before {ender}."};
+            "Move this work out of the {late_code}, into a call that is made before {ender}."};
     return (struct explanation){NULL, "Make this call before the runtime shuts down."};
 }
 
@@ -168,6 +168,8 @@ struct explanation exit_order_explain(const struct subject *subject,
                                       const struct ledger_incident *incident,
                                       const json_t *late_stack, const json_t *teardown_stack,
                                       json_t *words) {
+    bool is_handler = strstr(field_text(late_stack, "destructor"), "an atexit handler");
+    set_text(words, "late_code", is_handler ? "atexit handler" : "destructor");
     if (incident->teardown == LEDGER_WAS_UNLOADED)
         return (struct explanation){
             "A library's functions and handles do not outlast the dlclose that unloads it, even if "

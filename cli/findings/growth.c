@@ -5,9 +5,10 @@
 #include "cli/findings/fields.h"
 #include "cli/findings/heap_growth.h"
 #include "cli/findings/identity.h"
-#include "cli/findings/runtimes.h"
+#include "cli/findings/releasers.h"
 #include "cli/findings/stacks.h"
 #include "cli/findings/trend.h"
+#include "cli/findings/written.h"
 #include "common/protocol.h"
 
 #include <stdlib.h>
@@ -244,11 +245,11 @@ static void publish(const struct survey *survey, const struct pile *pile) {
     set_count(growth, "ticks", survey->history->ticks);
     json_object_set_new(growth, "byte_rate", rate_value(survey, pile, true));
     set_text(growth, "doubt", pile->doubt);
-    json_object_set_new(
-        growth, "releasers",
-        runtimes_releasers(
-            field_text(finding, "api"), field_text(finding, "type"),
-            field_text(json_array_get(json_object_get(finding, "stacks"), 0), "call")));
+    const char *api = field_text(finding, "api");
+    json_t *maker = written_call(api, json_array_get(json_object_get(finding, "stacks"), 0));
+    json_object_set_new(growth, "releasers",
+                        releasers_of(api, field_text(finding, "type"), json_string_value(maker)));
+    json_decref(maker);
     json_object_set_new(finding, "growth", growth);
 
     char *variant = xasprintf("%s %s %s", field_text(growth, "unit"), field_text(growth, "clock"),

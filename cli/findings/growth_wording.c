@@ -3,6 +3,7 @@
 #include "cli/fail.h"
 #include "cli/findings/fields.h"
 #include "cli/findings/heap_growth.h"
+#include "cli/findings/written.h"
 
 #include <stdlib.h>
 
@@ -38,7 +39,7 @@ static json_t *message_of(const json_t *finding) {
     bool in_bytes = field_is(json_object_get(finding, "growth"), "unit", "bytes");
     char *pace = growth_pace(finding);
     json_t *message =
-        formatted_value("%s (%s) rose by %s, to %s%s%s", field_text(finding, "type"),
+        formatted_value("%s (%s) rose by %s, to %s%s%s", written_type_of(finding),
                         field_text(finding, "api"), pace, is_heap(finding) ? "about " : "",
                         thousands(field_count(finding, in_bytes ? "bytes" : "count")).text,
                         in_bytes ? " bytes" : "");

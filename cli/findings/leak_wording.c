@@ -3,6 +3,7 @@
 #include "cli/fail.h"
 #include "cli/findings/fields.h"
 #include "cli/findings/retains.h"
+#include "cli/findings/written.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -50,8 +51,7 @@ static json_t *message_of(const json_t *finding, const json_t *evidence, const c
                  plural(references));
     const char *name = field_is(finding, "type", "runtime") ? field_text(finding, "runtime") : "";
     return formatted_value("%s %s%s%s (%s)%s%s %s", thousands(count).text, name, *name ? " " : "",
-                           field_text(finding, "type"), field_text(finding, "api"), size, held,
-                           state);
+                           written_type_of(finding), field_text(finding, "api"), size, held, state);
 }
 
 static void hint_at_circumstances(json_t *hints, const json_t *evidence, const char *them) {
@@ -68,11 +68,6 @@ static void hint_at_circumstances(json_t *hints, const json_t *evidence, const c
                                    "join threads first.",
                                    thousands(running).text, plural(running), them,
                                    running == 1 ? "was" : "were"));
-    if (field_flag(evidence, "linked_runtime"))
-        json_array_append_new(
-            hints,
-            text_value("If a static destructor releases it, that came too late: a statically "
-                       "linked runtime then refuses the call where no hook sees."));
     if (field_flag(evidence, "skipped_locals"))
         json_array_append_new(hints, text_value("exit() skipped the destructors of locals. If a "
                                                 "local is the owner, return from main instead."));
@@ -186,6 +181,13 @@ static void advise(json_t *hints, const json_t *finding, const json_t *evidence,
     if (!suspects_in(evidence) || field_is(evidence, "creation", "unpaired"))
         hint_at_circumstances(hints, evidence, them);
     json_array_append_new(hints, cure(finding, evidence));
+    if (field_flag(evidence, "linked_runtime"))
+        json_array_append_new(
+            hints,
+            formatted_value("If a global's destructor or an atexit handler already does, that "
+                            "is too late: the statically linked runtime has stopped by then, "
+                            "and refuses unseen. Release %s before main returns.",
+                            them));
     json_array_append_new(
         hints, formatted_value("If it is kept on purpose, %s from include/handlesan.h.",
                                field_is(evidence, "holder", "object") ||

@@ -7,9 +7,11 @@
 #include "cli/findings/histories.h"
 #include "cli/findings/holders.h"
 #include "cli/findings/identity.h"
+#include "cli/findings/releasers.h"
 #include "cli/findings/retains.h"
 #include "cli/findings/runtimes.h"
 #include "cli/findings/stacks.h"
+#include "cli/findings/written.h"
 
 #include <stdlib.h>
 
@@ -170,7 +172,7 @@ static json_t *leak_new(const struct subject *subject, const struct batch_key *k
              ledger->header.ending == LEDGER_EXITED && stack_has_cxx(stack));
     if (is_pooled)
         set_flag(evidence, "in_allocator", true);
-    if (is_through_linked_runtime(stack) && stack_has_cxx(stack))
+    if (is_through_linked_runtime(stack))
         set_flag(evidence, "linked_runtime", true);
     set_pairing(evidence, &key->suspects);
     json_object_set_new(finding, "evidence", evidence);
@@ -358,13 +360,15 @@ static void publish(const struct subject *subject, json_t *findings) {
     const char *id;
     json_object_foreach (findings, id, finding) {
         const char *api = field_text(finding, "api"), *type = field_text(finding, "type");
-        const char *maker = field_text(created_stack(finding), "call");
+        json_t *call = written_call(api, created_stack(finding));
+        const char *maker = json_string_value(call);
         char *key = xasprintf("%s %s %s", api, type, maker);
         if (!json_object_get(releasers, key))
-            json_object_set_new(releasers, key, runtimes_releasers(api, type, maker));
+            json_object_set_new(releasers, key, releasers_of(api, type, maker));
         json_object_set(json_object_get(finding, "evidence"), "releasers",
                         json_object_get(releasers, key));
         free(key);
+        json_decref(call);
         document_add_finding(subject->document, json_incref(finding));
     }
     json_decref(releasers);

@@ -7,6 +7,7 @@
 #include "cli/findings/late.h"
 #include "cli/findings/sentences.h"
 #include "cli/findings/stacks.h"
+#include "cli/findings/written.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -39,7 +40,7 @@ static const struct kind {
              {"Move {ender} after the last use, or stop using the handle there.",
               [LEDGER_WAS_CONSUMED] = "Finish with the handle before passing it to {ender}.",
               [LEDGER_WAS_RESET] =
-                  "Make the handle anew after {ender}, or move the reset after the last use."}},
+                  "Make the handle anew after {ender}, or move that call after the last use."}},
     [LEDGER_ADDRESS_REUSE] =
         {"address-reuse", "created", "the new one was created by",
          "{call} created {handle} at the address of a destroyed one",
@@ -128,7 +129,7 @@ static void add_stack(const struct subject *subject, json_t *finding, struct sta
     request.lead = lead;
     request.count = field_count(finding, "count");
     json_t *stack = stack_new(subject, request);
-    json_object_set(words, word, json_object_get(stack, "call"));
+    json_object_set_new(words, word, written_call(field_text(finding, "api"), stack));
     json_array_append_new(field_list(finding, "stacks"), stack);
     free(lead);
 }
@@ -166,7 +167,8 @@ static void add_stacks(const struct subject *subject, const struct ledger_misuse
 
 static json_t *words_for(const struct subject *subject, const struct ledger_incident *incident) {
     json_t *words = json_object();
-    const char *type = subject_type(subject, incident->type);
+    const char *type =
+        written_type(subject_api(subject, incident->type), subject_type(subject, incident->type));
     set_text(words, "type", type);
     json_object_set_new(words, "handle",
                         formatted_value("the %s (%s)", type, subject_api(subject, incident->type)));

@@ -3,16 +3,12 @@
 #include "cli/fail.h"
 #include "cli/findings/bare_names.h"
 #include "cli/findings/fields.h"
-#include "cli/findings/stacks.h"
 #include "cli/options.h"
 #include "cli/shim_catalog.h"
 #include "cli/symbols/inspect.h"
-#include "cli/symbols/symbols.h"
 #include "common/file_pattern.h"
 #include "common/option_text.h"
 
-#include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_APIS = sizeof(word_set) * 8 };
@@ -25,95 +21,6 @@ void runtimes_use_catalog(catalog_reader *reader) {
 
 bool runtimes_function(size_t index, struct catalog_function *function) {
     return read_catalog(index, function);
-}
-
-/* "DESTROYS(a1)", or with a cast to a handle type: "DESTROYS(MESSAGE(a1))". */
-static bool ends_first_parameter(const char *effects) {
-    bool ends = strncmp(effects, "DESTROYS(", 9) == 0 || strncmp(effects, "RELEASES(", 9) == 0;
-    return ends && strstr(effects, "(a1)") && !strchr(effects, ',');
-}
-
-static json_t *stoppers(const char *api) {
-    json_t *names = json_array();
-    if (strcmp(api, "user") == 0)
-        json_array_append_new(names, text_value("handlesan_runtime_stopped"));
-    struct catalog_function function;
-    for (size_t i = 0; read_catalog(i, &function); i++)
-        if (strcmp(function.api, api) == 0 && strstr(function.effects, "STOPS_RUNTIME"))
-            list_add_once(names, text_value(function.name));
-    return names;
-}
-
-/* "FREES(VIRTUAL_MEMORY(a2), a1)" for "virtual memory". MEMORY stands for the usual three. */
-static bool frees(const char *effects, const char *type) {
-    const char *release = strstr(effects, ", RELEASES(");
-    effects = release ? release + 2 : effects;
-    const char *noun = strchr(effects, '(');
-    if (!noun || (strncmp(effects, "FREES(", 6) != 0 && strncmp(effects, "DESTROYS(", 9) != 0 &&
-                  strncmp(effects, "RELEASES(", 9) != 0))
-        return false;
-    noun++;
-    if (strncmp(noun, "MEMORY(", 7) == 0)
-        return strcmp(type, "host memory") == 0 || strcmp(type, "device memory") == 0 ||
-               strcmp(type, "shared memory") == 0;
-    while (*type && *noun == (*type == ' ' ? '_' : toupper((unsigned char)*type)))
-        noun++, type++;
-    return !*type && *noun == '(';
-}
-
-/* An allocator and its free function share the start of their names, or a vendor's suffix. */
-static size_t likeness(const char *one, const char *other) {
-    size_t start = 0, end = 0, one_length = strlen(one), other_length = strlen(other);
-    while (one[start] && one[start] == other[start])
-        start++;
-    while (end < one_length && end < other_length &&
-           isupper((unsigned char)one[one_length - 1 - end]) &&
-           one[one_length - 1 - end] == other[other_length - 1 - end])
-        end++;
-    return start + end;
-}
-
-static void add_free_function(json_t *names, const char *api, const char *type, const char *maker) {
-    char *best = NULL;
-    size_t best_score = 0;
-    struct catalog_function function;
-    for (size_t i = 0; read_catalog(i, &function); i++) {
-        if (strcmp(function.api, api) != 0 || !frees(function.effects, type))
-            continue;
-        char *name = stack_call_name(function.name);
-        /* A function for this kind of memory alone comes before one for any kind. */
-        size_t score =
-            likeness(name, maker) + (strstr(function.effects, "(MEMORY(") ? 0 : strlen(maker));
-        bool is_better =
-            !best || score > best_score || (score == best_score && strlen(name) < strlen(best));
-        free(is_better ? best : name);
-        best = is_better ? name : best;
-        best_score = is_better ? score : best_score;
-    }
-    if (best)
-        json_array_append_new(names, text_value(best));
-    free(best);
-}
-
-json_t *runtimes_releasers(const char *api, const char *type, const char *maker) {
-    if (strcmp(type, "runtime") == 0)
-        return stoppers(api);
-    json_t *names = json_array();
-    char *parameters = xasprintf("(%s)", type);
-    struct catalog_function function;
-    for (size_t i = 0; read_catalog(i, &function); i++) {
-        if (strcmp(function.parameters, parameters) != 0 || strcmp(function.api, api) != 0 ||
-            !ends_first_parameter(function.effects))
-            continue;
-        char *name = symbols_demangle(function.name);
-        if (strcmp(name, function.name) == 0)
-            list_add_once(names, text_value(name));
-        free(name);
-    }
-    free(parameters);
-    if (json_array_size(names) == 0)
-        add_free_function(names, api, type, maker);
-    return names;
 }
 
 /* The length of the longest of `namespaces` that `name` lies in, or 0. */
@@ -149,6 +56,14 @@ static const struct catalog_api *all_apis(void) {
     return apis;
 }
 
+const struct catalog_traits *runtimes_traits(const char *name) {
+    static const struct catalog_traits none;
+    for (const struct catalog_api *api = all_apis(); api->name; api++)
+        if (strcmp(api->name, name) == 0)
+            return api->traits;
+    return &none;
+}
+
 char *runtimes_brief_name(const char *function) {
     if (!strstr(function, "::"))
         return NULL;
@@ -163,7 +78,7 @@ char *runtimes_brief_name(const char *function) {
     return brief;
 }
 
-bool runtimes_is_linked_function(const char *function) {
+bool runtimes_is_linked_row(const char *name) {
     static json_t *rows;
     static catalog_reader *read_from;
     if (read_from != read_catalog) {
@@ -175,13 +90,17 @@ bool runtimes_is_linked_function(const char *function) {
                 set_flag(rows, row.name, true);
         read_from = read_catalog;
     }
-    if (!*function || json_object_size(rows) == 0)
+    return json_object_get(rows, name) != NULL;
+}
+
+bool runtimes_is_linked_function(const char *function) {
+    if (!*function)
         return false;
     const char *bare = bare_name_of(function);
     for (const struct catalog_api *api = all_apis(); api->name; api++)
         if (name_matches(bare, api->traits->linked_functions))
             return true;
-    return json_object_get(rows, bare) != NULL;
+    return runtimes_is_linked_row(bare);
 }
 
 static bool is_part_of_a_runtime(const char *path) {

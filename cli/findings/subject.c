@@ -2,6 +2,7 @@
 
 #include "cli/findings/fields.h"
 #include "cli/findings/shares.h"
+#include "cli/findings/written.h"
 
 static const char *or_unknown(const char *text) {
     return text ? text : "unknown";
@@ -38,6 +39,7 @@ json_t *subject_finding(const struct subject *subject, const char *kind, ledger_
     const struct ledger_type *record = ledger_type_at(subject->ledger, type);
     if (record && record->runtime)
         set_text(finding, "runtime", ledger_string(subject->ledger, record->runtime));
+    written_label_type(finding);
     shares_begin(finding, &subject->ledger->header);
     return finding;
 }

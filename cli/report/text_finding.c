@@ -1,6 +1,7 @@
 #include "cli/report/text.h"
 
 #include "cli/findings/fields.h"
+#include "cli/findings/written.h"
 #include "common/file_pattern.h"
 
 #include <inttypes.h>
@@ -178,7 +179,7 @@ static void put_folded(struct page *page, const json_t *finding, size_t column) 
         bool is_heap = field_is(entry, "api", "heap");
         page_put(page, INK_PLAIN, "%s%s%s %s%s", i ? ", " : "", is_heap ? "about " : "",
                  thousands(field_count(entry, is_heap ? "bytes" : "count")).text,
-                 is_heap ? "bytes of " : "", field_text(entry, "type"));
+                 is_heap ? "bytes of " : "", written_type_of(entry));
         if (!field_is(entry, "api", field_text(finding, "api")))
             page_put(page, INK_PLAIN, " (%s)", field_text(entry, "api"));
     }
@@ -187,7 +188,7 @@ static void put_folded(struct page *page, const json_t *finding, size_t column) 
         const json_t *stack = json_object_get(entry, "stack");
         if (!stack)
             continue;
-        page_put(page, INK_STRONG, "  %s repeatedly ", field_text(entry, "type"));
+        page_put(page, INK_STRONG, "  %s repeatedly ", written_type_of(entry));
         put_heading(page, stack, false);
         put_frames(page, stack, widest_name(stack, column));
     }

@@ -110,7 +110,9 @@ const struct hs_api cuda_api = {
                    "libnvinfer*.so* libnvjpeg*.so* libnpp*.so* libnvcuvid.so* libnvidia-*core.so* "
                    "libnvidia-encode.so* "
                    "libnvoptix.so* libnvshmem*.so* lib*_nvidia.so*",
-               .linked_functions = "libcudart_static_* cudart::* __cudart*"},
+               .linked_functions = "libcudart_static_* cudart::* __cudart*",
+               .hidden_suffixes = "_ptsz _ptds _v2 _v3 _v4",
+               .labels = memory_labels},
     .row_for = hs_cuda_row_for_symbol,
     .is_own_client = true,
     HS_FUNCTIONS,

@@ -69,6 +69,8 @@ static void pass_on_function(struct hs_call *call, const char *name, void **func
  */
 
 #define MARKS_CALLER_AS_HAVING_A_RUNTIME() BEFORE(hs_note_front_in_caller(call))
+#define MAY_STOP_A_LINKED_RUNTIME()                                                                \
+    WHEN(result == CUDA_ERROR_NOT_INITIALIZED, AFTER(hs_note_front_refused(call)))
 #define UNLESS_A_RUNTIME_CALLS() BEFORE(hs_mute_if_runtimes(call, !has_looked_up))
 #define UNLESS_A_LINKED_RUNTIME_CALLS() BEFORE(hs_mute_if_runtimes(call, true))
 

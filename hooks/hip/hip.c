@@ -50,7 +50,14 @@ NAMED_TYPE(semaphore, "hipExternalSemaphore_t", LASTING);
 
 static atomic_int captures;
 #define BEGINS_CAPTURE() ON_SUCCESS(captures++)
-#define ENDS_CAPTURE() AFTER(captures -= ok || result == hipErrorStreamCaptureInvalidated)
+/* A capture that was invalidated may be ended more than once. */
+static void count_capture_ended(void) {
+    int count = captures;
+    while (count > 0 && !atomic_compare_exchange_weak(&captures, &count, count - 1))
+        continue;
+}
+#define ENDS_CAPTURE()                                                                             \
+    WHEN(ok || result == hipErrorStreamCaptureInvalidated, AFTER(count_capture_ended()))
 #define IS_CAPTURING(status) (ok && (status) && *(status) == hipStreamCaptureStatusActive)
 
 #define WRAPS_FUNCTION_IN(out, name) ON_SUCCESS(hs_hip_wrap_function(call, out, name))
@@ -91,7 +98,9 @@ const struct hs_api hip_api = {
                             "libhipfft*.so* libhiprand*.so* libhipsolver*.so* libhipsparse*.so* "
                             "libhiptensor*.so* libMIOpen*.so* librccl*.so*",
                .static_symbol = "hipMalloc",
-               .static_text = "HIP_HIDDEN_FREE_MEM"},
+               .static_text = "HIP_HIDDEN_FREE_MEM",
+               .hidden_suffixes = "_spt",
+               .labels = memory_labels},
     .fits = hs_hip_fits,
     .is_own_client = true,
     .keeps_lower_handles = true,

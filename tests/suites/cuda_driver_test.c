@@ -80,3 +80,24 @@ SCENARIO(cuda_lookups, two_signatures, .launch = ON_CUDA("lookups", "two_signatu
          .findings = {{"leak", .stacks = {{"created", "cuCtxCreate_v2", .at = "plain"}}},
                       {"leak", .stacks = {{"created", "cuCtxCreate_v3", .at = "with_affinity"}}}});
 RULE(lookups, missing, NULL);
+
+#define SAYS(program, name, text)                                                                  \
+    Test(cuda_driver_wording, name) {                                                              \
+        expect_err_has(run_launch(&(struct launch)ON_CUDA(#program, #name)), text);                \
+    }                                                                                              \
+    struct scenario
+
+SAYS(driver_leaks, event, "with cuEventDestroy once");
+SAYS(driver_leaks, device, "with cuMemFree once");
+SAYS(driver_leaks, pinned, "with cuMemFreeHost once");
+SAYS(lookups, per_thread, "with cuMemFreeAsync once");
+SAYS(contexts, own_context, "with cuCtxDestroy once");
+SAYS(contexts, unpaired, "the missing cuDevicePrimaryCtxRelease,");
+SAYS(contexts, unpaired_over_reset, "cuDevicePrimaryCtxRelease");
+SAYS(contexts, after_last_release, "after cuDevicePrimaryCtxRelease, or move that call");
+
+Test(cuda_driver_wording, late) {
+    const struct outcome *outcome = run_launch(&(struct launch)ON_CUDA("contexts", "late"));
+    if (!is_on_hardware() || strstr(outcome->out, "refused"))
+        expect_err_has(outcome, "out of the atexit handler");
+}

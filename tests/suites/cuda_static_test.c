@@ -54,9 +54,32 @@ STATIC("mixed", leaked_after_reset, .findings = {{"leak", .count = 1, .bytes = 2
 STATIC("mixed", allocated_by_graph);
 STATIC("mixed", child_exits);
 
-Test(cuda_static_late, is_a_leak_with_a_hint) {
+#define SAYS(name, program, text)                                                                  \
+    Test(cuda_static_wording, name) {                                                              \
+        expect_err_has(run_launch(&(struct launch)ON_CUDA(linked_statically(program), #name)),     \
+                       text);                                                                      \
+    }                                                                                              \
+    struct scenario
+
+SAYS(global, "late", "already does, that is too late");
+SAYS(device, "leaks", "with cudaFree once");
+SAYS(pinned, "leaks", "with cudaFreeHost once");
+SAYS(ordered, "leaks", "with cudaFreeAsync once");
+SAYS(event, "leaks", "with cudaEventDestroy once");
+SAYS(captured, "leaks", "with cudaGraphDestroy once");
+SAYS(texture, "leaks", "with cudaDestroyTextureObject once");
+SAYS(registered, "leaks", "with cudaHostUnregister once");
+SAYS(free_after_reset, "misuses", "Move this cudaFree before cudaDeviceReset");
+
+/* A real runtime may instead pass the handle on to the driver, where the use is seen. */
+Test(cuda_static, a_forked_child_is_not_passed_over) {
     const struct outcome *outcome =
-        run_launch(&(struct launch)ON_CUDA(linked_statically("late"), "global"));
-    expect_problems(outcome, 1);
-    expect_err_has(outcome, "a statically linked runtime then refuses the call");
+        run_launch(&(struct launch)ON_CUDA(linked_statically("misuses"), "forked"));
+    if (!is_on_hardware() || !strstr(outcome->err, "use-after-fork"))
+        expect_err_has(outcome, "refused calls in a forked child");
+}
+
+Test(cuda_static, a_child_that_only_exits_is_tracked) {
+    struct launch launch = ON_CUDA_WITH(RELEASING, linked_statically("mixed"), "child_exits");
+    expect_err_lacks(run_launch(&launch), "untracked");
 }

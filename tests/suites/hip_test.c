@@ -37,6 +37,7 @@ CORRECT(default_streams);
 CORRECT(released_after_reset);
 CORRECT(not_the_current_device);
 CORRECT(graph_memory);
+CORRECT(spoilt_capture);
 CORRECT(levels);
 
 SCENARIO(hip_advice, pinned_memory, .launch = ON_HIP("leaks", "pinned"),

@@ -1,6 +1,7 @@
 #include "tests/unit/fake_ledger.h"
 
 #include "cli/findings/fields.h"
+#include "cli/findings/releasers.h"
 #include "cli/findings/runtimes.h"
 
 #include <signal.h>
@@ -91,9 +92,9 @@ Test(teardown, the_cure_names_the_call_that_fits) {
     };
     runtimes_use_catalog(read_frees);
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
-        const json_t *names = runtimes_releasers("opencl", rows[i][0], rows[i][1]);
+        const json_t *names = releasers_of("opencl", rows[i][0], rows[i][1]);
         cr_assert_eq(json_array_size(names), 1);
         cr_assert_str_eq(json_string_value(json_array_get(names, 0)), rows[i][2]);
     }
-    cr_assert_eq(json_array_size(runtimes_releasers("opencl", "cl_event", "clSVMAlloc")), 0);
+    cr_assert_eq(json_array_size(releasers_of("opencl", "cl_event", "clSVMAlloc")), 0);
 }

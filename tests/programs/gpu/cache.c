@@ -58,4 +58,20 @@ static void held_and_leaked(void) {
         OK(GPU(Free)(memory));
 }
 
-MAIN(CASE(held), CASE(held_and_leaked))
+/* A cache of the model's, and no allocator: each caller has its own leak. */
+static void *kv_cache_alloc(size_t bytes) {
+    void *memory;
+    OK(GPU(Malloc)(&memory, bytes));
+    return memory;
+}
+
+static void wrapped(void) {
+    void *keys = kv_cache_alloc(100);   /* @keys */
+    void *values = kv_cache_alloc(200); /* @values */
+    if (fixed) {
+        OK(GPU(Free)(keys));
+        OK(GPU(Free)(values));
+    }
+}
+
+MAIN(CASE(wrapped), CASE(held), CASE(held_and_leaked))

@@ -72,3 +72,28 @@ Test(gpu_cache, is_accepted_and_hides_nothing_else) {
     check_scenario(&(struct scenario){
         launch, .findings = {{"leak", .bytes = 100, .stacks = {{"created", .at = "beside"}}}}});
 }
+
+SCENARIO(gpu_cache, a_wrapper_keeps_its_callers, .launch = GPU_LAUNCH("cache", "wrapped"),
+         .findings = {{"leak", .bytes = 100, .stacks = {{"created", .through_at = "keys"}}},
+                      {"leak", .bytes = 200, .stacks = {{"created", .through_at = "values"}}}});
+
+Test(gpu_cache, of_any_name_is_accepted_by_one_line) {
+    const char *accepted = textf("%s/accepted", scratch_folder());
+    spill_file(accepted, "leak:^kv_cache_alloc$ type=\"device memory\"\n");
+    struct launch launch = GPU_LAUNCH("cache", "wrapped");
+    launch.options[0] = textf("suppressions=%s", accepted);
+    expect_problems(run_launch(&launch), 0);
+}
+
+#define GPU_SAYS(name, program, which, text)                                                       \
+    Test(gpu_wording, name) {                                                                      \
+        expect_err_has(run_launch(&(struct launch)GPU_LAUNCH(program, which)), text);              \
+    }                                                                                              \
+    struct scenario
+
+GPU_SAYS(pinned, "leaks", "pinned", "2 pinned host memory (" GPU_API ")");
+GPU_SAYS(managed, "leaks", "managed", "1 managed memory (" GPU_API ")");
+GPU_SAYS(device, "leaks", "device", "with " GPU_API "Free once");
+GPU_SAYS(ordered, "leaks", "ordered", "with " GPU_API "FreeAsync once");
+GPU_SAYS(pooled, "leaks", "pooled", "with " GPU_API "FreeAsync once");
+GPU_SAYS(used, "misuses", "stream_after_reset", ": " GPU_API "StreamSynchronize used the");

@@ -251,6 +251,18 @@ static void graph_memory(void) {
     OK(hipStreamDestroy(stream));
 }
 
+/* Ending a spoilt capture again must not cancel out a later one's beginning. */
+static void spoilt_capture(void) {
+    hipStream_t stream = new_stream();
+    hipGraph_t graph;
+    OK(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
+    CHECK(hipStreamEndCapture(stream, NULL) == hipErrorStreamCaptureInvalidated);
+    OK(hipStreamEndCapture(stream, &graph));
+    OK(hipGraphDestroy(graph));
+    OK(hipStreamDestroy(stream));
+    graph_memory();
+}
+
 static void levels(void) {
     hipMipmappedArray_t mipmap;
     hipArray_t kept, freed;
@@ -269,4 +281,4 @@ MAIN(CASE(context), CASE(module), CASE(library), CASE(surface), CASE(volume), CA
      CASE(function_after_unload), CASE(kernel_after_unload), CASE(const_array),
      CASE(primary_destroyed), CASE(reset_through_context), CASE(primary_is_not_counted),
      CASE(any_free_will_do), CASE(default_streams), CASE(released_after_reset),
-     CASE(not_the_current_device), CASE(graph_memory), CASE(levels))
+     CASE(not_the_current_device), CASE(graph_memory), CASE(spoilt_capture), CASE(levels))

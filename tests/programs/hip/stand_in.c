@@ -256,6 +256,8 @@ hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t *pGraph) {
     struct object *object = find(STREAM, stream);
     if (!object || !object->part)
         return hipErrorIllegalState;
+    if (!pGraph) /* how a test spoils a capture, which then stays as it is */
+        return hipErrorStreamCaptureInvalidated;
     *pGraph = object->part;
     object->part = NULL;
     return hipSuccess;
