@@ -30,26 +30,21 @@ static inline struct hs_handle device_numbered(int ordinal) {
 
 /* --- Memory. A free is not told which kind it has, and graphs allocate where no hook sees. */
 
-#define MEMORY_FLAGS (HS_LOST_IN_FORK | HS_VALIDATED)
-NAMED_TYPE(device_memory, "device memory", MEMORY_FLAGS, .family = &device_memory);
-NAMED_TYPE(host_memory, "host memory", MEMORY_FLAGS, .family = &device_memory);
-NAMED_TYPE(shared_memory, "shared memory", MEMORY_FLAGS, .family = &device_memory);
-NAMED_TYPE(registered_memory, "registered memory", MEMORY_FLAGS);
-NAMED_TYPE(ipc_memory, "IPC memory", MEMORY_FLAGS | HS_COUNTED);
-NAMED_TYPE(virtual_memory, "virtual memory", MEMORY_FLAGS);
+#define HS_MEMORY_FLAGS (HS_LOST_IN_FORK | HS_VALIDATED)
+#define HS_ANY_MEMORY device_memory
+#include "hooks/memory_words.h"
+
+NAMED_TYPE(registered_memory, "registered memory", HS_MEMORY_FLAGS);
+NAMED_TYPE(ipc_memory, "IPC memory", HS_MEMORY_FLAGS | HS_COUNTED);
+NAMED_TYPE(virtual_memory, "virtual memory", HS_MEMORY_FLAGS);
 
 /* To these APIs' users, shared memory is what a kernel's threads share. */
 static const struct catalog_label memory_labels[] = {
     {"host memory", "pinned host memory"}, {"shared memory", "managed memory"}, {0}};
 
-#define MEMORY(address) AS(device_memory, address)
-#define HOST_MEMORY(address) AS(host_memory, address)
 #define REGISTERED_MEMORY(address) AS(registered_memory, address)
 #define IPC_MEMORY(address) AS(ipc_memory, address)
 #define VIRTUAL_MEMORY(address) AS(virtual_memory, address)
-#define DEVICE_MEMORY_IN(out) AS_OUT(device_memory, out)
-#define HOST_MEMORY_IN(out) AS_OUT(host_memory, out)
-#define SHARED_MEMORY_IN(out) AS_OUT(shared_memory, out)
 #define IPC_MEMORY_IN(out) AS_OUT(ipc_memory, out)
 #define VIRTUAL_MEMORY_IN(out) AS_OUT(virtual_memory, out)
 

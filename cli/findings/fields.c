@@ -33,11 +33,8 @@ json_t *text_value(const char *text) {
 json_t *formatted_value(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *text = NULL;
-    int length = vasprintf(&text, format, arguments);
+    char *text = xvasprintf(format, arguments);
     va_end(arguments);
-    if (length < 0)
-        fail_out_of_memory();
     json_t *value = text_value(text);
     free(text);
     return value;

@@ -58,7 +58,7 @@ static bool is_of_runtime(const struct ledger_event *event) {
     return event->event == LEDGER_RUNTIME_STARTED || event->event == LEDGER_RUNTIME_STOPPED;
 }
 
-/* "the hsa runtime was started by", for a step that has a call. The caller frees it. */
+/* "the NAME runtime was started by", for a step that has a call. The caller frees it. */
 static char *sentence_of(const struct ledger_event *event, const json_t *entry, bool has_call) {
     const char *verb = kinds[event->event].verb, *module = field_text(entry, "module");
     module = *module ? file_name_of(module) : "an unknown module";

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from command import parser_for, run
 from conform import Release
 from declarations import ROOT, Failure, Function, gcc, read_rows
 
@@ -100,21 +101,12 @@ def check(arguments: argparse.Namespace) -> Iterator[str]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = parser_for(__doc__)
     parser.add_argument("folders", type=Path, nargs="+", help="an include folder for each release")
     parser.add_argument("--rows", type=Path, help="check these rows instead")
     parser.add_argument("--versions", type=Path, default=ROOT / "hooks/cuda/versions.def")
     parser.add_argument("--every-row", action="store_true")
-    try:
-        faults = list(check(parser.parse_args()))
-    except (Failure, OSError) as failure:
-        print(f"cuda_rows.py: {failure}", file=sys.stderr)
-        return 2
-    for fault in faults:
-        print(fault)
-    return 1 if faults else 0
+    return run(parser, check)
 
 
 if __name__ == "__main__":
