@@ -54,7 +54,7 @@ static inline void begin(struct hs_call *call, struct hs_tracker *tracker,
     call->outer = hs_thread.inside;
     call->outer_name = hs_thread.record->call;
     call->is_internal = is_below;
-    call->is_muted = call->outer.is_front && outer->runtime->api == binding->runtime->api;
+    call->is_muted = outer && call->outer.is_front && outer->runtime->api == binding->runtime->api;
     call->is_late = is_late(binding) && !call->is_muted;
     hs_thread.inside = (struct hs_inside){.binding = binding,
                                           .frame = (uintptr_t)call,
