@@ -150,6 +150,7 @@ static void print_digest(void) {
 
 static void random_paths(void) {
     make_paths();
+    (void)digest_of_callers(); /* loads the unwinder, which a signal handler must not do */
     pthread_t threads[THREADS];
     for (uintptr_t i = 0; i < THREADS; i++)
         CHECK(pthread_create(&threads[i], NULL, wander, (void *)i) == 0);
