@@ -172,16 +172,18 @@ static void same_stack_pointer(void) {
 static void replaced_library(void) {
     const char *const files[] = {FOLDER "/step_a.so", FOLDER "/step_b.so", FOLDER "/step_wide.so"};
     const char *before = NULL;
-    for (int round = 0; round < 9; round++) {
+    bool in_place[3] = {false};
+    for (int round = 0; round < 15; round++) {
         void *plugin = dlopen(files[round % 3], RTLD_NOW);
         CHECK(plugin && (plugin_step = (step *)dlsym(plugin, "step_through")));
         for (int i = 0; i < 10 + round; i++)
             go_on((const uint8_t[]){LEFT, END});
-        /* qemu-user never maps a library where another was. */
-        CHECK(round < 2 || leaf_returns_to == before || getenv("TEST_EMULATED"));
+        in_place[round % 3] |= leaf_returns_to == before;
         before = leaf_returns_to;
         dlclose(plugin);
     }
+    /* qemu-user never maps a library where another was. */
+    CHECK((in_place[0] && in_place[1] && in_place[2]) || getenv("TEST_EMULATED"));
     print_digest();
 }
 

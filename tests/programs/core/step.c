@@ -7,7 +7,7 @@
 
 step step_through;
 
-void step_through(void (*next)(void)) {
+__attribute__((no_sanitize("address", "undefined"))) void step_through(void (*next)(void)) {
     char room[ROOM];
     __asm__ volatile("" : : "r"(room) : "memory");
     next();
