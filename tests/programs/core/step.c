@@ -7,6 +7,8 @@
 
 step step_through;
 
+/* Stacks with the same lines would be one finding. */
+#line FIRST_LINE
 __attribute__((no_sanitize("address", "undefined"))) void step_through(void (*next)(void)) {
     char room[ROOM];
     __asm__ volatile("" : : "r"(room) : "memory");
