@@ -16,8 +16,7 @@ static atomic_bool has_bindings;
 
 bool hs_lock_bindings(void) {
     bool was_updating = hs_thread.is_updating;
-    hs_thread.is_updating = true;
-    atomic_signal_fence(memory_order_seq_cst);
+    hs_mark_updating();
     hs_lock(&hs_binding_lock);
     return was_updating;
 }

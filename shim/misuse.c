@@ -94,7 +94,7 @@ void hs_report_misuse(struct hs_call *call, struct hs_doubt misuse, uint64_t byt
     hs_end_update(); /* the program's signal handlers are about to get their turn */
     if (hs_misuse_verdict(call->tracker, first) && hs_settings.abort_on_error)
         (void)raise(SIGABRT);
-    hs_thread.is_updating = true;
+    hs_mark_updating();
 }
 
 void hs_suspect_misuse(struct hs_call *call, struct hs_doubt misuse) {

@@ -17,8 +17,7 @@ enum {
 static inline struct hs_tracker *begin(struct hs_call *call, struct hs_handle handle) {
     if (!LIKELY(call->is_plain && handle.type && handle.value && !call->is_muted))
         return NULL;
-    hs_thread.is_updating = true;
-    atomic_signal_fence(memory_order_seq_cst);
+    hs_mark_updating();
     if (LIKELY(hs_site_of(call) && !call->is_internal))
         return call->tracker;
     hs_end_update();
@@ -183,8 +182,7 @@ void hs_settle_releases(struct hs_call *call, bool succeeded) {
         return;
     }
     call->pending_count = 0;
-    hs_thread.is_updating = true;
-    atomic_signal_fence(memory_order_seq_cst);
+    hs_mark_updating();
     hs_count_destroyed(call->tracker, life->record->type);
     HS_STORE(life->is_ending, false);
     hs_end_update();

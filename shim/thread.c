@@ -99,8 +99,7 @@ struct hs_tracker *hs_begin_update_slowly(void) {
             hs_ledger_stop(&tracker->ledger, LEDGER_REENTERED, 0);
         return NULL;
     }
-    hs_thread.is_updating = true;
-    atomic_signal_fence(memory_order_seq_cst);
+    hs_mark_updating();
     if (!tracker)
         tracker = hs_make_tracker();
     if (tracker && !tracker->ledger.is_stopped && tracker != hs_thread.tracker)

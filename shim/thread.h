@@ -41,6 +41,12 @@ void hs_prepare_threads(void);
 
 __attribute__((cold)) struct hs_tracker *hs_begin_update_slowly(void);
 
+/* From here to hs_end_update, a signal handler's hook keeps off the shim's locks. */
+static inline void hs_mark_updating(void) {
+    hs_thread.is_updating = true;
+    atomic_signal_fence(memory_order_seq_cst);
+}
+
 /* The tracker, if this thread can begin an update with no more ado. */
 static inline struct hs_tracker *hs_ready_tracker(void) {
     struct hs_tracker *tracker = hs_thread.tracker;
@@ -55,8 +61,7 @@ static inline struct hs_tracker *hs_begin_update(void) {
     struct hs_tracker *tracker = hs_ready_tracker();
     if (!tracker)
         return hs_begin_update_slowly();
-    hs_thread.is_updating = true;
-    atomic_signal_fence(memory_order_seq_cst);
+    hs_mark_updating();
     return tracker;
 }
 
