@@ -27,7 +27,7 @@ $(BENCH_OUT)/vulkan_pairs: BENCH_LIBS = -lvulkan
 $(BENCH_OUT)/render: BENCH_LIBS = -lOSMesa
 $(BENCH_OUT)/llvm_%: BENCH_LIBS = $(call bench_plain,$(call llvm,14))
 # DPC++ 2024 brings a loader whose validation layer has the leak checker.
-$(BENCH_OUT)/ze_events: BENCH_LIBS = $(call bench_plain,$(call sycl_libs,2024.2.1)) \
+$(BENCH_OUT)/ze_pairs: BENCH_LIBS = $(call bench_plain,$(call sycl_libs,2024.2.1)) \
     -l:libze_loader.so.1 $(BENCH_RPATH)
 
 $(BENCH_OUT)/llvm_loop: tests/bench/llvm_loop.c include/handlesan.h
@@ -58,21 +58,29 @@ $(BENCH_OUT)/events_idle $(BENCH_OUT)/events_fresh: $(BENCH_OUT)/events_%: $(BEN
 $(BENCH_OUT)/lookups: $(BENCH_OUT)/idle/libOpenCL.so
 $(BENCH_OUT)/lookups: BENCH_LIBS = -L$(@D)/idle -Wl,-rpath,$(abspath $(@D)/idle) -lOpenCL
 
-$(BENCH_OUT)/idle/libcuda.so: $(BENCH_IN)/idle_cuda.c $(BENCH_IN)/idle_cuda.h
-	@mkdir -p $(@D)
-	$(CC) $(BENCH_CFLAGS) -shared -fPIC -o $@ $<
+# $(call bench_idle,API,LIBRARY,PROGRAM): API_pairs.c as PROGRAM, on idle_API.c as libLIBRARY.so
+define bench_idle
+$(BENCH_OUT)/idle/lib$(2).so: $(wildcard $(BENCH_IN)/idle_$(1).[ch])
+	@mkdir -p $$(@D)
+	$$(BENCH_LINK) -shared -fPIC -Wl,-Bsymbolic
 
-$(BENCH_OUT)/cuda_pairs: $(BENCH_OUT)/idle/libcuda.so
-$(BENCH_OUT)/cuda_pairs: BENCH_LIBS = -L$(@D)/idle -Wl,-rpath,$(abspath $(@D)/idle) -lcuda
+$(BENCH_OUT)/$(3): $(BENCH_IN)/$(1)_pairs.c $(BENCH_SHARED) $(BENCH_OUT)/idle/lib$(2).so
+	$$(BENCH_LINK) -L$$(@D)/idle -Wl,-rpath,$$(abspath $$(@D)/idle) -l$(2)
+endef
+$(eval $(call bench_idle,cuda,cuda,cuda_pairs))
+$(eval $(call bench_idle,hip,amdhip64,hip_pairs))
+$(eval $(call bench_idle,ze,ze_loader,ze_pairs_idle))
+$(eval $(call bench_idle,vulkan,vulkan,vulkan_pairs_idle))
 
 LINT_FLAGS_$(BENCH_IN)/submit.cpp = $(call sycl_headers,2024.2.1)
 
 # What each row runs, so that a choice of rows needs only its own programs.
-BENCH_NEEDS := loop:events paths:events ze:ze_events ze:libze_stand_in.so threads:events \
+BENCH_NEEDS := loop:events paths:events ze:ze_pairs ze:libze_stand_in.so threads:events \
     threads:events_idle live:events flat:events flat:events_fresh llvm:llvm_loop sycl:submit \
     llvmpipe:render heap:llvm_loop heap:llvm_loop_copying \
     idle:spawn idle:nothing short:nothing short:llvm_loop \
     short:events short:submit report:llvm_leaks instructions:events_idle instructions:cuda_pairs \
+    instructions:hip_pairs instructions:ze_pairs_idle instructions:vulkan_pairs_idle \
     stacks:many_stacks suppressions:many_stacks retains:many_stacks misuses:many_stacks \
     reach:big_heap lookups:lookups vulkan:vulkan_pairs
 BENCH_PROGRAMS = $(sort $(foreach need,$(filter $(if $(BENCH),$(BENCH:=:%),%),$(BENCH_NEEDS)), \
@@ -83,7 +91,7 @@ bench-programs: $(BENCH_PROGRAMS)
 
 bench: ## measure the cost, beside other checkers (BENCH='loop paths', BENCH_FLAGS=--quick)
 	$(call install_packages,$(shell cat tests/bench/packages))
-	$(if $(filter %/submit %/ze_events,$(BENCH_PROGRAMS)),@$(MAKE) -s sycl-toolchains)
+	$(if $(filter %/submit %/ze_pairs,$(BENCH_PROGRAMS)),@$(MAKE) -s sycl-toolchains)
 	@$(MAKE) --no-print-directory -s $(PARALLEL) $(if $(BENCH_PRODUCT),,all) bench-programs
 	@python3 tests/bench/bench.py --build $(BUILD) --lsan $(shell gcc -print-file-name=liblsan.so) \
 	    $(BENCH_PRODUCT:%=--product %) $(BENCH_FLAGS) $(BENCH)

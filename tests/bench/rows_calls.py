@@ -55,7 +55,7 @@ def ze(bench: Bench) -> Iterator[Line]:
     yield against_bare(
         bench,
         "a Level Zero event on the stand-in driver, ten frames deep",
-        lambda pairs: Work([bench.program("ze_events"), str(pairs)], pairs, driver),
+        lambda pairs: Work([bench.program("ze_pairs"), "events", str(pairs)], pairs, driver),
         None,
         [ZE_CHECKER],
     )

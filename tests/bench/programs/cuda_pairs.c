@@ -68,16 +68,6 @@ static void prepare_work(struct job *job, bool is_ordered) {
                   : cuMemAlloc_v2(&job->memory, 4096));
 }
 
-static FRAME void run(struct job *job) {
-    struct stopwatch watch;
-    stopwatch_start(&watch);
-    do
-        descend_straight(&job->descent);
-    while (stopwatch_lap(&watch));
-    print_figure("ns", stopwatch_median(&watch) / (double)job->batch);
-    KEEP_FRAME();
-}
-
 int main(int argc, char **argv) {
     REQUIRE(argc == 3, "run without MODE ROUNDS");
     bool is_ordered = strcmp(argv[1], "ordered") == 0;
@@ -93,7 +83,7 @@ int main(int argc, char **argv) {
     OK(cuCtxCreate_v2(&context, 0, 0));
     if (job.descent.arrive == launches || job.descent.arrive == copies)
         prepare_work(&job, is_ordered);
-    run(&job);
+    print_figure("ns", time_batches(&job.descent, job.batch));
     if (job.memory)
         OK(cuMemFree_v2(job.memory));
     OK(cuCtxDestroy_v2(context));

@@ -33,7 +33,7 @@ struct job {
     size_t live_count;
     uint64_t random;
     pthread_t thread;
-    struct stopwatch watch;
+    double ns; /* of one pair on that thread */
 };
 
 static pthread_barrier_t start_line;
@@ -79,30 +79,27 @@ static FRAME void batch_of_replacements(struct descent *descent) {
     }
 }
 
-static FRAME double time_batches(struct job *job, void (*batch)(struct descent *)) {
+static inline double time_work(struct job *job, void (*batch)(struct descent *)) {
     job->descent.arrive = batch;
-    stopwatch_start(&job->watch);
-    do
-        descend_straight(&job->descent);
-    while (stopwatch_lap(&job->watch));
-    return stopwatch_median(&job->watch) / (double)job->batch;
+    return time_batches(&job->descent, job->batch);
 }
 
 static FRAME double time_paths(struct job *job) {
     job->descent.arrive = one_pair;
-    stopwatch_start(&job->watch);
+    struct stopwatch watch;
+    stopwatch_start(&watch);
     do {
         for (size_t i = 0; i < job->batch; i++) {
             job->descent.path = (job->descent.path + PATH_STRIDE) % PATHS;
             descend_path(&job->descent);
         }
-    } while (stopwatch_lap(&job->watch));
-    return stopwatch_median(&job->watch) / (double)job->batch;
+    } while (stopwatch_lap(&watch));
+    return stopwatch_median(&watch) / (double)job->batch;
 }
 
 static void *work(void *job) {
     pthread_barrier_wait(&start_line);
-    time_batches(job, batch_of_pairs);
+    ((struct job *)job)->ns = time_work(job, batch_of_pairs);
     return NULL;
 }
 
@@ -133,12 +130,12 @@ static double time_threads(const struct job *model, size_t count, bool shares_co
     double sum = 0;
     for (size_t i = 0; i < count; i++) {
         pthread_join(jobs[i].thread, NULL);
-        sum += stopwatch_median(&jobs[i].watch);
+        sum += jobs[i].ns;
         if (!shares_context)
             clReleaseContext(jobs[i].context);
     }
     free(jobs);
-    return sum / (double)(count * model->batch);
+    return sum / (double)count;
 }
 
 static void fill(struct job *job, size_t count, bool retains) {
@@ -174,7 +171,7 @@ int main(int argc, char **argv) {
     struct job job = {.batch = (count_from(argv[2]) + BATCHES - 1) / BATCHES,
                       .context = new_context()};
     if (is(mode, "crowd"))
-        print_figure("ns_empty", time_batches(&job, batch_of_pairs));
+        print_figure("ns_empty", time_work(&job, batch_of_pairs));
     bool retains = is(mode, "retained");
     bool loops_among_live = retains || is(mode, "live") || is(mode, "crowd");
     if (loops_among_live || is(mode, "replace") || is(mode, "flat"))
@@ -183,13 +180,13 @@ int main(int argc, char **argv) {
         handlesan_scope_begin("loop");
 
     if (is(mode, "loop") || is(mode, "scoped") || loops_among_live)
-        print_figure("ns", time_batches(&job, batch_of_pairs));
+        print_figure("ns", time_work(&job, batch_of_pairs));
     else if (is(mode, "paths"))
         print_figure("ns", time_paths(&job));
     else if (is(mode, "threads") || is(mode, "shared"))
         print_figure("ns", time_threads(&job, count, is(mode, "shared")));
     else if (is(mode, "replace"))
-        print_figure("ns", time_batches(&job, batch_of_replacements));
+        print_figure("ns", time_work(&job, batch_of_replacements));
     else if (is(mode, "flat"))
         watch_memory(&job);
     else
@@ -197,7 +194,7 @@ int main(int argc, char **argv) {
     if (is(mode, "scoped"))
         handlesan_scope_end();
     if (is(mode, "crowd"))
-        print_figure("ns_replace", time_batches(&job, batch_of_replacements));
+        print_figure("ns_replace", time_work(&job, batch_of_replacements));
 
     for (size_t i = 0; i < job.live_count; i++) {
         if (retains)

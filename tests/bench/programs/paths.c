@@ -34,6 +34,15 @@ FRAME void descend_straight(struct descent *descent) {
     KEEP_FRAME();
 }
 
+FRAME double time_batches(struct descent *descent, size_t rounds) {
+    struct stopwatch watch;
+    stopwatch_start(&watch);
+    do
+        descend_straight(descent);
+    while (stopwatch_lap(&watch));
+    return stopwatch_median(&watch) / (double)rounds;
+}
+
 FRAME void descend_path(struct descent *descent) {
     outer[descent->path / 100](descent);
     KEEP_FRAME();

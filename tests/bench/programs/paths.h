@@ -3,6 +3,7 @@
 #define TESTS_BENCH_PATHS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 enum { PATHS = 1000 };
 
@@ -15,6 +16,10 @@ struct descent {
 
 /* Puts 7 frames between the caller and `arrive`. */
 void descend_straight(struct descent *descent);
+
+/* Calls `arrive` BATCHES times, so that it is ten frames deep if `main` is the caller. Each call
+ * does `rounds` rounds of work. Returns the time of one round in the median batch, in ns. */
+double time_batches(struct descent *descent, size_t rounds);
 
 /* Puts 27 frames between them, or 6 if `is_short`. The path forks ten ways at the outermost, the
  * middle and the innermost. All paths end at the same stack pointer and in the same call, so only

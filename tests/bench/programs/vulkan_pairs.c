@@ -1,7 +1,7 @@
 /* Creates and destroys Vulkan objects ten frames deep, and prints the time of one pair as `ns`. It
  * calls the functions that vkGetDeviceProcAddr gives, as programs that care for speed do.
  *
- *   vulkan_pairs buffers|fences PAIRS */
+ *   vulkan_pairs buffers|fences|events PAIRS */
 #include "tests/bench/programs/measure.h"
 #include "tests/bench/programs/paths.h"
 
@@ -44,19 +44,23 @@ static FRAME void batch_of_fences(struct descent *descent) {
     }
 }
 
-static FRAME double time_batches(struct job *job) {
-    struct stopwatch watch;
-    stopwatch_start(&watch);
-    do
-        descend_straight(&job->descent);
-    while (stopwatch_lap(&watch));
-    return stopwatch_median(&watch) / (double)job->batch;
+static FRAME void batch_of_events(struct descent *descent) {
+    const struct job *job = (struct job *)descent;
+    FETCH(vkCreateEvent);
+    FETCH(vkDestroyEvent);
+    const VkEventCreateInfo info = {.sType = VK_STRUCTURE_TYPE_EVENT_CREATE_INFO};
+    for (size_t i = 0; i < job->batch; i++) {
+        VkEvent event;
+        OK(vkCreateEvent(job->device, &info, NULL, &event));
+        vkDestroyEvent(job->device, event, NULL);
+    }
 }
 
 int main(int argc, char **argv) {
     REQUIRE(argc == 3, "run without a kind of object and PAIRS");
-    struct job job = {.descent.arrive =
-                          strcmp(argv[1], "fences") ? batch_of_buffers : batch_of_fences,
+    struct job job = {.descent.arrive = strcmp(argv[1], "fences") == 0   ? batch_of_fences
+                                        : strcmp(argv[1], "events") == 0 ? batch_of_events
+                                                                         : batch_of_buffers,
                       .batch = (count_from(argv[2]) + BATCHES - 1) / BATCHES};
     const VkInstanceCreateInfo plain = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
     const VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
@@ -70,7 +74,7 @@ int main(int argc, char **argv) {
     OK(vkCreateInstance(&plain, NULL, &instance));
     OK(vkEnumeratePhysicalDevices(instance, &(uint32_t){1}, &physical));
     OK(vkCreateDevice(physical, &with_a_queue, NULL, &job.device));
-    print_figure("ns", time_batches(&job));
+    print_figure("ns", time_batches(&job.descent, job.batch));
     vkDestroyDevice(job.device, NULL);
     vkDestroyInstance(instance, NULL);
     return EXIT_SUCCESS;
