@@ -17,7 +17,7 @@ struct hs_thread_slot {
     struct hs_python_loop python_loop;
 };
 
-__thread struct hs_thread hs_thread;
+__thread struct hs_thread hs_thread = {.era = HS_NO_ERA};
 HS_HOT_DATA _Atomic(const struct hs_scope_listener *) hs_scope_listener;
 void (*_Atomic hs_on_thread_end)(const struct hs_tracker *tracker);
 static pthread_key_t end_key;

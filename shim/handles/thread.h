@@ -2,6 +2,7 @@
 #ifndef HANDLESAN_THREAD_H
 #define HANDLESAN_THREAD_H
 
+#include "shim/base/era.h"
 #include "shim/handles/tracker.h"
 
 /* See recent.h. */
@@ -39,6 +40,7 @@ extern void (*_Atomic hs_on_thread_end)(const struct hs_tracker *tracker);
 
 struct hs_thread {
     struct hs_tracker *tracker; /* that it has joined, which changes in a forked child */
+    uint64_t era; /* in which that was the process's, and was recording: see shim/rules/call.c */
     struct ledger_thread *record;
     struct hs_frame frame;
     struct hs_thread_slot *slot; /* memory that passes to another thread when this one ends */

@@ -1,5 +1,6 @@
 #include "shim/handles/tracker.h"
 
+#include "shim/base/era.h"
 #include "shim/ledger/interned.h"
 #include "shim/ledger/journal.h"
 #include "shim/ledger/worker.h"
@@ -27,6 +28,8 @@ void hs_prepare_tracker(void) {
         HS_SYS(madvise, page, sizeof *page, MADV_WIPEONFORK);
         page->tracker = hs_current_tracker();
         hs_process = page;
+        hs_era_word = &page->era;
+        hs_end_era();
     }
 }
 
@@ -74,6 +77,7 @@ struct hs_tracker *hs_make_tracker(void) {
     struct hs_tracker *tracker = hs_current_tracker();
     if (!tracker && !hs_process->has_failed)
         hs_process->tracker = tracker = create();
+    hs_end_era();
     hs_unlock(&hs_process->lock);
     if (hs_out_of_memory_pid)
         stop_for_want_of_memory();

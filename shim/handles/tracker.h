@@ -105,6 +105,7 @@ struct hs_tracker {
 /* It lies in a page that fork fills with zeros. */
 struct hs_process {
     _Atomic(struct hs_tracker *) tracker;
+    _Atomic uint64_t era; /* see shim/base/era.h */
     struct hs_lock lock;
     atomic_bool has_failed; /* to make a tracker */
 };

@@ -124,6 +124,7 @@ struct hs_binding {
     struct hs_runtime *runtime;
     uintptr_t loaded_at; /* where the runtime's module was when this was bound */
     _Atomic uint64_t cached_id;
+    _Atomic uint64_t era; /* in which its calls were simple: see shim/rules/call.c */
     _Atomic(const struct hs_branch *) usual_root; /* in the stack cache, for the main phase */
     _Atomic(struct hs_binding *) next;            /* the function's next definition */
     uint8_t checkpoint;                           /* enum hs_checkpoint */

@@ -79,8 +79,10 @@ enum hs_teardown_role {
     HS_LATE_IF_IT_FAILS, /* the library's destructors have run, which it may survive */
     HS_WINDS_DOWN,
     HS_STOPS,
+    HS_UNTRACKED, /* the shim only passes the call on */
 };
 
+/* The members from `outer` up to `traits` start as zero, and are cleared together. */
 struct hs_call {
     struct hs_tracker *tracker; /* NULL if the call is not tracked */
     const struct hs_call *self; /* while the call is in progress */
@@ -88,19 +90,25 @@ struct hs_call {
     struct hs_binding *name; /* the function that reports name: see shim/rules/rule.h */
     struct hs_frame outer;
     struct hs_site *site;      /* NULL until a rule needs the stack */
+    uint64_t scope;            /* see hs_within */
     struct hs_handle checked;  /* an effect has checked it, so hs_use skips it */
     struct hs_handle subject;  /* the first handle that the call is given */
     struct hs_ref subject_ref; /* its record, if hs_use has found that usable; or no record */
-    uint64_t scope;            /* see hs_within */
-    uint8_t caller;            /* enum hs_caller */
-    uint8_t role;              /* enum hs_teardown_role */
-    bool has_suspicion;
-    /* The program itself makes the call, outside any other, on a runtime that is not `is_special`,
-     * and no misuse has been found or suspected in it. The rules skip the steps that then cannot
-     * apply. */
-    bool is_simple;
+    union {
+        struct {
+            uint8_t caller; /* enum hs_caller */
+            uint8_t role;   /* enum hs_teardown_role */
+            /* The program itself makes the call, outside any other, on a runtime that is not
+             * `is_special`, and no misuse has been found or suspected in it. The rules skip the
+             * steps that then cannot apply. */
+            bool is_simple;
+            bool has_suspicion : 1;
+            bool may_checkpoint : 1;
+            uint32_t first_nested; /* the length of the thread's list of nested handles */
+        };
+        uint64_t traits; /* all of those, to be set or compared at once */
+    };
     uint64_t submitted_at;     /* from hs_begin_submission on */
-    uint32_t first_nested;     /* the length of the thread's list of nested handles at its start */
     uint32_t starts;           /* the runtime's count of starts, for HS_STOPS */
     uint8_t leftovers;         /* enum hs_leftovers, for HS_STOPS */
     struct hs_release release; /* the first; `ref.record` is NULL if there is none */

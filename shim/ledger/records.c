@@ -1,5 +1,6 @@
 #include "shim/ledger/records.h"
 
+#include "shim/base/era.h"
 #include "shim/ledger/file.h"
 #include "shim/ledger/journal.h"
 
@@ -19,6 +20,7 @@ void hs_ledger_stop(struct hs_ledger *ledger, enum ledger_loss loss, int error) 
         ledger->header->loss_errno = error;
         ledger->header->loss = loss;
     }
+    hs_end_era();
 }
 
 static bool grow(struct hs_ledger *ledger) {

@@ -125,6 +125,7 @@ hs_code hs_bind(const struct hs_api *api, const struct hs_function *function, hs
         /* An unchanged binding is not rewritten, because calls on other threads may be reading
          * it. */
         if (binding->real != real || binding->runtime != runtime || binding->passage != passage) {
+            binding->era = 0;
             binding->shared_entry = row.shared_entry;
             binding->function = function;
             binding->checkpoint = (uint8_t)checkpoint_at(api, function);
@@ -138,7 +139,7 @@ hs_code hs_bind(const struct hs_api *api, const struct hs_function *function, hs
             binding->load_order = load_order;
         has_bindings = true;
     } else if (runtime && !function->member) { /* to miss a use makes no false finding */
-        runtime->is_special = runtime->is_partial = true;
+        hs_make_partial(runtime);
     }
     hs_unlock_lasting(was_updating);
     if (binding)

@@ -8,7 +8,7 @@
 #define HS_ENTRIES_FOR_GROUPS 8192
 #define HS_POOLED_ENTRIES (HS_ENTRIES_FOR_ROWS + HS_ENTRIES_FOR_GROUPS)
 #define HS_POOLED_ENTRY_SIZE 16
-#define HS_BINDING_SIZE 72
+#define HS_BINDING_SIZE 80
 /* How many signal handlers can interrupt each other between an entry and its wrapper. */
 #define HS_HANDOVER_DEPTH 8
 

@@ -180,7 +180,7 @@ static void note_missed_calls(const struct hs_import *import, const struct hs_ap
     struct hs_runtime *runtime =
         hs_runtime_in(api, hs_library_behind(hs_module_at(target), api, import->name, version));
     if (runtime)
-        runtime->is_special = runtime->is_partial = true;
+        hs_make_partial(runtime);
     hs_note_untracked(api, import->module->path, reason);
 }
 
@@ -253,13 +253,13 @@ static bool note_unhooked_use(const struct hs_import *import, const struct hs_ap
         if (module->api == api && hs_elf_find(&module->elf, import->name, version)) {
             struct hs_runtime *runtime = hs_runtime_in(api, module);
             if (runtime)
-                runtime->is_special = runtime->has_unhooked_calls = true;
+                hs_note_unhooked_calls(runtime);
             found = true;
         }
     }
     for (struct hs_runtime *runtime = hs_runtimes; found && runtime; runtime = runtime->next) {
         if (runtime->api == api && runtime->module && (runtime->module->role.forwards & api->bit))
-            runtime->is_special = runtime->has_unhooked_calls = true;
+            hs_note_unhooked_calls(runtime);
     }
     return found;
 }

@@ -1,5 +1,6 @@
 #include "shim/modules/runtime.h"
 
+#include "shim/base/era.h"
 #include "shim/base/lasting.h"
 
 _Atomic(struct hs_runtime *) hs_runtimes;
@@ -20,6 +21,21 @@ static struct hs_runtime *add(const struct hs_api *api, struct hs_module *module
     runtime->winding_cause = LEDGER_FINALISED;
     hs_runtimes = runtime;
     return runtime;
+}
+
+void hs_make_special(struct hs_runtime *runtime) {
+    if (!atomic_exchange(&runtime->is_special, true))
+        hs_end_era();
+}
+
+void hs_make_partial(struct hs_runtime *runtime) {
+    runtime->is_partial = true;
+    hs_make_special(runtime);
+}
+
+void hs_note_unhooked_calls(struct hs_runtime *runtime) {
+    runtime->has_unhooked_calls = true;
+    hs_make_special(runtime);
 }
 
 struct hs_runtime *hs_known_runtime(const struct hs_api *api, const struct hs_module *module) {

@@ -19,7 +19,7 @@ struct hs_runtime {
     _Atomic uintptr_t loaded_at; /* the module's address; 0 while it is unloaded */
     /* False while the members from here to `winding` have their initial values and the runtime was
      * never unloaded, so that the hot path can skip them. Whoever changes one of them, or unloads
-     * the runtime, sets this too. It is never cleared. */
+     * the runtime, then calls hs_make_special. It is never cleared. */
     atomic_bool is_special;
     atomic_bool has_unhooked_calls; /* its unhooked interface is in use */
     atomic_bool is_partial; /* some of its functions could not be hooked, so none is tracked */
@@ -32,6 +32,12 @@ struct hs_runtime {
     _Atomic uint32_t starts;
     struct hs_type type; /* "runtime", for a finding that has no handle */
 };
+
+void hs_make_special(struct hs_runtime *runtime);
+
+/* These set `is_partial` and `has_unhooked_calls`. */
+void hs_make_partial(struct hs_runtime *runtime);
+void hs_note_unhooked_calls(struct hs_runtime *runtime);
 
 /* All of them. The list only grows, at the front. */
 extern _Atomic(struct hs_runtime *) hs_runtimes;

@@ -245,7 +245,7 @@ static void review(struct hs_module *module, const struct hs_api *api) {
     /* It keeps the real functions that it has fetched. */
     for (struct hs_runtime *runtime = hs_runtimes; runtime; runtime = runtime->next) {
         if (runtime->api == api)
-            runtime->is_special = runtime->is_partial = true;
+            hs_make_partial(runtime);
     }
     hs_note_untracked(api, module->path,
                       "it fetched the runtime's functions while it was only preloaded");

@@ -55,6 +55,7 @@ static void in_child(void) {
     if (may_resume_a_hook())
         hs_ledger_detach(&hs_latest_tracker->ledger);
     hs_process->tracker = NULL;
+    hs_end_era();
     hs_unlock(&hs_process->lock);
 }
 

@@ -58,8 +58,8 @@ static bool nest(struct hs_call *call) {
     return true;
 }
 
-HS_INLINE void push(struct hs_call *call, ledger_id name) {
-    hs_thread.frame.binding = call->binding;
+HS_INLINE void push(struct hs_call *call, struct hs_binding *binding, ledger_id name) {
+    hs_thread.frame.binding = binding;
     hs_thread.frame.address = (uintptr_t)call;
     hs_thread.record->call = hs_thread.frame.name = name;
 }
@@ -77,16 +77,20 @@ static inline bool is_exiting(void) {
     return hs_process_phase() == LEDGER_EXIT;
 }
 
-__attribute__((noinline)) static bool push_special(struct hs_call *call, ledger_id name) {
+static bool pass_untracked(struct hs_call *call) {
+    call->tracker = NULL;
+    call->traits = (struct hs_call){.role = HS_UNTRACKED}.traits;
+    return false;
+}
+
+static bool push_special(struct hs_call *call, ledger_id name) {
     const struct hs_runtime *runtime = call->binding->runtime;
     call->is_simple = false;
-    if (runtime->is_partial || (call->outer.address && !nest(call))) {
-        call->tracker = NULL;
-        return false;
-    }
+    if (runtime->is_partial || (call->outer.address && !nest(call)))
+        return pass_untracked(call);
     if (runtime->is_special && (hs_is_gone(call->binding) || runtime->winding != HS_RUNNING))
         call->role = HS_MAY_BE_LATE;
-    push(call, name);
+    push(call, call->binding, name);
     if (call->outer.binding)
         return true;
     hs_count_call();
@@ -95,38 +99,66 @@ __attribute__((noinline)) static bool push_special(struct hs_call *call, ledger_
     return true;
 }
 
-HS_INLINE bool begin(struct hs_call *call, struct hs_binding *binding, struct hs_tracker *tracker,
-                     ledger_id name) {
-    call->tracker = tracker;
+/* The traits of a call that needs none of the rarer steps, from its start to its end. */
+HS_INLINE uint64_t plain_traits(void) {
+    return (struct hs_call){.is_simple = true}.traits;
+}
+
+/* gcc clears up to 64 bytes with a few wide stores, and more with a slow string instruction. */
+HS_INLINE void clear_from_outer_to_traits(struct hs_call *call) {
+    enum { HALF = (offsetof(struct hs_call, traits) - offsetof(struct hs_call, outer)) / 2 };
+    char *first = (char *)call + offsetof(struct hs_call, outer);
+    __builtin_memset(first, 0, HALF);
+    __builtin_memset(first + HALF, 0, HALF);
+}
+
+/* Sets the call up as a plain one, outside any other. */
+HS_INLINE void set_up(struct hs_call *call, struct hs_binding *binding) {
+    call->tracker = hs_thread.tracker;
     call->self = call;
     call->binding = call->name = binding;
-    call->outer = hs_thread.frame;
-    call->site = NULL;
-    call->checked = call->subject = (struct hs_handle){0};
-    call->subject_ref.record = call->release.ref.record = NULL;
-    call->scope = 0;
-    call->caller = HS_PROGRAM;
-    call->role = HS_NO_ROLE;
-    call->has_suspicion = false;
-    call->is_simple = true;
-    call->first_nested = hs_thread.nested_count;
-    if (HS_UNLIKELY(hs_thread.frame.address || is_exiting() || binding->runtime->is_special))
-        return push_special(call, name);
+    clear_from_outer_to_traits(call);
+    call->release.ref.record = NULL;
+    call->traits = plain_traits();
+}
+
+HS_INLINE bool push_simple(struct hs_call *call, struct hs_binding *binding, ledger_id name) {
+    push(call, binding, name);
     hs_count_call();
-    push(call, name);
     return true;
 }
 
-HS_RARE static bool prepare_and_begin(struct hs_call *call, struct hs_binding *binding) {
-    ledger_id name = binding->runtime->is_partial ? 0 : prepare(binding);
-    call->tracker = NULL;
-    return name && begin(call, binding, hs_thread.tracker, name);
+/* Makes every test. If the call passes them all, the thread and the binding note the era. */
+__attribute__((noinline)) static bool enter_in_full(struct hs_call *call,
+                                                    struct hs_binding *binding) {
+    uint64_t era = hs_era();
+    const struct hs_tracker *tracker = hs_ready_tracker();
+    ledger_id name = tracker ? hs_remembered_id(&tracker->ledger, &binding->cached_id) : 0;
+    if (HS_UNLIKELY(!name) && (binding->runtime->is_partial || !(name = prepare(binding))))
+        return pass_untracked(call);
+    set_up(call, binding);
+    call->outer = hs_thread.frame;
+    call->first_nested = hs_thread.nested_count;
+    if (HS_UNLIKELY(binding->checkpoint))
+        call->may_checkpoint = true;
+    if (hs_thread.frame.address || is_exiting() || binding->runtime->is_special)
+        return push_special(call, name);
+    if (era && call->traits == plain_traits()) {
+        hs_thread.era = era;
+        atomic_store_explicit(&binding->era, era, memory_order_release);
+    }
+    return push_simple(call, binding, name);
 }
 
 HS_HOT bool hs_enter(struct hs_call *call, struct hs_binding *binding) {
-    struct hs_tracker *tracker = hs_ready_tracker();
-    ledger_id name = tracker ? hs_remembered_id(&tracker->ledger, &binding->cached_id) : 0;
-    return HS_LIKELY(name) ? begin(call, binding, tracker, name) : prepare_and_begin(call, binding);
+    uint64_t era = hs_thread.era;
+    if (HS_UNLIKELY(hs_thread.frame.address) || HS_UNLIKELY(hs_is_updating) ||
+        HS_UNLIKELY(era != hs_era()) ||
+        HS_UNLIKELY(era != atomic_load_explicit(&binding->era, memory_order_acquire)))
+        return enter_in_full(call, binding);
+    set_up(call, binding);
+    return push_simple(call, binding,
+                       (ledger_id)atomic_load_explicit(&binding->cached_id, memory_order_relaxed));
 }
 
 /* --- Returning */
@@ -143,27 +175,28 @@ static bool is_tracked(const struct hs_call *call) {
 
 __attribute__((noinline)) static bool return_in_full(struct hs_call *call,
                                                      enum hs_outcome outcome) {
-    if (!is_tracked(call)) {
-        call->tracker = NULL;
-        return false;
-    }
+    if (!is_tracked(call))
+        return pass_untracked(call);
     hs_judge_outcome(call, outcome);
     return true;
 }
 
 HS_HOT bool hs_returned(struct hs_call *call, enum hs_outcome outcome) {
     const struct hs_tracker *tracker = call->tracker;
-    if (HS_UNLIKELY(!tracker || tracker != hs_current_tracker() || tracker != hs_thread.tracker ||
-                    (outcome | call->role)))
+    if (HS_UNLIKELY(outcome != HS_OK) || HS_UNLIKELY(call->role != HS_NO_ROLE) ||
+        HS_UNLIKELY(tracker != hs_current_tracker()) || HS_UNLIKELY(tracker != hs_thread.tracker))
         return return_in_full(call, outcome);
     return !call->release.ref.record || hs_confirm_releases(call);
 }
 
 /* --- Leaving */
 
-static inline void pop(struct hs_call *call) {
-    hs_thread.record->call = call->outer.name;
-    hs_thread.frame = call->outer;
+HS_INLINE void pop(struct hs_call *call, bool is_outermost) {
+    hs_thread.record->call = is_outermost ? 0 : call->outer.name;
+    if (is_outermost)
+        __builtin_memset(&hs_thread.frame, 0, sizeof hs_thread.frame);
+    else
+        hs_thread.frame = call->outer;
     call->self = NULL;
 }
 
@@ -179,9 +212,11 @@ static void checkpoint_after(const struct hs_call *call) {
 }
 
 __attribute__((noinline)) static void tidy_and_pop(struct hs_call *call) {
+    if (!call->tracker)
+        return;
     if (call->release.ref.record) /* an exception is passing */
         hs_undo_releases(call);
-    if (call->binding->checkpoint)
+    if (call->may_checkpoint)
         checkpoint_after(call);
     if (call->has_suspicion)
         hs_thread.record->suspicion.kind = LEDGER_NO_MISUSE;
@@ -190,18 +225,18 @@ __attribute__((noinline)) static void tidy_and_pop(struct hs_call *call) {
     if (!call->outer.binding) {
         hs_thread.record->call_site = 0;
         hs_forget_nested_handles(call);
+        if (hs_thread.nested_count) /* so the next call's `first_nested` is not 0 */
+            hs_thread.era = HS_NO_ERA;
     }
-    pop(call);
+    pop(call, false);
 }
 
 HS_HOT void hs_leave(struct hs_call *call) {
-    if (!call->tracker)
-        return;
-    if (HS_UNLIKELY(!call->is_simple || call->release.ref.record || call->binding->checkpoint ||
-                    hs_thread.nested_count))
+    if (HS_UNLIKELY(call->traits != plain_traits()) || HS_UNLIKELY(call->release.ref.record) ||
+        HS_UNLIKELY(hs_thread.nested_count))
         tidy_and_pop(call);
     else
-        pop(call);
+        pop(call, true);
 }
 
 /* A wrapper has a cleanup that calls hs_leave, so the compiler names this function as its

@@ -235,7 +235,7 @@ void hs_return_only(struct hs_call *call, struct hs_handle handle) {
 
 void hs_share_handles(struct hs_call *call, const char *lower) {
     hs_has_shared_handles = true;
-    call->binding->runtime->is_special = true;
+    hs_make_special(call->binding->runtime);
     call->binding->runtime->sharing =
         hs_api_is_enabled(lower) ? HS_COUNTED_BELOW : HS_SHARED_WITH_UNTRACKED;
 }

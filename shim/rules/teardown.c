@@ -134,7 +134,7 @@ void hs_stop_runtime(struct hs_call *call, struct hs_type *count, enum hs_leftov
 }
 
 static void mark_as_stopped(struct hs_runtime *runtime, struct hs_site *site) {
-    runtime->is_special = true;
+    hs_make_special(runtime);
     runtime->stopped_at = site;
 }
 
@@ -169,7 +169,7 @@ static void wind_down(struct hs_runtime *runtime, enum hs_winding winding,
                       enum ledger_teardown cause, struct hs_site *site) {
     if (runtime->winding >= winding)
         return;
-    runtime->is_special = true;
+    hs_make_special(runtime);
     runtime->winding_at = site;
     runtime->winding_cause = cause;
     runtime->winding = winding;
@@ -215,7 +215,7 @@ void hs_unload_runtimes(const struct hs_module *module, struct hs_site *site) {
     for (struct hs_runtime *runtime = hs_runtimes; runtime; runtime = runtime->next) {
         if (runtime->module != module)
             continue;
-        runtime->is_special = true;
+        hs_make_special(runtime);
         runtime->unloaded_at = site;
         runtime->loaded_at = 0;
         struct hs_tracker *tracker = hs_begin_update_if_tracking();

@@ -1,5 +1,7 @@
 #include "shim/stacks/moment.h"
 
+#include "shim/base/era.h"
+
 #include <errno.h>
 
 /* From the Itanium C++ ABI. */
@@ -80,6 +82,7 @@ bool hs_is_main_thread(void) {
 
 static void set_process_phase(enum ledger_phase phase) {
     hs_phase_of_process = phase;
+    hs_end_era();
     hs_phase_changes++;
 }
 
