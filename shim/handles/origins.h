@@ -13,6 +13,7 @@ struct hs_origin {
     struct ledger_origin *stored;
     struct ledger_series *series;
     ledger_id id;
+    _Atomic ledger_id holder_site; /* see hs_note_holder */
     enum hs_clock clock;
     /* A point of the history keeps the lowest count, so after the point's first sample only a count
      * that has fallen matters. The first fall puts the origin on the tracker's `fallen` list. */
@@ -63,9 +64,18 @@ static inline void hs_add_flags(uint32_t *stored, uint32_t flags) {
         __atomic_or_fetch(stored, flags, __ATOMIC_RELAXED);
 }
 
-/* Says whose handles keep this origin's alive, so that their growth is one finding. */
-static inline void hs_set_origin_holder(const struct hs_origin *origin, ledger_id holder) {
+/* Says whose handles keep this origin's alive, so that their growth is one finding. `site` created
+ * the parent whose origin `holder` is. A handle in another parent from there need not say so again.
+ */
+static inline void hs_note_holder(struct hs_origin *origin, ledger_id holder, ledger_id site) {
     __atomic_store_n(&origin->stored->holder, holder, __ATOMIC_RELAXED);
+    atomic_store_explicit(&origin->holder_site, site, memory_order_relaxed);
+}
+
+/* The same for a holder that is no parent. */
+#define HS_NO_HOLDER_SITE UINT32_MAX
+static inline void hs_set_origin_holder(struct hs_origin *origin, ledger_id holder) {
+    hs_note_holder(origin, holder, HS_NO_HOLDER_SITE);
 }
 
 #endif

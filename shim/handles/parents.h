@@ -19,6 +19,19 @@ static inline bool hs_has_to_precede(enum ledger_relation relation) {
  * may be out of date. */
 bool hs_is_no_longer_owned(const struct hs_tracker *tracker, struct ledger_link link);
 
+/* The linked handle, or NULL if it has ended. It is read without its lock too. `link` is not empty.
+ */
+HS_INLINE const struct ledger_handle *hs_live_handle_at(const struct hs_tracker *tracker,
+                                                        struct ledger_link link) {
+    const struct ledger_handle *handle =
+        (const struct ledger_handle *)hs_ledger_record(&tracker->ledger, link.handle);
+    return HS_LIKELY(hs_has_live_state(handle)) &&
+                   HS_LIKELY(__atomic_load_n(&handle->generation, __ATOMIC_RELAXED) ==
+                             link.generation)
+               ? handle
+               : NULL;
+}
+
 /* The site that created the linked handle, or 0 if that was not seen or the handle is forgotten.
  * It is read without its lock too. */
 ledger_id hs_creation_site(const struct hs_tracker *tracker, struct ledger_link link);

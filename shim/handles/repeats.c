@@ -1,21 +1,17 @@
 #include "shim/handles/repeats.h"
 
+#include "shim/handles/parents.h"
 #include "shim/handles/recent.h"
 #include "shim/interface/repeats.h"
 
 atomic_bool hs_has_equal_handles;
 
-/* Needs no lock, so that it can be called with a child's held. NULL if the handle has ended. */
-static const struct ledger_handle *live_handle_at(const struct hs_tracker *tracker,
-                                                  struct ledger_link link) {
-    if (!link.handle)
-        return NULL;
-    const struct ledger_handle *handle =
-        (const struct ledger_handle *)hs_ledger_record(&tracker->ledger, link.handle);
-    return hs_has_live_state(handle) &&
-                   __atomic_load_n(&handle->generation, __ATOMIC_RELAXED) == link.generation
-               ? handle
-               : NULL;
+/* Needs no lock, so that it can be called with a child's held. NULL if it has none that is alive.
+ */
+static const struct ledger_handle *live_parent_of(const struct hs_tracker *tracker,
+                                                  const struct ledger_handle *child) {
+    struct ledger_link link = child->parent;
+    return link.handle ? hs_live_handle_at(tracker, link) : NULL;
 }
 
 /* A new record names its parent at once, but its thread unlocks it before it links the two. */
@@ -28,9 +24,9 @@ static bool awaits_link(const struct hs_record *record) {
 static uint64_t scope_of(const struct hs_tracker *tracker, const struct hs_record *record) {
     if (awaits_link(record))
         return record->parent.type->flags & HS_MAY_REPEAT ? 0 : record->parent.value;
-    const struct ledger_handle *scope = live_handle_at(tracker, record->stored->parent);
+    const struct ledger_handle *scope = live_parent_of(tracker, record->stored);
     if (scope && (record->parent.type->flags & HS_MAY_REPEAT))
-        scope = live_handle_at(tracker, scope->parent);
+        scope = live_parent_of(tracker, scope);
     return scope ? scope->address : 0;
 }
 

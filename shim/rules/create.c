@@ -16,16 +16,23 @@
 
 /* --- Creating */
 
-/* A creation is simple if its call is, if none of these flags and no probe applies to its type, and
- * if the thread is neither disabled nor watched by the heap library. The steps below
- * that take `is_simple` leave out what then cannot apply. */
+/* A creation is simple if its call is, if none of these flags and no probe applies to its type, if
+ * the thread is neither disabled nor watched by the heap library, and if no handle is on record as
+ * alive at the new one's address. The steps below that take `is_simple` leave out what then cannot
+ * apply. */
 enum { SPECIAL_FLAGS = HS_ENDED_UNSEEN | HS_CONTEXT | HS_NUMBERED_PER_PARENT | HS_NOTE_REUSE };
 
-HS_INLINE bool is_simple_creation(const struct hs_call *call, const struct hs_type *type,
-                                  unsigned special_flags) {
+HS_INLINE bool may_be_simple(const struct hs_call *call, const struct hs_type *type) {
     return HS_LIKELY(call->is_simple) &&
-           !HS_UNLIKELY((type->flags & special_flags) | (uintptr_t)type->probe |
+           !HS_UNLIKELY((type->flags & SPECIAL_FLAGS) | (uintptr_t)type->probe |
                         hs_thread.disabled | (uintptr_t)hs_heap_observer);
+}
+
+/* The rest of the test, at a locked place. A clash of two handles on another thread may just have
+ * made their type HS_NUMBERED_PER_PARENT. */
+HS_INLINE bool is_simple_at(struct hs_place place, const struct hs_type *type) {
+    return HS_LIKELY(!(type->flags & HS_NUMBERED_PER_PARENT)) &&
+           (HS_UNLIKELY(!place.record) || HS_LIKELY(!hs_is_alive(place.record)));
 }
 
 /* The origin that counts the new handle. A runtime's own handle has none, and is never growth. */
@@ -75,46 +82,48 @@ static void describe_special(const struct hs_call *call, struct hs_record *recor
         hs_heap_observer->created(call->tracker, record, origin ? origin->id : 0);
 }
 
-/* The parent's record, if the thread has used the parent lately, most often as this call's first
- * argument; or NULL. */
-HS_INLINE const struct hs_ref *recent_parent(const struct hs_call *call,
-                                             const struct hs_creation *creation) {
+/* The link to a parent that has no list to join, if the thread has used that lately, most often as
+ * this call's first argument. */
+HS_INLINE struct ledger_link recent_parent(const struct hs_call *call,
+                                           const struct hs_creation *creation) {
+    if (creation->relation != LEDGER_BELONGS_TO)
+        return (struct ledger_link){0};
     if (HS_LIKELY(call->subject_ref.record) &&
         HS_LIKELY(hs_is_same(creation->parent, call->subject)))
-        return &call->subject_ref;
-    return hs_has_parent(call, creation) ? hs_find_recent(creation->parent) : NULL;
+        return hs_link(call->subject_ref);
+    const struct hs_ref *ref =
+        hs_has_parent(call, creation) ? hs_find_recent(creation->parent) : NULL;
+    return ref ? hs_link(*ref) : (struct ledger_link){0};
 }
 
-/* Whether a new handle can keep the entry that `old`, at its address, has among the dependents of
- * `parent`. */
-HS_INLINE bool can_keep_entry(const struct hs_record *old, struct hs_ref parent,
-                              enum ledger_relation relation) {
-    return HS_LIKELY(old->is_listed_once) && HS_LIKELY(old->stored->relation == relation) &&
-           HS_LIKELY(hs_links_to(old->stored->parent, parent));
-}
+/* What a new handle keeps of the record at its place. */
+enum kept {
+    NOTHING,
+    PARENT, /* see hs_can_keep_link */
+    OBJECT, /* the record is probably of the same object: see hs_acquire */
+};
 
-/* Unlocks the place, and returns the new record or NULL. `origin` may be NULL. `is_known` says that
- * the record at the place is probably of the same object: see hs_acquire. */
+/* Unlocks the place, and returns the new record or NULL. `origin` may be NULL. */
 HS_INLINE struct hs_record *start_owned(struct hs_call *call, struct hs_place place,
                                         struct hs_handle handle, const struct hs_creation *creation,
-                                        struct hs_origin *origin, bool is_simple, bool is_known) {
+                                        struct hs_origin *origin, bool is_simple, enum kept kept) {
     struct hs_tracker *tracker = call->tracker;
-    /* The parent need not be locked if its record is at hand and its list needs no new entry. */
-    enum ledger_relation relation = creation->relation;
-    const struct hs_ref *parent =
-        relation == LEDGER_DIES_WITH ? NULL : recent_parent(call, creation);
+    struct ledger_link parent = {0}; /* if it is known without a lock on the parent */
+    bool is_linked = false;
     struct hs_record *record;
-    if (is_known) {
+    if (kept == OBJECT) {
         record = place.record;
         hs_renew_record(call, record, handle,
                         !creation->parent.type && record->stored->relation == LEDGER_KEEPS_ALIVE);
-        parent = NULL;
-    } else if (HS_LIKELY(parent && hs_is_reusable(place.record) &&
-                         can_keep_entry(place.record, *parent, relation))) {
-        hs_reuse_record(call, record = place.record, handle);
+    } else if (kept == PARENT) {
+        record = place.record;
+        parent = record->stored->parent;
+        is_linked = true;
+        hs_reuse_record(call, record, handle);
     } else {
         record = hs_start_record(call, place, handle);
-        parent = relation == LEDGER_BELONGS_TO ? parent : NULL;
+        parent = recent_parent(call, creation);
+        is_linked = parent.handle;
     }
     if (HS_UNLIKELY(!record)) {
         hs_unlock_place(place);
@@ -128,10 +137,10 @@ HS_INLINE struct hs_record *start_owned(struct hs_call *call, struct hs_place pl
     stored->bytes = creation->bytes;
     stored->references = 1;
     stored->own_references = 1;
-    if (HS_LIKELY(parent)) {
+    if (HS_LIKELY(is_linked)) {
         record->parent = creation->parent;
-        stored->parent = (struct ledger_link){parent->record->id, parent->generation};
-        stored->relation = (uint8_t)relation;
+        stored->parent = parent;
+        stored->relation = (uint8_t)creation->relation;
     } else {
         hs_name_parent(call, record, creation);
     }
@@ -149,14 +158,14 @@ HS_INLINE struct hs_record *start_owned(struct hs_call *call, struct hs_place pl
     hs_set_state(record, LEDGER_OWNED);
     hs_unlock_place(place);
 
-    if (HS_UNLIKELY(!parent))
+    if (HS_UNLIKELY(!is_linked))
         hs_link_parent(call, ref, creation);
     if (!is_simple || HS_UNLIKELY(hs_thread.nested_count))
         hs_link_layers(call, ref);
     if (HS_LIKELY(is_watched)) {
         hs_tick(origin, HS_HANDLE_CLOCK);
         if (HS_UNLIKELY(atomic_load_explicit(&hs_scope_listener, memory_order_relaxed)))
-            hs_scope_listener->created(tracker, ref, is_known);
+            hs_scope_listener->created(tracker, ref, kept == OBJECT);
     }
     return record;
 }
@@ -172,8 +181,8 @@ static void claim_addresses(struct hs_call *call, struct hs_record *record, stru
 
 /* A handle that is still on record as alive at the new one's address must have been destroyed
  * unseen, so what depended on it has ended too. Takes a locked place, and returns one. */
-__attribute__((noinline)) static struct hs_place
-end_predecessor(struct hs_call *call, struct hs_place place, struct hs_handle handle) {
+static struct hs_place end_predecessor(struct hs_call *call, struct hs_place place,
+                                       struct hs_handle handle) {
     while (place.record && hs_is_alive(place.record) && place.record->extra->dependents) {
         hs_end_unseen(call->tracker, place.record);
         place = hs_lock_handle(call, handle);
@@ -182,8 +191,7 @@ end_predecessor(struct hs_call *call, struct hs_place place, struct hs_handle ha
 }
 
 /* Takes a locked place. If the new handle repeats a live one, counts it and unlocks the place. */
-__attribute__((noinline)) static bool count_if_repeat(const struct hs_call *call,
-                                                      struct hs_place *place) {
+static bool count_if_repeat(const struct hs_call *call, struct hs_place *place) {
     struct hs_record *repeated = hs_find_repeated(call, place);
     if (repeated) {
         hs_count_repeat(repeated);
@@ -192,23 +200,20 @@ __attribute__((noinline)) static bool count_if_repeat(const struct hs_call *call
     return repeated != NULL;
 }
 
-/* Returns false, and has done nothing, if a creation that seemed simple is not: its handle clashes
- * with another, or another thread has just made its type HS_NUMBERED_PER_PARENT. */
+/* Returns false, and has done nothing, if a creation that seemed simple is not. */
 HS_INLINE bool create(struct hs_call *call, struct hs_handle handle,
-                      const struct hs_creation *creation, bool is_simple, bool may_repeat) {
+                      const struct hs_creation *creation, bool is_simple) {
     struct hs_origin *origin = origin_for(call, handle.type, is_simple);
     if (HS_UNLIKELY(!origin) && !hs_type_id(call->tracker, handle.type))
         return true;
     struct hs_place place = hs_lock_place(call->tracker, hs_key_in(call, handle));
-    if (may_repeat && is_simple &&
-        HS_UNLIKELY((place.record && hs_is_alive(place.record)) ||
-                    (handle.type->flags & HS_NUMBERED_PER_PARENT))) {
+    if (is_simple && HS_UNLIKELY(!is_simple_at(place, handle.type))) {
         hs_unlock_place(place);
         return false;
     }
-    if (may_repeat && !is_simple && count_if_repeat(call, &place))
+    if (!is_simple && (handle.type->flags & HS_MAY_REPEAT) && count_if_repeat(call, &place))
         return true;
-    if (HS_LIKELY(place.record) && HS_UNLIKELY(place.record->extra->dependents))
+    if (!is_simple)
         place = end_predecessor(call, place, handle);
 
     const struct hs_record *old = place.record;
@@ -217,7 +222,13 @@ HS_INLINE bool create(struct hs_call *call, struct hs_handle handle,
     struct hs_misuse reuse;
     if (notes_reuse)
         reuse = hs_describe_misuse(old, LEDGER_ADDRESS_REUSE);
-    struct hs_record *record = start_owned(call, place, handle, creation, origin, is_simple, false);
+    bool keeps_link = HS_LIKELY(hs_is_reusable(old)) &&
+                      HS_LIKELY(hs_can_keep_link(call->tracker, old, creation, origin)) &&
+                      (is_simple || hs_has_parent(call, creation));
+    struct hs_record *record =
+        HS_LIKELY(keeps_link)
+            ? start_owned(call, place, handle, creation, origin, is_simple, PARENT)
+            : start_owned(call, place, handle, creation, origin, is_simple, NOTHING);
     if (notes_reuse) {
         reuse.incident.severity = LEDGER_NOTE;
         hs_report_misuse(call, reuse, 0);
@@ -227,18 +238,10 @@ HS_INLINE bool create(struct hs_call *call, struct hs_handle handle,
     return true;
 }
 
-/* The compiler makes three versions of the one rule, and keeps these out of the commonest's way. */
+/* The compiler makes two versions of the one rule, and keeps this out of the commoner's way. */
 __attribute__((noinline)) static void create_special(struct hs_call *call, struct hs_handle handle,
                                                      const struct hs_creation *creation) {
-    create(call, handle, creation, false, handle.type->flags & HS_MAY_REPEAT);
-}
-
-__attribute__((noinline)) static void create_repeatable(struct hs_call *call,
-                                                        struct hs_handle handle,
-                                                        const struct hs_creation *creation) {
-    if (!is_simple_creation(call, handle.type, SPECIAL_FLAGS) ||
-        !create(call, handle, creation, true, true))
-        create_special(call, handle, creation);
+    create(call, handle, creation, false);
 }
 
 HS_HOT void hs_create(struct hs_call *call, struct hs_handle handle,
@@ -249,14 +252,9 @@ HS_HOT void hs_create(struct hs_call *call, struct hs_handle handle,
         return;
     }
     hs_mark_updating();
-    if (HS_LIKELY(hs_site_of(call))) {
-        if (HS_LIKELY(is_simple_creation(call, handle.type, SPECIAL_FLAGS | HS_MAY_REPEAT)))
-            create(call, handle, creation, true, false);
-        else if (handle.type->flags & HS_MAY_REPEAT)
-            create_repeatable(call, handle, creation);
-        else
-            create_special(call, handle, creation);
-    }
+    if (HS_LIKELY(hs_site_of(call)) && (HS_UNLIKELY(!may_be_simple(call, handle.type)) ||
+                                        HS_UNLIKELY(!create(call, handle, creation, true))))
+        create_special(call, handle, creation);
     hs_end_update();
 }
 
@@ -353,7 +351,7 @@ static void acquire(struct hs_call *call, struct hs_handle handle,
         add_reference(call, record);
         return;
     }
-    record = start_owned(call, place, handle, creation, origin, false, is_known);
+    record = start_owned(call, place, handle, creation, origin, false, is_known ? OBJECT : NOTHING);
     if (handle.type->flags & HS_RANGE)
         claim_addresses(call, record, handle, creation->bytes);
 }

@@ -78,7 +78,7 @@ static void transfer(struct hs_call *call, struct hs_handle handle, struct owner
     struct hs_record *record = lock_living(call, handle);
     if (!record)
         return;
-    const struct hs_origin *origin = hs_counting_origin(record);
+    struct hs_origin *origin = hs_counting_origin(record);
     if (origin) {
         hs_set_origin_holder(origin, owner.origin);
         hs_add_flags(&origin->stored->flags, LEDGER_ORIGIN_HANDED_OVER);

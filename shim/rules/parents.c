@@ -7,7 +7,7 @@
 /* What a child needs to know of its parent, since the two are never locked together. */
 struct parent {
     struct hs_ref ref;
-    ledger_id origin;
+    ledger_id origin, site;
     bool is_left_to_runtime; /* so its end will not be seen */
 };
 
@@ -22,7 +22,7 @@ static struct parent list_with_parent(struct hs_call *call, struct hs_record *ch
         if (creation->relation != LEDGER_BELONGS_TO)
             hs_add_dependent(record, child, creation->relation == LEDGER_KEEPS_ALIVE);
         const struct hs_origin *origin = hs_counting_origin(record);
-        parent = (struct parent){hs_ref(record), origin ? origin->id : 0,
+        parent = (struct parent){hs_ref(record), origin ? origin->id : 0, record->stored->created,
                                  record->cause == LEDGER_WAS_CONSUMED && !record->counted};
     }
     hs_unlock_place(place);
@@ -44,9 +44,9 @@ static void attach(struct hs_call *call, struct hs_ref ref, const struct hs_crea
     else if (parent.ref.record)
         hs_add_further_parent(call->tracker, child, parent.ref, creation->relation);
     if (creation->relation == LEDGER_DIES_WITH) {
-        const struct hs_origin *origin = hs_counting_origin(child);
+        struct hs_origin *origin = hs_counting_origin(child);
         if (origin)
-            hs_set_origin_holder(origin, parent.origin);
+            hs_note_holder(origin, parent.origin, parent.site);
         if (parent.is_left_to_runtime)
             child->stored->flags |= LEDGER_HANDLE_UNPROVEN;
     }
