@@ -27,6 +27,8 @@ static struct slice after(struct slice text, size_t count) {
 static size_t blank_length(struct slice text) {
     static const char *const blanks[] = {" ", "\t", "\f", "\v", "\u00a0", "\u200b", "\ufeff"};
     for (size_t i = 0; i < sizeof blanks / sizeof *blanks; i++) {
+        if (!text.length || *text.start != *blanks[i])
+            continue;
         size_t length = strlen(blanks[i]);
         if (length <= text.length && memcmp(text.start, blanks[i], length) == 0)
             return length;

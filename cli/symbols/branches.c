@@ -79,7 +79,7 @@ static struct decoded decode_aarch64(const uint8_t *bytes, uint64_t left) {
     return (struct decoded){4, 4 * (int64_t)((words & 0x1ffffff) - (words & 0x2000000))};
 }
 
-static void add_branches(const struct module *module, const struct layout *layout, struct code code,
+static void add_branches(struct module *module, const struct layout *layout, struct code code,
                          uint64_t low, uint64_t high, branch_list *branches) {
     bool is_x86 = layout->machine == EM_X86_64;
     for (uint64_t at = low > code.address ? low - code.address : 0;
@@ -101,7 +101,7 @@ static void add_branches(const struct module *module, const struct layout *layou
     }
 }
 
-branch_list branches_between(const struct module *module, uint64_t low, uint64_t high) {
+branch_list branches_between(struct module *module, uint64_t low, uint64_t high) {
     struct layout layout = layout_of(module->file.elf);
     branch_list branches = {0};
     list_each (code, &layout.code)
@@ -111,7 +111,7 @@ branch_list branches_between(const struct module *module, uint64_t low, uint64_t
     return branches;
 }
 
-bool branch_at(const struct module *module, uint64_t address, struct branch *found) {
+bool branch_at(struct module *module, uint64_t address, struct branch *found) {
     uint64_t low = address < LONGEST_BRANCH ? 0 : address - LONGEST_BRANCH + 1;
     branch_list near = branches_between(module, low, address + 1);
     bool is_found = false;

@@ -15,9 +15,9 @@ typedef LIST(struct branch) branch_list;
 
 /* Those that start from `low` up to `high`, and lead to an import or to the start of a function
  * with a symbol, in order. The caller frees the list. */
-branch_list branches_between(const struct module *module, uint64_t low, uint64_t high);
+branch_list branches_between(struct module *module, uint64_t low, uint64_t high);
 
 /* Finds the one whose instruction holds `address`. False for a call through a pointer. */
-bool branch_at(const struct module *module, uint64_t address, struct branch *found);
+bool branch_at(struct module *module, uint64_t address, struct branch *found);
 
 #endif

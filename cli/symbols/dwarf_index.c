@@ -65,30 +65,50 @@ void dwarf_index_free(struct dwarf_index *index) {
     spans_free(&index->spans);
 }
 
-/* libdw's dwarf_getfuncs skips the methods of unions, and has no bound on its recursion. */
-/* NOLINTNEXTLINE(misc-no-recursion): `depth` bounds it */
-static void add_functions(const struct dwarf_index *index, struct unit *unit, Dwarf_Die *parent,
-                          int depth) {
-    Dwarf_Die die;
-    if (depth > DWARF_MAX_NESTING || dwarf_child(parent, &die) != 0)
-        return;
-    do {
-        int tag = dwarf_tag(&die);
-        if (tag == DW_TAG_subprogram) {
-            uint64_t entry = add_ranges(index, unit, &die, &unit->spans, unit->functions.count);
-            if (entry)
-                list_append(
-                    &unit->functions,
-                    (struct function){.die = die,
+static void add_function(const struct dwarf_index *index, struct unit *unit, Dwarf_Die *die,
+                         int depth) {
+    uint64_t entry = add_ranges(index, unit, die, &unit->spans, unit->functions.count);
+    if (entry)
+        list_append(&unit->functions,
+                    (struct function){.die = *die,
                                       .entry = entry,
                                       .unit = unit,
                                       .is_in_no_scope =
-                                          depth == 0 && die_declaration(&die).addr == die.addr});
-        }
+                                          depth == 0 && die_declaration(die).addr == die->addr});
+}
+
+/* libdw's dwarf_getfuncs skips the methods of unions, and has no bound on its recursion.
+ *
+ * Returns the address of the null entry that ends the children, or NULL if that is not known. clang
+ * writes no links to siblings, so dwarf_siblingof alone would read each entry again for every scope
+ * around it, and C++ headers nest deeply. */
+/* NOLINTNEXTLINE(misc-no-recursion): `depth` bounds it */
+static unsigned char *add_functions(const struct dwarf_index *index, struct unit *unit,
+                                    Dwarf_Die *parent, int depth) {
+    Dwarf_Die die;
+    if (depth > DWARF_MAX_NESTING || dwarf_child(parent, &die) != 0)
+        return NULL;
+    for (;;) {
+        int tag = dwarf_tag(&die);
+        if (tag == DW_TAG_subprogram)
+            add_function(index, unit, &die, depth);
         /* Lambdas and the methods of local classes lie inside other functions. */
-        if (tag != DW_TAG_inlined_subroutine && tag != DW_TAG_enumeration_type)
-            add_functions(index, unit, &die, depth + 1);
-    } while (dwarf_siblingof(&die, &die) == 0);
+        unsigned char *end = tag != DW_TAG_inlined_subroutine && tag != DW_TAG_enumeration_type
+                                 ? add_functions(index, unit, &die, depth + 1)
+                                 : NULL;
+        Dwarf_Die next = {0};
+        if (end && dwarf_die_addr_die(dwarf_cu_getdwarf(die.cu), end + 1, &next) &&
+            next.cu == die.cu) {
+            if (end[1] == 0)
+                return end + 1;
+        } else {
+            next.addr = NULL;
+            int result = dwarf_siblingof(&die, &next);
+            if (result != 0)
+                return result > 0 ? next.addr : NULL;
+        }
+        die = next;
+    }
 }
 
 struct unit *dwarf_index_unit(struct dwarf_index *index, uint64_t address) {

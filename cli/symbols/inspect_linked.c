@@ -86,14 +86,17 @@ static void read_symbols(struct search *search, GElf_Word type) {
             starts_wanted[(unsigned char)*symbol_still_wanted(&search->candidates[i])] = true;
     struct symbol_cursor cursor =
         symbol_cursor_at(search->elf, elf_section_of_type(search->elf, type));
+    bool has_local_functions = false, has_imports = false;
     GElf_Sym symbol;
     for (const char *name; (name = symbol_cursor_next(&cursor, &symbol));) {
-        search->has_local_functions |= symbol.st_info == GELF_ST_INFO(STB_LOCAL, STT_FUNC);
-        search->has_imports |=
-            symbol.st_shndx == SHN_UNDEF && GELF_ST_BIND(symbol.st_info) != STB_WEAK;
+        has_local_functions |= symbol.st_info == GELF_ST_INFO(STB_LOCAL, STT_FUNC);
+        if (symbol.st_shndx == SHN_UNDEF)
+            has_imports |= GELF_ST_BIND(symbol.st_info) != STB_WEAK;
         for (size_t i = 0; starts_wanted[(unsigned char)*name] && i < search->count; i++)
             match_symbol(&search->candidates[i], name, &symbol);
     }
+    search->has_local_functions |= has_local_functions;
+    search->has_imports |= has_imports;
 }
 
 static bool has_text(Elf *elf, const char *text) {

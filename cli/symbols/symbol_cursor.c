@@ -8,28 +8,13 @@ struct symbol_cursor symbol_cursor_at(Elf *elf, Elf_Scn *section) {
         return (struct symbol_cursor){0};
     Elf_Data *names = elf_getdata(elf_getscn(elf, header.sh_link), NULL);
     const char *last = names && names->d_buf ? memrchr(names->d_buf, '\0', names->d_size) : NULL;
-    if (!last)
+    Elf_Data *data = elf_getdata(section, NULL);
+    size_t size = gelf_fsize(elf, ELF_T_SYM, 1, EV_CURRENT);
+    if (!last || !data || !data->d_buf || data->d_type != ELF_T_SYM || !size)
         return (struct symbol_cursor){0};
-    return (struct symbol_cursor){.data = elf_getdata(section, NULL),
+    return (struct symbol_cursor){.data = data,
                                   .names = names->d_buf,
-                                  .names_end = (size_t)(last + 1 - (const char *)names->d_buf)};
-}
-
-/* The names of a big table are scattered in memory, so cache misses are most of the cost of reading
- * it. */
-static void prefetch_name(const struct symbol_cursor *cursor) {
-    enum { AHEAD = 16 };
-    GElf_Sym later;
-    if (gelf_getsym(cursor->data, cursor->next + AHEAD, &later) &&
-        later.st_name < cursor->names_end)
-        __builtin_prefetch(cursor->names + later.st_name);
-}
-
-const char *symbol_cursor_next(struct symbol_cursor *cursor, GElf_Sym *symbol) {
-    while (cursor->data && gelf_getsym(cursor->data, cursor->next++, symbol)) {
-        prefetch_name(cursor);
-        if (symbol->st_name < cursor->names_end && cursor->names[symbol->st_name])
-            return cursor->names + symbol->st_name;
-    }
-    return NULL;
+                                  .names_end = (size_t)(last + 1 - (const char *)names->d_buf),
+                                  .count = data->d_size / size,
+                                  .symbols = size == sizeof(GElf_Sym) ? data->d_buf : NULL};
 }

@@ -3,10 +3,12 @@
 /* Programs: symbols */
 #include "cli/symbols/build_id.h"
 #include "cli/symbols/elf_file.h"
+#include "cli/symbols/symbol_table.h"
 #include "cli/symbols/symbols.h"
 #include "tests/support/files.h"
 
 #include <criterion/criterion.h>
+#include <dlfcn.h>
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -212,6 +214,32 @@ Test(symbols, a_stripped_library_keeps_its_exported_names) {
                                     build_id_of(fixture("libentry.so")),
                                     strtoull(slurp_file(textf("%s/offset", folder)), NULL, 16)};
     cr_expect_str_eq(symbols_function_at(symbols_open(), &entry).function, "library_entry");
+}
+
+/* The C library has many aliases, of which both ways must choose the same. */
+Test(symbols, the_first_searches_agree_with_the_index) {
+    Dl_info libc;
+    cr_assert(dladdr(dlsym(RTLD_DEFAULT, "gnu_get_libc_version"), &libc));
+    struct elf_file file;
+    cr_assert(elf_file_open(&file, libc.dli_fname));
+    struct symbol_table indexed = {0};
+    symbol_table_read(&indexed, file.elf);
+    cr_assert_gt(symbol_table_named(&indexed, "gnu_get_libc_version", &(const struct symbol *){0}),
+                 0);
+    list_each (span, &indexed.functions->spans.list) {
+        struct symbol_table fresh = {0};
+        symbol_table_read(&fresh, file.elf);
+        const uint64_t edges[] = {span->low - 1, span->low, span->high - 1, span->high};
+        for (size_t i = 0; i < COUNT(edges); i++) {
+            const struct symbol *got = symbol_table_at(&fresh, edges[i]);
+            const struct symbol *wanted = symbol_table_at(&indexed, edges[i]);
+            if (strcmp(got ? got->name : "", wanted ? wanted->name : "") != 0 || fresh.functions)
+                cr_assert_fail("at %#llx", (unsigned long long)edges[i]);
+        }
+        symbol_table_free(&fresh);
+    }
+    symbol_table_free(&indexed);
+    elf_file_close(&file);
 }
 
 Test(symbols, debug_links_are_followed) {
