@@ -97,7 +97,7 @@ static enum hs_outcome failure_of(CUresult result) {
 #define LOOKUPS "cuGetProcAddress* cuGetExportTable cudaGetDriverEntryPoint*"
 
 #define HS_ROWS "hooks/cuda/rows.def"
-#define HS_EVERY_ROW BEFORE(pass_over_if_runtime_api_calls(call))
+#define HS_EVERY_ROW UNLESS_THE_RUNTIME_API_CALLS()
 #define HS_LAST_CHECK hs_check_start(call, HS_WHOLE_RUNTIME, LOOKUPS)
 #define HS_SUCCEEDED(r) ((r) == CUDA_SUCCESS)
 #define HS_FAILURE(r) failure_of(r)

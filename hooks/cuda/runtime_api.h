@@ -4,13 +4,15 @@
 #include "hooks/cuda/versions.h"
 
 /* The shared runtime has hooks, so its driver calls show as nested in one of its own. */
-static void pass_over_if_runtime_api_calls(struct hs_call *call) {
-    if (!call->outer.binding || hs_cuda_is_runtime_name(call->binding->function->name))
+__attribute__((noinline)) static void pass_over_if_runtime_api_calls(struct hs_call *call) {
+    if (hs_cuda_is_runtime_name(call->binding->function->name))
         return;
     const char *outer = hs_outer_function(call);
     if (outer && hs_cuda_is_runtime_name(outer))
         hs_pass_over(call);
 }
+#define UNLESS_THE_RUNTIME_API_CALLS()                                                             \
+    WHEN(call->outer.binding, BEFORE(pass_over_if_runtime_api_calls(call)))
 
 /* --- A statically linked runtime has no hooks, so its calls are tracked at the driver. But it also
  * retains primary contexts and loads modules for itself, and may keep them, which is no leak of the

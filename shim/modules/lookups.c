@@ -58,16 +58,22 @@ static hs_code function_in(const struct hs_runtime *runtime, const char *name,
     return (hs_code)address;
 }
 
-hs_code hs_real_function(const struct hs_call *call, const char *name,
-                         struct hs_function_cache *cache) {
+__attribute__((noinline)) static hs_code
+find_real_function(const struct hs_call *call, const char *name, struct hs_function_cache *cache) {
     const struct hs_api *api = call->binding->runtime->api;
-    hs_code function = cached_function(cache);
+    hs_code function = NULL;
     /* A runtime's `current_scope` is also asked during the calls of the libraries on it. */
     for (const struct hs_runtime *runtime = hs_runtimes; runtime && !function;
          runtime = runtime->next)
         if (runtime->api == api || (api->is_library && hs_runs_on(api, runtime->api)))
             function = function_in(runtime, name, cache);
     return function;
+}
+
+hs_code hs_real_function(const struct hs_call *call, const char *name,
+                         struct hs_function_cache *cache) {
+    hs_code function = cached_function(cache);
+    return HS_LIKELY(function) ? function : find_real_function(call, name, cache);
 }
 
 hs_code hs_function_beside(const struct hs_call *call, const char *name,

@@ -1,6 +1,7 @@
 #include "shim/rules/parents.h"
 
 #include "shim/handles/parents.h"
+#include "shim/handles/recent.h"
 #include "shim/handles/recycling.h"
 #include "shim/rules/misuse.h"
 
@@ -72,15 +73,35 @@ void hs_add_parent(struct hs_call *call, struct hs_handle handle,
     hs_end_update();
 }
 
-struct hs_handle hs_parent_of(struct hs_call *call, struct hs_handle handle) {
+/* hs_use marks a handle as shared only if that is not among the thread's recent ones. */
+static bool would_use_add_nothing(const struct hs_record *record) {
+    return hs_is_usable(record) && (record->stored->thread == hs_thread.number ||
+                                    (record->stored->flags & LEDGER_HANDLE_SHARED));
+}
+
+__attribute__((noinline)) static struct hs_handle look_up_parent(struct hs_call *call,
+                                                                 struct hs_handle handle) {
     struct hs_handle parent = {0}, subject = call->subject;
     if (handle.type && hs_may_have_records(handle.type) && hs_begin_rule(call, handle)) {
         struct hs_place place = hs_lock_handle(call, handle);
         if (place.record && place.record->stored->state != LEDGER_DEAD)
             parent = place.record->parent;
+        if (place.record && would_use_add_nothing(place.record))
+            hs_add_recent(handle, place.record);
         hs_unlock_place(place);
         hs_end_update();
     }
     call->subject = subject; /* a question does not show what the call is about */
     return parent;
+}
+
+/* CUDA's hooks ask this of the current context at each creation, and its threads share that. A live
+ * handle keeps its parent, unless it is counted and is acquired again, so a recent one needs no
+ * lock. */
+struct hs_handle hs_parent_of(struct hs_call *call, struct hs_handle handle) {
+    if (HS_UNLIKELY(!call->is_simple) || HS_UNLIKELY(!handle.type) ||
+        HS_UNLIKELY(handle.type->flags & (HS_COUNTED | HS_NUMBERED_PER_PARENT)))
+        return look_up_parent(call, handle);
+    const struct hs_ref *recent = hs_find_recent(handle);
+    return HS_LIKELY(recent) ? recent->record->parent : look_up_parent(call, handle);
 }

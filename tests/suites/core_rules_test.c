@@ -69,6 +69,18 @@ LINKS(acquired_again_in_scopes,
 LINKS(given_and_reset, {"teardown-order", .count = 1, .stacks = {{.call = "toyReset"}}});
 SCENARIO(links, borrowed_from_bundle, .launch = ON_TOYS("core/links", "borrowed_from_bundle"));
 
+/* --- A new handle may keep the link that the last one at its address had to its parent */
+
+#define SUCCESSOR(name, ...)                                                                       \
+    SCENARIO(successors, name, .launch = ON_TOYS("core/successors", #name),                        \
+             .findings = {__VA_ARGS__})
+
+SUCCESSOR(in_other_parent, USED_LATE("toyReset"));
+SUCCESSOR(in_new_parent, USED_LATE("toyReset"));
+SUCCESSOR(in_given_parent, {"leak", "note", .count = 1});
+SUCCESSOR(pile_up,
+          {"growth", "warning", .folded = "toy_event", .stacks = {{"created", .at = "kept"}}});
+
 /* --- Layers */
 
 static json_int_t folded_count(const json_t *finding, const char *type) {

@@ -53,6 +53,7 @@ SCENARIO(drivers, left_on_the_first, ON_STAND_IN("vulkan/drivers", "equal_on_two
 SCENARIO(drivers, left_on_the_second, ON_STAND_IN("vulkan/drivers", "equal_on_two_devices", "1"),
          PER_DEVICE, .findings = {{LEFT("VkFence", 1, "on_second")}});
 DRIVER(destroyed_on_one_device_only, PER_DEVICE, .findings = {{USED("VkBuffer", "gone_here")}});
+DRIVER(set_in_an_equal_pool, EQUAL);
 DRIVER(a_device_for_each_thread, PER_DEVICE);
 SCENARIO(drivers, all_equal_on_threads, ON_STAND_IN("vulkan/drivers", "a_device_for_each_thread"),
          EQUAL);

@@ -68,6 +68,29 @@ static void destroyed_on_one_device_only(void) {
     }
 }
 
+/* Correct. The second set has the value of the first, which has been freed. The pools are equal. */
+static void set_in_an_equal_pool(void) {
+    struct gpu gpus[] = {open_gpu(), open_gpu()};
+    VkDescriptorSetLayout layouts[2];
+    VkDescriptorPool pools[2];
+    VkDescriptorSet sets[2];
+    for (volatile int i = 0; i < 2; i++) {
+        layouts[i] = NEW_SET_LAYOUT(gpus[i].device);
+        pools[i] = NEW_DESCRIPTOR_POOL(gpus[i].device);
+        sets[i] = NEW_SET(gpus[i].device, pools[i], layouts[i]);
+        if (!i)
+            OK(vkFreeDescriptorSets(gpus[i].device, pools[i], 1, &sets[i]));
+    }
+    CHECK(pools[0] == pools[1] && sets[0] == sets[1]);
+    vkDestroyDescriptorPool(gpus[0].device, pools[0], NULL);
+    OK(vkFreeDescriptorSets(gpus[1].device, pools[1], 1, &sets[1]));
+    vkDestroyDescriptorPool(gpus[1].device, pools[1], NULL);
+    for (int i = 0; i < 2; i++) {
+        vkDestroyDescriptorSetLayout(gpus[i].device, layouts[i], NULL);
+        close_gpu(gpus[i]);
+    }
+}
+
 /* Correct. Each thread has a device, and on it two pools, whose sets may be equal too. */
 static void *use_a_device(void *own) {
     VkDevice device = ((const struct gpu *)own)->device;
@@ -193,6 +216,6 @@ static void driver_that_moves(void) {
 }
 
 MAIN(CASE(one_of_three_equal), CASE(two_equal_destroyed_thrice), CASE(equal_on_two_devices),
-     CASE(destroyed_on_one_device_only), CASE(a_device_for_each_thread),
+     CASE(destroyed_on_one_device_only), CASE(set_in_an_equal_pool), CASE(a_device_for_each_thread),
      CASE(batch_that_partly_fails), CASE(deferred_pipelines), CASE(function_of_a_newer_vulkan),
      CASE(two_drivers), CASE(driver_that_moves))
