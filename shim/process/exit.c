@@ -14,6 +14,7 @@
 #include "shim/python/interpreters.h"
 #include "shim/reach/reach.h"
 #include "shim/rules/leaks.h"
+#include "shim/stacks/walk.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -159,7 +160,7 @@ HS_EXPORT void quick_exit(int status) {
     __builtin_unreachable();
 }
 
-static int run_main(int argc, char **argv, char **environment) {
+HS_CALLED_ONCE static int run_main(int argc, char **argv, char **environment) {
     hs_enter_main();
     exit_status = real_main(argc, argv, environment);
     hs_scan_before_destructors(0);

@@ -1,64 +1,93 @@
 #include "shim/stacks/cache.h"
 
-enum { BUDGET = 16 << 20, OWN_RETURN_ADDRESS = 8 };
-
-struct hs_site *hs_follow_branch(const struct hs_stack_cache *cache, const struct hs_branch *branch,
-                                 const struct hs_stack_word *word, uintptr_t base) {
-    uintptr_t room = hs_stack_room(base);
-    while (word->value != HS_NO_WORD) {
-        if (word->offset >= room)
-            return NULL;
-        uintptr_t value = hs_read_stack(base + word->offset);
-        if (hs_is_relative(word->value))
-            value += HS_RELATIVE_WORD - base;
-        if (value == word->value)
-            word++;
-        else if ((branch = hs_branch_at(cache, (struct hs_edge){(uintptr_t)word, value})))
-            word = branch->words;
-        else
-            return NULL;
-        if (branch->max_offset < room)
-            word = hs_skip_matches(word, base);
-    }
-    return branch->site;
-}
+enum { BUDGET = 16 << 20 };
 
 bool hs_cache_has_room(const struct hs_stack_cache *cache) {
     return atomic_load_explicit(&cache->size, memory_order_relaxed) < BUDGET;
 }
 
-void hs_cache_site(struct hs_stack_cache *cache, struct hs_edge root, uint64_t unloads,
-                   const struct hs_trace *trace, struct hs_site *site) {
+/* --- Memory. Each `words` here ends with HS_NO_WORD. */
+
+static struct hs_branch **spares_like(struct hs_stack_cache *cache,
+                                      const struct hs_stack_word *words) {
+    uint64_t hash = 0;
+    for (; !hs_is_last_word(words->value); words++)
+        hash = hs_mix(hash, words->offset);
+    return &cache->spare[hs_mix(hash, words->offset) % HS_SPARE_LISTS];
+}
+
+static bool have_same_offsets(const struct hs_stack_word *a, const struct hs_stack_word *b) {
+    for (; a->offset == b->offset; a++, b++) {
+        if (hs_is_last_word(a->value) || hs_is_last_word(b->value))
+            return a->value == b->value;
+    }
+    return false;
+}
+
+/* Returns a branch that has these words, and is in no list; or NULL. */
+static struct hs_branch *new_branch(struct hs_stack_cache *cache, const struct hs_stack_word *words,
+                                    size_t count) {
+    struct hs_branch **link = spares_like(cache, words), *branch;
+    while ((branch = *link) && !have_same_offsets(branch->words, words))
+        link = &branch->later;
+    if (branch) {
+        *link = branch->later;
+        for (size_t i = 0; i < count; i++)
+            branch->words[i].value = words[i].value;
+        return branch;
+    }
+    size_t size = sizeof *branch + (count + 1) * sizeof *words;
+    if (!(branch = hs_keep(&cache->arena, size)))
+        return NULL;
+    cache->size += size;
+    for (size_t i = 0; i <= count; i++) {
+        branch->words[i] = words[i];
+        if (words[i].offset > branch->max_offset)
+            branch->max_offset = words[i].offset;
+    }
+    return branch;
+}
+
+void hs_remove_branch(struct hs_stack_cache *cache, struct hs_branch *branch) {
+    _Atomic(struct hs_branch *) *link = &cache->table[hs_edge_index(branch->edge)];
+    while (*link != branch)
+        link = &(*link)->next;
+    *link = branch->next;
+    struct hs_branch **spares = spares_like(cache, branch->words);
+    branch->later = *spares;
+    *spares = branch;
+}
+
+/* --- Adding */
+
+bool hs_cache_site(struct hs_stack_cache *cache, struct hs_edge root, const struct hs_trace *trace,
+                   struct hs_site *site) {
     struct hs_edge edge = root;
-    size_t done = 0;
+    struct hs_stack_word *rest = trace->words, *end = rest + trace->count;
+    if (rest == end)
+        return false;
+    /* This word reads the one before it again, which has just matched another value. */
+    *end = (struct hs_stack_word){end[-1].offset, HS_NO_WORD};
     for (const struct hs_branch *known; (known = hs_branch_at(cache, edge));) {
-        if (known->unloads < unloads) /* a stale root, which the new one will shadow */
-            break;
         const struct hs_stack_word *word = known->words;
-        while (done < trace->count && word->offset == trace->words[done].offset &&
-               word->value == trace->words[done].value)
-            word++, done++;
-        if (known->unloads > unloads || done == trace->count || word->value == HS_NO_WORD ||
-            word->offset != trace->words[done].offset)
-            return;
-        edge = (struct hs_edge){(uintptr_t)word, trace->words[done++].value};
+        while (rest < end && word->offset == rest->offset && word->value == rest->value)
+            word++, rest++;
+        if (rest == end || hs_is_last_word(word->value) || word->offset != rest->offset)
+            return false;
+        edge = (struct hs_edge){(uintptr_t)word, rest++->value};
     }
 
-    size_t count = trace->count - done;
-    size_t size = sizeof(struct hs_branch) + (count + 1) * sizeof(struct hs_stack_word);
-    struct hs_branch *branch = hs_keep(&cache->arena, size);
+    struct hs_branch *branch = new_branch(cache, rest, (size_t)(end - rest));
     if (!branch)
-        return;
-    _Atomic(const struct hs_branch *) *first = &cache->table[hs_edge_index(edge)];
-    const struct hs_branch *next = *first;
-    while (next && next->unloads < unloads)
-        next = next->next;
-    *branch = (struct hs_branch){next, edge, unloads, site, OWN_RETURN_ADDRESS};
-    for (size_t i = 0; i < count; i++) {
-        struct hs_stack_word word = branch->words[i] = trace->words[done + i];
-        branch->max_offset = word.offset > branch->max_offset ? word.offset : branch->max_offset;
-    }
-    branch->words[count] = (struct hs_stack_word){OWN_RETURN_ADDRESS, HS_NO_WORD};
-    cache->size += size;
-    *first = branch;
+        return false;
+    _Atomic(struct hs_branch *) *bucket = &cache->table[hs_edge_index(edge)];
+    branch->edge = edge;
+    branch->is_root = rest == trace->words;
+    branch->site = site;
+    branch->later = NULL;
+    branch->next = *bucket;
+    *bucket = branch;
+    *(cache->newest ? &cache->newest->later : &cache->first) = branch;
+    cache->newest = branch;
+    return true;
 }

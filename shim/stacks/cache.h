@@ -3,7 +3,13 @@
  *
  * The traces (see walk.h) form a radix tree. A branch is a sequence of expected words. Where the
  * stack differs from a branch, the expected word and the value found form an edge to another
- * branch. All threads share the tree, and read it with no lock. */
+ * branch.
+ *
+ * All threads share the tree, and read it with no lock. Branches are changed or removed only after
+ * hs_site_unloads has risen (see sweep.h). So a reader notes that count first, and trusts its
+ * result only if the count is still the same. A reader that is overtaken comes to no harm
+ * meanwhile: a branch's memory is reused only for a branch with the same offsets, so it still reads
+ * only the part of the stack that it has checked, and still finds a last word. */
 #ifndef HANDLESAN_STACK_CACHE_H
 #define HANDLESAN_STACK_CACHE_H
 
@@ -20,78 +26,119 @@ struct hs_edge {
     uintptr_t from, value;
 };
 
-/* Never changed once it is in the table, and never freed. */
 struct hs_branch {
-    const struct hs_branch *next;
+    struct hs_branch *later;          /* in the list of all branches, or of spare ones */
+    _Atomic(struct hs_branch *) next; /* in its bucket */
     struct hs_edge edge;
-    uint64_t unloads; /* valid only while hs_site_unloads equals this */
-    struct hs_site *site;
-    uint32_t max_offset;          /* of its words */
+    _Atomic(struct hs_site *) site;
+    uint32_t max_offset; /* of its words */
+    bool is_root;
     struct hs_stack_word words[]; /* ends with the value HS_NO_WORD */
 };
 
-enum { HS_BRANCH_BITS = 14 };
+enum { HS_BRANCH_BITS = 14, HS_SPARE_LISTS = 512 };
 
 struct hs_stack_cache {
-    _Atomic(const struct hs_branch *) table[1 << HS_BRANCH_BITS];
-    struct hs_lock lock; /* for adding */
+    _Atomic(struct hs_branch *) table[1 << HS_BRANCH_BITS];
+    _Atomic uint64_t swept_at; /* the branches are valid while hs_site_unloads equals this */
     _Atomic size_t size;
+    struct hs_lock lock;              /* for every change, and for the members below */
+    uint64_t unloads, interpreters;   /* what the last sweep knew of */
+    struct hs_branch *first, *newest; /* each branch comes after the one that it forks from */
     struct hs_arena arena;
+    struct hs_branch *spare[HS_SPARE_LISTS]; /* by a hash of their offsets */
     struct hs_stack_word scratch[HS_TRACE_WORDS(LEDGER_MAX_DEPTH)];
 };
 
-static inline size_t hs_edge_index(struct hs_edge edge) {
-    return ((edge.from + edge.value * 33) * 0x9e3779b97f4a7c15U) >> (64 - HS_BRANCH_BITS);
+/* These read what a sweep may be changing, which ThreadSanitizer must not report. */
+__attribute__((no_sanitize("thread"))) static inline uintptr_t
+hs_expected_value(const struct hs_stack_word *word) {
+    return word->value;
 }
 
-static inline const struct hs_branch *hs_branch_at(const struct hs_stack_cache *cache,
-                                                   struct hs_edge edge) {
-    const struct hs_branch *branch =
+__attribute__((no_sanitize("thread"))) static inline bool
+hs_has_edge(const struct hs_branch *branch, struct hs_edge edge) {
+    return HS_LIKELY(branch->edge.value == edge.value) && HS_LIKELY(branch->edge.from == edge.from);
+}
+
+static inline size_t hs_edge_index(struct hs_edge edge) {
+    return ((edge.from + edge.value * 9) * 0x9e3779b97f4a7c15U) >> (64 - HS_BRANCH_BITS);
+}
+
+static inline struct hs_branch *hs_branch_at(const struct hs_stack_cache *cache,
+                                             struct hs_edge edge) {
+    struct hs_branch *branch =
         atomic_load_explicit(&cache->table[hs_edge_index(edge)], memory_order_acquire);
-    while (branch && (branch->edge.from != edge.from || branch->edge.value != edge.value))
-        branch = branch->next;
+    while (HS_LIKELY(branch) && HS_UNLIKELY(!hs_has_edge(branch, edge)))
+        branch = atomic_load_explicit(&branch->next, memory_order_acquire);
     return branch;
 }
 
-/* Returns the first word that differs from the stack. Neither a relative word nor the terminator
- * can equal a real stack word, so the loop needs no bound. */
-static inline const struct hs_stack_word *hs_skip_matches(const struct hs_stack_word *word,
-                                                          uintptr_t base) {
-    for (;; word += 16) {
-#pragma GCC unroll 16
-        for (int i = 0; i < 16; i++) {
-            if (__builtin_expect(hs_read_stack(base + word[i].offset) != word[i].value, false))
-                return word + i;
-        }
+/* Compares one word for hs_match_words. Each use has an exit of its own, which a loop that the
+ * compiler unrolls would not. */
+#define HS_MATCH_WORD(i)                                                                           \
+    expected = hs_expected_value(&word[i]);                                                        \
+    if (HS_UNLIKELY(hs_read_stack(base + word[i].offset) != expected)) {                           \
+        if (HS_LIKELY(hs_is_last_word(expected)))                                                  \
+            return NULL;                                                                           \
+        return &word[i];                                                                           \
+    }
+#define HS_MATCH_FOUR(i)                                                                           \
+    HS_MATCH_WORD(i) HS_MATCH_WORD((i) + 1) HS_MATCH_WORD((i) + 2) HS_MATCH_WORD((i) + 3)
+
+/* Returns the first word that differs from the stack, or NULL if there is none. A word with a mark
+ * equals no word of the stack, so the loop needs no bound. */
+HS_INLINE const struct hs_stack_word *hs_match_words(const struct hs_stack_word *word,
+                                                     uintptr_t base) {
+    for (uintptr_t expected;; word += 16) {
+        HS_MATCH_FOUR(0) HS_MATCH_FOUR(4) HS_MATCH_FOUR(8) HS_MATCH_FOUR(12)
     }
 }
 
-/* The slow path: continues from a word at which hs_skip_matches stopped. Returns NULL on a miss. */
-struct hs_site *hs_follow_branch(const struct hs_stack_cache *cache, const struct hs_branch *branch,
-                                 const struct hs_stack_word *word, uintptr_t base);
-
-static inline bool hs_is_current(const struct hs_branch *root) {
-    return root && root->unloads == atomic_load_explicit(&hs_site_unloads, memory_order_relaxed);
+/* Returns the branch at which the stack above `base` ends, or NULL on a miss. The words of `branch`
+ * before `word` are known to match. */
+HS_INLINE const struct hs_branch *hs_follow_branch(const struct hs_stack_cache *cache,
+                                                   const struct hs_branch *branch,
+                                                   const struct hs_stack_word *word,
+                                                   uintptr_t base) {
+    for (uintptr_t room = hs_stack_room(base);;) {
+        if (HS_LIKELY(branch->max_offset < room)) {
+            if (!(word = hs_match_words(word, base)))
+                return branch;
+        } else if (hs_is_last_word(hs_expected_value(word))) {
+            return branch;
+        } else if (word->offset >= room) {
+            return NULL;
+        }
+        uintptr_t value = hs_read_stack(base + word->offset), expected = hs_expected_value(word);
+        if (HS_UNLIKELY(hs_mark_of(expected) == HS_RELATIVE_MARK))
+            value += HS_RELATIVE_WORD - base;
+        if (HS_UNLIKELY(value == expected))
+            word++;
+        else if (HS_LIKELY(branch = hs_branch_at(cache, (struct hs_edge){(uintptr_t)word, value})))
+            word = branch->words;
+        else
+            return NULL;
+    }
 }
 
-/* Returns the site of the stack above the frame pointer `base`, or NULL on a miss. `branch` is a
- * root for which hs_is_current holds. */
-__attribute__((always_inline)) static inline struct hs_site *
-hs_cached_site(const struct hs_stack_cache *cache, const struct hs_branch *branch, uintptr_t base) {
-    const struct hs_stack_word *word = branch->words;
-    if (__builtin_expect(hs_stack_reaches(base, branch->max_offset), true))
-        word = hs_skip_matches(word, base);
-    return __builtin_expect(word->value == HS_NO_WORD, true)
-               ? branch->site
-               : hs_follow_branch(cache, branch, word, base);
+/* Whether what was read from the cache since hs_site_unloads was `*changes` can be trusted. */
+HS_INLINE bool hs_is_unchanged_since(const uint64_t *changes) {
+    atomic_thread_fence(memory_order_acquire);
+    return HS_LIKELY(atomic_load_explicit(&hs_site_unloads, memory_order_relaxed) == *changes);
 }
 
 /* The cache has a budget. Once that is spent, new stacks are walked each time. */
 bool hs_cache_has_room(const struct hs_stack_cache *cache);
 
-/* Adds a repeatable trace that began when hs_site_unloads was `unloads`. The caller holds the
- * cache's lock. */
-void hs_cache_site(struct hs_stack_cache *cache, struct hs_edge root, uint64_t unloads,
-                   const struct hs_trace *trace, struct hs_site *site);
+/* --- For these, the caller holds the cache's lock. */
+
+/* Adds a repeatable trace, and returns whether that made a new branch. */
+bool hs_cache_site(struct hs_stack_cache *cache, struct hs_edge root, const struct hs_trace *trace,
+                   struct hs_site *site);
+
+/* Takes a branch out of the table, and keeps its memory for another. The caller has taken it out of
+ * the list of all branches. */
+void hs_remove_branch(struct hs_stack_cache *cache, struct hs_branch *branch);
 
 #endif

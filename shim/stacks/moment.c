@@ -2,6 +2,8 @@
 
 #include "shim/base/era.h"
 
+#include "shim/stacks/sweep.h"
+
 #include <errno.h>
 
 /* From the Itanium C++ ABI. */
@@ -25,7 +27,13 @@ static __thread struct {
 
 static void set_moment(struct hs_moment moment) {
     this_thread.moment = moment;
-    hs_moment_summary.changes = 0;
+    hs_moment_summary.changes = hs_moment_summary.usual_at = 0;
+}
+
+/* Makes every thread work out its moment again. */
+static void note_change(void) {
+    hs_phase_changes++;
+    hs_site_unloads++;
 }
 
 void hs_phase_module_loaded(struct hs_module *module) {
@@ -35,15 +43,16 @@ void hs_phase_module_loaded(struct hs_module *module) {
     if (symbol) {
         cxx_runtime = module;
         get_exception_globals = (exception_globals_getter *)(module->elf.base + symbol->st_value);
-        hs_phase_changes++;
+        note_change();
     }
 }
 
 void hs_phase_module_unloaded(struct hs_module *module) {
+    hs_note_unloaded_stacks(module);
     if (module == cxx_runtime) {
         cxx_runtime = NULL;
         get_exception_globals = NULL;
-        hs_phase_changes++; /* its thread-local memory has gone with it */
+        note_change(); /* its thread-local memory has gone with it */
     }
 }
 
@@ -83,7 +92,7 @@ bool hs_is_main_thread(void) {
 static void set_process_phase(enum ledger_phase phase) {
     hs_phase_of_process = phase;
     hs_end_era();
-    hs_phase_changes++;
+    note_change();
 }
 
 void hs_set_main_phase(void) {

@@ -32,24 +32,31 @@ enum { HS_UNWINDING_KEY = 1 << 3 };
 struct hs_moment_summary {
     uint64_t changes, key;
     const unsigned *uncaught_count;
+    /* While hs_site_unloads equals this, the key is that of the main phase. site_lookup.c sets it.
+     */
+    uint64_t usual_at;
 };
 extern __thread struct hs_moment_summary hs_moment_summary;
 extern _Atomic uint64_t hs_phase_changes __attribute__((visibility("hidden")));
 __attribute__((cold)) void hs_summarise_moment(void);
 
+/* Whether an exception is in flight. The cache must be valid. */
+static inline bool hs_is_unwinding(void) {
+    return HS_UNLIKELY(*hs_moment_summary.uncaught_count);
+}
+
 /* A key for the current moment, from that cache. As for hs_moment, no lock may be held. */
 static inline uint64_t hs_moment_key(void) {
     if (hs_moment_summary.changes != hs_phase_changes)
         hs_summarise_moment();
-    return hs_moment_summary.key | (*hs_moment_summary.uncaught_count ? HS_UNWINDING_KEY : 0);
+    return hs_moment_summary.key | (hs_is_unwinding() ? HS_UNWINDING_KEY : 0);
 }
 
 /* The fast test for the common case: the main phase, with no destructor running and no exception in
  * flight. It returns false while the cache is stale. */
 static inline bool hs_is_ordinary_moment(void) {
     return HS_LIKELY(hs_moment_summary.changes == hs_phase_changes) &&
-           HS_LIKELY(hs_moment_summary.key == LEDGER_MAIN) &&
-           HS_LIKELY(!*hs_moment_summary.uncaught_count);
+           HS_LIKELY(hs_moment_summary.key == LEDGER_MAIN) && !hs_is_unwinding();
 }
 
 static inline bool hs_is_teardown_phase(enum ledger_phase phase) {

@@ -14,7 +14,7 @@ enum { HS_LOOP_CALLS = 16, HS_LOOP_WORDS = 192 };
 
 struct hs_loop_call {
     const struct hs_binding *binding;
-    uintptr_t base; /* the frame pointer at which its native stack began */
+    uintptr_t base; /* the address of its struct hs_call */
     struct hs_site *site;
     struct hs_loop_call *next; /* the one that followed it last time, or NULL */
     /* The last word never matches. A struct hs_python_copy follows it. */
@@ -50,26 +50,25 @@ static inline struct hs_python_copy *hs_copy_in(const struct hs_loop_call *call)
 }
 
 /* The native words come first, since they prove that the interpreter is there to be asked. */
-HS_INLINE bool hs_is_same_call(const struct hs_loop_call *call, const struct hs_binding *binding,
-                               uintptr_t base) {
-    return HS_LIKELY(call->binding == binding) && HS_LIKELY(call->base == base) &&
+HS_INLINE bool hs_is_same_call(const struct hs_loop_call *call, const struct hs_call *now) {
+    return HS_LIKELY(call->binding == now->binding) && HS_LIKELY(call->base == (uintptr_t)now) &&
            HS_LIKELY(hs_first_changed_word(call->words) == call->last_word) &&
            hs_is_same_python_stack(hs_copy_in(call));
 }
 
-/* The site of this call of `binding`, or NULL if it is not the expected one. This function and the
+/* The site of this call, or NULL if it is not the expected one. This function and the
  * next are for an ordinary moment only. */
-HS_INLINE struct hs_site *hs_predicted_site(const struct hs_binding *binding, uintptr_t base) {
+HS_INLINE struct hs_site *hs_predicted_site(const struct hs_call *now) {
     struct hs_python_loop *loop = hs_python_loop;
     struct hs_loop_call *call = HS_LIKELY(loop && loop->last) ? loop->last->next : NULL;
-    if (HS_UNLIKELY(!call || !hs_is_same_call(call, binding, base)))
+    if (HS_UNLIKELY(!call || !hs_is_same_call(call, now)))
         return NULL;
     loop->last = call;
     return call->site;
 }
 
 /* Tells of a call that was not predicted. Its site has an interpreter. */
-void hs_learn_loop_call(const struct hs_binding *binding, const struct hs_registers *from,
+void hs_learn_loop_call(const struct hs_call *now, const struct hs_registers *from,
                         struct hs_site *site, struct hs_stack_cache *cache);
 
 #endif

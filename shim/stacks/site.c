@@ -205,6 +205,11 @@ ledger_id hs_site_id_in(struct hs_sites *sites, const struct hs_site *site) {
     return id;
 }
 
+bool hs_site_is_tied_to(const struct hs_site *site, const struct hs_module *module) {
+    const struct hs_site_key *key = (const struct hs_site_key *)(site + 1);
+    return key->library == module || key->destructor_entry.module == module;
+}
+
 static void add_python_frames(struct hs_sites *sites, const struct hs_stack *stack,
                               struct hs_site_key *key) {
     const struct hs_python *any = key->python ? key->python : hs_pythons;
@@ -251,7 +256,7 @@ static struct hs_site *intern(struct hs_sites *sites, const struct hs_stack *sta
 }
 
 struct hs_site *hs_site_of_stack(struct hs_sites *sites, const struct hs_stack *stack) {
-    uint64_t hash = hs_mix((uintptr_t)stack->function, hs_site_unloads << 48);
+    uint64_t hash = hs_mix(hs_mix(0, (uintptr_t)stack->function), hs_site_unloads);
     hash = hs_mix(hs_mix(hash, (uintptr_t)stack->library), hs_key_of(stack->moment));
     for (size_t i = 0; i < stack->depth; i++)
         hash = hs_mix(hash, stack->frames[i]);

@@ -17,8 +17,8 @@ struct hs_site {
     UT_hash_handle hh;
     /* The interpreter whose frames tell this site from others with its native frames, or NULL. */
     const struct hs_python *python;
-    _Atomic uint64_t walks;              /* see is_worth_caching */
     _Atomic(struct hs_origin *) origins; /* shim/handles/origins.c keeps this list */
+    _Atomic uint32_t walks;              /* see is_worth_caching */
     ledger_id id;
     uint32_t generation; /* of the ledger that `id` is in */
     enum ledger_phase phase;
@@ -93,6 +93,14 @@ ledger_id hs_site_id_in(struct hs_sites *sites, const struct hs_site *site);
 
 static inline ledger_id hs_site_id(const struct hs_site *site) {
     return site ? site->id : 0;
+}
+
+/* Whether the module has the site's function, or the destructor that was running. */
+bool hs_site_is_tied_to(const struct hs_site *site, const struct hs_module *module);
+
+/* Lets the site's next walk add its stack to the cache. */
+static inline void hs_restart_walk_count(struct hs_site *site) {
+    atomic_store_explicit(&site->walks, 1, memory_order_relaxed);
 }
 
 /* Whether one of the API's own libraries made the call for itself, as cuBLAS calls cuStreamCreate.

@@ -4,7 +4,9 @@
 
 #include "shim/stacks/site.h"
 
-/* Call it inside an update, with no lock held. Returns NULL if the ledger has stopped. */
+/* Call it inside an update, with no lock held. Returns NULL if the ledger has stopped. All calls of
+ * one binding must keep their struct hs_call in the same function, since the cache finds that
+ * function's return address by its distance from there. */
 struct hs_site *hs_find_site(struct hs_sites *sites, const struct hs_call *call);
 
 #endif

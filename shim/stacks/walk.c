@@ -4,8 +4,10 @@
 
 extern const char __ehdr_start[] __attribute__((visibility("hidden")));
 extern const char __etext[] __attribute__((visibility("hidden")));
+extern const char __start_hs_called_once[] __attribute__((visibility("hidden")));
+extern const char __stop_hs_called_once[] __attribute__((visibility("hidden")));
 
-enum { PAGE = 4096, NEARBY = 256 * 1024 };
+enum { PAGE = 4096, NEARBY = 256 * 1024, MAX_WORD_OFFSET = 1 << 30 };
 
 __thread struct hs_address_range hs_readable_stack;
 
@@ -36,23 +38,54 @@ bool hs_probe_stack(uintptr_t address) {
 
 struct walk {
     struct hs_registers at;
-    uintptr_t base;
+    enum { BELOW_BASE, LISTING, PAST_LAST_WORD } stage;
+    bool has_relative_word;
     /* Where `at.fp` was loaded from. It joins the trace only when a rule needs it, because most
      * code uses that register for ordinary values, which would cause needless misses. */
     uintptr_t fp_source;
     struct hs_trace *trace;
 };
 
-static inline void add_to_trace(const struct walk *walk, uintptr_t address, uintptr_t value,
+static inline bool is_own_code(uintptr_t pc) {
+    return pc >= (uintptr_t)__ehdr_start && pc < (uintptr_t)__etext;
+}
+
+static inline void add_to_trace(struct walk *walk, uintptr_t address, uintptr_t value,
                                 bool is_relative) {
     struct hs_trace *trace = walk->trace;
-    uintptr_t offset = address - walk->base;
-    value += is_relative ? HS_RELATIVE_WORD - walk->base : 0;
-    trace->is_repeatable &=
-        offset < HS_MAX_WORD_OFFSET && hs_is_relative(value) == is_relative && value != HS_NO_WORD;
+    if (walk->stage != LISTING)
+        return;
+    uintptr_t offset = address - trace->base;
+    if (HS_UNLIKELY(address < trace->base))
+        trace->needs_own_frames = true;
+    else if (offset >= MAX_WORD_OFFSET ||
+             (is_relative ? value - trace->base >= MAX_WORD_OFFSET : hs_mark_of(value)))
+        trace->is_repeatable = false;
+    walk->has_relative_word |= is_relative;
+    value += is_relative ? HS_RELATIVE_WORD - trace->base : 0;
     if (trace->words)
         trace->words[trace->count] = (struct hs_stack_word){(uint32_t)offset, value};
     trace->count++;
+}
+
+/* Call it before the words of each of the shim's frames, which ends at `caller_sp`. */
+static void meet_own_frame(struct walk *walk, union hs_rule rule, uintptr_t caller_sp) {
+    struct hs_trace *trace = walk->trace;
+    if (walk->stage == BELOW_BASE && caller_sp > trace->base)
+        walk->stage = LISTING;
+    if (walk->at.pc >= (uintptr_t)__start_hs_called_once &&
+        walk->at.pc < (uintptr_t)__stop_hs_called_once)
+        walk->stage = PAST_LAST_WORD;
+    /* In a frame of fixed size, the return address that led here tells where its words lie. */
+    const struct hs_frame_words *outer = trace->outer;
+    if (!outer || walk->stage != LISTING || walk->has_relative_word || rule.sp_base != HS_FROM_SP ||
+        outer->addresses[0] < walk->at.sp || outer->addresses[0] >= caller_sp)
+        return;
+    for (size_t i = 0; i < outer->count; i++)
+        add_to_trace(walk, outer->addresses[i], hs_read_stack(outer->addresses[i]), false);
+    trace->ends_at_outer_frame = outer->are_enough;
+    if (trace->ends_at_outer_frame)
+        walk->stage = PAST_LAST_WORD;
 }
 
 static inline bool load(const struct walk *walk, uintptr_t address, uintptr_t *value) {
@@ -64,12 +97,16 @@ static inline bool load(const struct walk *walk, uintptr_t address, uintptr_t *v
 
 static inline bool step(struct walk *walk, union hs_rule rule) {
     struct hs_registers *at = &walk->at;
+    uintptr_t sp = (rule.sp_base == HS_FROM_SP ? at->sp : at->fp) + (uintptr_t)rule.sp_offset;
+    if (is_own_code(at->pc))
+        meet_own_frame(walk, rule, sp);
+    else if (HS_UNLIKELY(walk->stage == BELOW_BASE)) /* AddressSanitizer has moved the base */
+        walk->trace->needs_own_frames = true;
     if (walk->fp_source &&
         (rule.sp_base == HS_FROM_FP || rule.pc_base == HS_FROM_FP || rule.fp_base == HS_FROM_FP)) {
         add_to_trace(walk, walk->fp_source, at->fp, true);
         walk->fp_source = 0;
     }
-    uintptr_t sp = (rule.sp_base == HS_FROM_SP ? at->sp : at->fp) + (uintptr_t)rule.sp_offset;
     if (rule.sp_is_loaded) {
         uintptr_t source = sp;
         if (!load(walk, source, &sp))
@@ -96,9 +133,10 @@ static inline bool step(struct walk *walk, union hs_rule rule) {
 
 size_t hs_trace_stack(struct hs_registers from, uintptr_t *frames, size_t limit,
                       struct hs_trace *trace) {
-    struct walk walk = {.at = from, .base = from.fp, .trace = trace};
+    struct walk walk = {.at = from, .trace = trace};
     trace->count = 0;
     trace->is_repeatable = true;
+    trace->needs_own_frames = trace->ends_at_outer_frame = false;
     size_t depth = 0;
     for (size_t steps = 0;; steps++) {
         union hs_rule rule = hs_rule_at(walk.at.pc);
@@ -110,7 +148,7 @@ size_t hs_trace_stack(struct hs_registers from, uintptr_t *frames, size_t limit,
         if (depth == limit || steps == limit + HS_MAX_OWN_FRAMES || rule.pc_base == HS_NOWHERE ||
             !step(&walk, rule))
             return depth;
-        if (walk.at.pc >= (uintptr_t)__ehdr_start && walk.at.pc < (uintptr_t)__etext)
+        if (is_own_code(walk.at.pc))
             continue;
         if (trace->stack_pointers)
             trace->stack_pointers[depth] = walk.at.sp;
@@ -120,7 +158,7 @@ size_t hs_trace_stack(struct hs_registers from, uintptr_t *frames, size_t limit,
 
 __attribute__((noinline)) size_t hs_walk_stack(uintptr_t *frames, uintptr_t *stack_pointers,
                                                size_t limit) {
-    struct hs_trace trace = {0};
+    struct hs_trace trace = {.base = UINTPTR_MAX}; /* so no word is listed */
     trace.stack_pointers = stack_pointers;
     return hs_trace_stack(hs_registers_here(), frames, limit, &trace);
 }

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { HS_MAX_OWN_FRAMES = 64 };
+enum { HS_MAX_OWN_FRAMES = 64, HS_MAX_FRAME_WORDS = 4 };
 
 struct hs_registers {
     uintptr_t pc, sp, fp;
@@ -28,36 +28,63 @@ __attribute__((always_inline)) static inline struct hs_registers hs_registers_he
     return at;
 }
 
-/* A stack word that the walk depended on. `offset` is from the frame pointer at which the walk
- * began. */
+/* A stack word that the walk depended on. `offset` is from the trace's base. */
 struct __attribute__((packed, aligned(4))) hs_stack_word {
     uint32_t offset;
     uintptr_t value;
 };
 
-/* A trace stores a pointer into the stack as its offset from the first frame pointer, plus
- * HS_RELATIVE_WORD, so that it matches on any thread and at any depth. Neither such a value nor the
- * terminator HS_NO_WORD can be a real address. */
-#define HS_RELATIVE_WORD (UINT64_C(0xa5) << 56)
-#define HS_NO_WORD (UINT64_C(0x5a) << 56)
-enum { HS_MAX_WORD_OFFSET = 1 << 30 };
+/* The top byte of a word's value, which is 0 in every real address. */
+enum hs_word_mark {
+    /* A pointer into the stack, stored as its offset from the base, so that it matches on any
+     * thread and at any depth. */
+    HS_RELATIVE_MARK = 0x5a,
+    HS_CUT_MARK,  /* it led into a library that has gone, but other stacks may fork here */
+    HS_DEAD_MARK, /* no lookup gets this far */
+    HS_LAST_MARK = 0xa5,
+};
+#define HS_RELATIVE_WORD ((uint64_t)HS_RELATIVE_MARK << 56)
+#define HS_NO_WORD ((uint64_t)HS_LAST_MARK << 56)
 
-static inline bool hs_is_relative(uintptr_t value) {
-    return value - HS_RELATIVE_WORD < HS_MAX_WORD_OFFSET;
+static inline uint8_t hs_mark_of(uintptr_t value) {
+    return (uint8_t)(value >> 56);
 }
+
+static inline void hs_set_mark(struct hs_stack_word *word, uint8_t mark) {
+    word->value = (word->value << 8 >> 8) | (uintptr_t)mark << 56;
+}
+
+static inline bool hs_is_last_word(uintptr_t value) {
+    return (intptr_t)value < 0;
+}
+
+/* Words in one of the shim's own frames, which a trace lists if the walk meets that frame. */
+struct hs_frame_words {
+    size_t count;
+    bool are_enough; /* they decide the rest of the stack, so the trace ends with them */
+    uintptr_t addresses[HS_MAX_FRAME_WORDS];
+};
 
 /* Every stack word that a walk read and depended on, in order. The values read so far decide which
  * word is read next. So a walk from the same function that meets the same values finds the same
- * frames. */
+ * frames. The caller sets the first four members. */
 struct hs_trace {
-    struct hs_stack_word *words; /* NULL: only count them */
-    uintptr_t *stack_pointers;   /* one for each frame; NULL if they are not wanted */
+    uintptr_t base; /* in one of the shim's frames; the frames below that one are left out */
+    struct hs_stack_word *words;        /* NULL: only count them */
+    uintptr_t *stack_pointers;          /* one for each frame; NULL if they are not wanted */
+    const struct hs_frame_words *outer; /* or NULL */
     size_t count;
-    bool is_repeatable; /* false if it also depended on something that may change */
+    bool is_repeatable;    /* false if it also depended on something that may change */
+    bool needs_own_frames; /* it depended on a word below the base, so `words` is of no use */
+    bool ends_at_outer_frame;
 };
 
-/* The most words in the trace of `limit` frames. */
-#define HS_TRACE_WORDS(limit) (3 * ((limit) + HS_MAX_OWN_FRAMES))
+/* The room that the trace of `limit` frames needs, with one more word to end it. */
+#define HS_TRACE_WORDS(limit) (3 * ((limit) + HS_MAX_OWN_FRAMES) + HS_MAX_FRAME_WORDS + 1)
+
+/* For a function that is called once in a process, such as the one that calls `main`. Its callers
+ * are always the same, so a trace ends at it. */
+#define HS_CALLED_ONCE __attribute__((noinline, section("hs_called_once")))
 
 /* Stores an address inside each frame's current instruction, innermost first, leaving out the
  * shim's own. The walk ends at code with no unwind information, which is its last frame, unless
@@ -65,7 +92,7 @@ struct hs_trace {
  */
 size_t hs_walk_stack(uintptr_t *frames, uintptr_t *stack_pointers, size_t limit);
 /* The same, starting from the registers of a function that has not returned. It also fills in
- * `trace`, whose `words` and `stack_pointers` the caller has set. */
+ * `trace`. */
 size_t hs_trace_stack(struct hs_registers from, uintptr_t *frames, size_t limit,
                       struct hs_trace *trace);
 
@@ -85,7 +112,8 @@ static inline uintptr_t hs_stack_room(uintptr_t address) {
 
 /* Whether the word that lies `offset` bytes above `base`, and all between, may be read. */
 static inline bool hs_stack_reaches(uintptr_t base, uint32_t offset) {
-    return base >= hs_readable_stack.low && base + offset < hs_readable_stack.high;
+    return __builtin_expect(base >= hs_readable_stack.low, true) &&
+           __builtin_expect(base + offset < hs_readable_stack.high, true);
 }
 
 /* Reads a word of another function's frame, which sanitizers must not report. */

@@ -50,3 +50,12 @@ Test(cached_stacks, are_true_where_alloca_makes_two_stacks_equally_deep) {
 Test(cached_stacks, name_the_library_that_is_loaded_now) {
     expect_true_stacks("replaced_library", 0);
 }
+
+Test(cached_stacks, are_true_while_another_thread_reloads_plugins) {
+    for (int seed = 1; seed <= 2; seed++)
+        expect_true_stacks("reloads_among_threads", seed);
+}
+
+Test(cached_stacks, are_true_in_forked_children_that_reload_plugins) {
+    expect_true_stacks("reloads_and_forks", 3);
+}

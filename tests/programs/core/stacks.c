@@ -10,14 +10,24 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #define FRAME __attribute__((noinline))
 
 enum { PATHS = 60, LONGEST = 7, THREADS = 3, CALLS = 2000 };
 
-static _Atomic uint64_t digest, handles;
+/* Forked children add to these too. */
+static struct totals { _Atomic uint64_t digest, handles, addresses; } * totals;
 static step *plugin_step;
+static __thread step *reloaded_step;
 static __thread const char *leaf_returns_to;
+
+__attribute__((constructor)) static void share_totals(void) {
+    totals = mmap(NULL, sizeof *totals, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    CHECK(totals != MAP_FAILED);
+}
 
 static uint64_t digest_of_callers(void) {
     void *frames[64];
@@ -36,14 +46,19 @@ static uint64_t digest_of_callers(void) {
 }
 
 static void *digest_aside(void *unused) {
-    digest += digest_of_callers();
+    totals->digest += digest_of_callers();
     return unused;
+}
+
+static toy new_toy(void) {
+    return (toy)(16 * ++totals->addresses);
 }
 
 void leaf(void);
 FRAME void leaf(void) {
     leaf_returns_to = __builtin_return_address(0);
-    toyCreate((toy)(16 * ++handles));
+    toyCreate(new_toy());
+    totals->handles++;
     digest_aside(NULL);
     NOT_A_TAIL_CALL();
 }
@@ -88,9 +103,20 @@ FRAME static void aligned(const uint8_t *path) {
 
 static __thread const uint8_t *volatile interrupted_path;
 
+static void resume(void) {
+    go_on(interrupted_path);
+    NOT_A_TAIL_CALL();
+}
+
 static void on_signal(int number) {
     (void)number;
-    go_on(interrupted_path);
+    resume();
+}
+
+/* The outer call has its site by the time of the callback only if it has a handle to release. */
+FRAME static void inside_call(bool has_handle) {
+    toy handle = has_handle ? toyCreate(new_toy()) : NULL;
+    toyReleaseAll(&handle, has_handle, TOY_DONE, resume);
     NOT_A_TAIL_CALL();
 }
 
@@ -101,12 +127,15 @@ enum {
     RECURSIVE,
     ALIGNED = RECURSIVE + 2,
     SIGNAL,
-    VARIABLE,
+    PLUGIN,
+    INSIDE_CALL,
+    VARIABLE = INSIDE_CALL + 2,
     STEPS = VARIABLE + 6
 };
 
 FRAME static void go_on(const uint8_t *path) {
     int kind = *path++;
+    interrupted_path = path;
     if (kind == END && plugin_step)
         plugin_step(leaf);
     else if (kind == END)
@@ -118,7 +147,11 @@ FRAME static void go_on(const uint8_t *path) {
     else if (kind == ALIGNED)
         aligned(path);
     else if (kind == SIGNAL)
-        interrupted_path = path, raise(SIGUSR1);
+        raise(SIGUSR1);
+    else if (kind == PLUGIN)
+        reloaded_step ? reloaded_step(resume) : resume();
+    else if (kind < VARIABLE)
+        inside_call(kind == INSIDE_CALL);
     else
         variable(path, (size_t)(kind - VARIABLE) * 32 + 1);
     NOT_A_TAIL_CALL();
@@ -135,6 +168,7 @@ static void make_paths(void) {
     }
     CHECK(sigaction(SIGUSR1, &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_NODEFER},
                     NULL) == 0);
+    (void)digest_of_callers(); /* loads the unwinder, which a signal handler must not do */
 }
 
 static void *wander(void *first) {
@@ -145,17 +179,77 @@ static void *wander(void *first) {
 }
 
 static void print_digest(void) {
-    printf("%llu %llx\n", (unsigned long long)handles, (unsigned long long)digest);
+    printf("%llu %llx\n", (unsigned long long)totals->handles, (unsigned long long)totals->digest);
+}
+
+static void run_on_threads(void *(*work)(void *number)) {
+    pthread_t threads[THREADS];
+    for (uintptr_t i = 0; i < THREADS; i++)
+        CHECK(pthread_create(&threads[i], NULL, work, (void *)i) == 0);
+    for (int i = 0; i < THREADS; i++)
+        pthread_join(threads[i], NULL);
 }
 
 static void random_paths(void) {
     make_paths();
-    (void)digest_of_callers(); /* loads the unwinder, which a signal handler must not do */
-    pthread_t threads[THREADS];
-    for (uintptr_t i = 0; i < THREADS; i++)
-        CHECK(pthread_create(&threads[i], NULL, wander, (void *)i) == 0);
-    for (int i = 0; i < THREADS; i++)
-        pthread_join(threads[i], NULL);
+    run_on_threads(wander);
+    print_digest();
+}
+
+static const char *const plugins[] = {FOLDER "/step_a.so", FOLDER "/step_b.so",
+                                      FOLDER "/step_wide.so"};
+
+/* Takes a few paths several times through a random plugin. Now and then a mapping takes the place
+ * of the last one, so that it is loaded elsewhere. `midway` may be NULL. */
+static void visit_plugin(unsigned *seed, void (*midway)(unsigned seed)) {
+    enum { FEW = 12, VISITS = 4 * FEW, PLUGIN_SIZE = 5 * 4096 };
+    if (rand_r(seed) % 4 == 0)
+        CHECK(mmap(NULL, PLUGIN_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != MAP_FAILED);
+    void *plugin = dlopen(plugins[rand_r(seed) % 3], RTLD_NOW);
+    CHECK(plugin && (reloaded_step = (step *)dlsym(plugin, "step_through")));
+    for (int i = 0; i < VISITS; i++) {
+        go_on(paths[rand_r(seed) % FEW]);
+        if (midway && i == 0)
+            midway(*seed);
+    }
+    reloaded_step = NULL;
+    dlclose(plugin);
+}
+
+static void make_paths_through_plugin(void) {
+    make_paths();
+    for (int i = 0; i < PATHS; i += 2)
+        paths[i][i % (strlen((const char *)paths[i]))] = PLUGIN;
+}
+
+static void *wander_or_reload(void *number) {
+    unsigned seed = 1;
+    for (int round = 0; !number && round < 60; round++)
+        visit_plugin(&seed, NULL);
+    return wander(number);
+}
+
+static void reloads_among_threads(void) {
+    make_paths_through_plugin();
+    run_on_threads(wander_or_reload);
+    print_digest();
+}
+
+static void reload_in_child(unsigned seed) {
+    int status;
+    pid_t child = fork();
+    for (int round = 0; child == 0 && round < 6; round++)
+        visit_plugin(&seed, NULL);
+    if (child == 0)
+        exit(EXIT_SUCCESS);
+    CHECK(waitpid(child, &status, 0) == child && WIFEXITED(status));
+}
+
+static void reloads_and_forks(void) {
+    make_paths_through_plugin();
+    unsigned seed = 2;
+    for (int round = 0; round < 24; round++)
+        visit_plugin(&seed, round % 8 == 5 ? reload_in_child : NULL);
     print_digest();
 }
 
@@ -170,11 +264,10 @@ static void same_stack_pointer(void) {
 /* Every return address is the same in all the plugins. One has a larger frame, which the others'
  * unwind rule does not fit. */
 static void replaced_library(void) {
-    const char *const files[] = {FOLDER "/step_a.so", FOLDER "/step_b.so", FOLDER "/step_wide.so"};
     const char *before = NULL;
     bool in_place[3] = {false};
     for (int round = 0; round < 15; round++) {
-        void *plugin = dlopen(files[round % 3], RTLD_NOW);
+        void *plugin = dlopen(plugins[round % 3], RTLD_NOW);
         CHECK(plugin && (plugin_step = (step *)dlsym(plugin, "step_through")));
         for (int i = 0; i < 10 + round; i++)
             go_on((const uint8_t[]){LEFT, END});
@@ -187,4 +280,5 @@ static void replaced_library(void) {
     print_digest();
 }
 
-MAIN(CASE(random_paths), CASE(same_stack_pointer), CASE(replaced_library))
+MAIN(CASE(random_paths), CASE(same_stack_pointer), CASE(replaced_library),
+     CASE(reloads_among_threads), CASE(reloads_and_forks))
