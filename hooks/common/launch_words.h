@@ -70,14 +70,16 @@ static _Atomic uint64_t code_unloads;
 #define WAITS_AND_UNLOADS_CODE()                                                                   \
     (BEFORE(code_unloads++), AFTER(code_unloads++), WAITS_FOR_THE_DEVICE())
 
+enum { LAYOUT_BITS = 11 };
+
 /* A reader discards what it read if `version` was odd, or has changed. */
 static struct cached_layout {
     _Atomic uint64_t version, kernel, unloads, indexes, words;
-} cached_layouts[2048];
+} cached_layouts[1 << LAYOUT_BITS];
 
 static struct cached_layout *cached_layout_of(uint64_t kernel, size_t probe) {
-    size_t hash = kernel * 0x9e3779b97f4a7c15U >> 40;
-    return &cached_layouts[(hash + probe) % (sizeof cached_layouts / sizeof *cached_layouts)];
+    size_t hash = kernel * 0x9e3779b97f4a7c15U >> (64 - LAYOUT_BITS);
+    return &cached_layouts[(hash + probe) % (1 << LAYOUT_BITS)];
 }
 
 __attribute__((noinline)) static struct layout learn_layout(struct hs_call *call,
@@ -104,18 +106,31 @@ __attribute__((noinline)) static struct layout learn_layout(struct hs_call *call
     return layout;
 }
 
+static inline uint64_t unloads_so_far(void) {
+    return hs_unloaded_libraries() + code_unloads;
+}
+
+/* Returns false if the entry is another kernel's, is out of date, or is being changed. */
+static inline bool read_layout(const struct cached_layout *entry, uint64_t kernel, uint64_t unloads,
+                               struct layout *layout) {
+    uint64_t version = entry->version & ~UINT64_C(1);
+    if (entry->kernel != kernel || entry->unloads != unloads)
+        return false;
+    *layout = (struct layout){entry->indexes, entry->words};
+    return entry->version == version;
+}
+
 static struct layout layout_of(struct hs_call *call, struct hs_handle kernel) {
     enum { PROBES = 4 };
-    uint64_t unloads = code_unloads + hs_unloaded_libraries();
+    uint64_t unloads = unloads_so_far();
     struct cached_layout *entry = NULL;
     for (size_t probe = 0; probe < PROBES; probe++) {
+        struct layout layout;
         entry = cached_layout_of(kernel.value, probe);
-        uint64_t version = entry->version & ~UINT64_C(1), present = entry->kernel;
-        if (!present || entry->unloads != unloads)
-            break;
-        struct layout layout = {entry->indexes, entry->words};
-        if (present == kernel.value && entry->version == version)
+        if (read_layout(entry, kernel.value, unloads, &layout))
             return layout;
+        if (!entry->kernel || entry->unloads != unloads)
+            break;
     }
     return learn_layout(call, kernel, entry, unloads);
 }
@@ -167,10 +182,12 @@ static void visit_unknown_buffer(struct hs_call *call, struct argument_buffer bu
         struct hs_handle word = pointer_at(buffer.start + offset);
         if (hs_block_around(call, word).start.value != word.value)
             continue;
-        if (stream)
-            need_block_at(call, *stream, word.value, 1);
-        else
+        if (stream) {
+            struct hs_submission work = submission_on(call, *stream);
+            need_block_at(call, &work, word.value, 1);
+        } else {
             hs_use_device_memory(call, word, 1);
+        }
     }
 }
 
@@ -209,9 +226,21 @@ static void visit_arguments(struct hs_call *call, const struct launch *launch,
     }
 }
 
+/* Nearly every launch is of a kernel, and with pointers, that the thread has used before. Then
+ * there is nothing to ask the runtime, and nothing to find. */
+static inline bool is_known_good(uint64_t kernel, void *const *arguments) {
+    struct layout layout;
+    uint64_t unloads = unloads_so_far();
+    return arguments && read_layout(cached_layout_of(kernel, 0), kernel, unloads, &layout) &&
+           hs_are_known_not_freed(MEMORY(0).type, arguments, layout.indexes);
+}
+
 #define HS_LAUNCH(kernel, arguments, extra) (&(struct launch){HANDLE(kernel), arguments, extra})
 #define LAUNCHES_ON(stream, kernel, arguments, extra)                                              \
-    (QUEUES_ON(stream), BEFORE(visit_arguments(call, HS_LAUNCH(kernel, arguments, extra), NULL)),  \
+    (QUEUES_ON(stream),                                                                            \
+     BEFORE(!hs_follows_work(call) || is_known_good(HANDLE(kernel).value, arguments)               \
+                ? (void)0                                                                          \
+                : visit_arguments(call, HS_LAUNCH(kernel, arguments, extra), NULL)),               \
      ON_SUCCESS(follows_work ? visit_arguments(call, HS_LAUNCH(kernel, arguments, extra),          \
                                                &(uintptr_t){(uintptr_t)(stream)})                  \
                              : (void)0))

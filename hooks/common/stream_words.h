@@ -89,8 +89,7 @@ static struct hs_submission submission_on(struct hs_call *call, uintptr_t stream
 
 /* The type of the live block that has this address, or NULL. */
 static const struct hs_type *type_at(struct hs_call *call, uint64_t address) {
-    struct hs_found_block block = hs_block_around(call, MEMORY(address));
-    return block.is_live ? block.start.type : NULL;
+    return hs_live_type_at(call, MEMORY(address));
 }
 
 static void use_memory(struct hs_call *call, uint64_t address, uint64_t bytes, bool is_for_device) {
@@ -100,14 +99,14 @@ static void use_memory(struct hs_call *call, uint64_t address, uint64_t bytes, b
     BEFORE(use_memory(call, (uint64_t)(address), bytes, true))
 
 /* For one end of a copy: type_at, which also checks that the address is not in a freed block. */
-static const struct hs_type *checked_type_at(struct hs_call *call, uint64_t address, uint64_t bytes,
-                                             bool is_for_device) {
+static inline const struct hs_type *checked_type_at(struct hs_call *call, uint64_t address,
+                                                    uint64_t bytes, bool is_for_device) {
     if (!address)
         return &device_memory;
-    struct hs_found_block block = hs_block_around(call, MEMORY(address));
-    if (block.start.type && !block.is_live)
+    const struct hs_type *type = type_at(call, address);
+    if (!type)
         use_memory(call, address, bytes, is_for_device);
-    return block.is_live ? block.start.type : NULL;
+    return type;
 }
 
 static bool is_on_device(const struct hs_type *type) {
@@ -140,20 +139,21 @@ static void check_copy(struct hs_call *call, uintptr_t stream, struct copy copy)
         start_following_work();
 }
 
-static void need_block_at(struct hs_call *call, uintptr_t stream, uint64_t address,
+static void need_block_at(struct hs_call *call, struct hs_submission *work, uint64_t address,
                           uint64_t bytes) {
-    if (!address || !hs_follows_work(call))
+    if (!address)
         return;
     const struct hs_type *type = type_at(call, address);
-    if (type ? may_be_freed_early(type) : hs_watches_free()) {
-        struct hs_submission work = submission_on(call, stream);
-        hs_need(call, &work, MEMORY(address), bytes);
-    }
+    if (type ? may_be_freed_early(type) : hs_watches_free())
+        hs_need(call, work, MEMORY(address), bytes);
 }
 
 static void follow_copy(struct hs_call *call, uintptr_t stream, struct copy copy) {
-    need_block_at(call, stream, copy.to, copy.bytes);
-    need_block_at(call, stream, copy.from, copy.bytes);
+    if (!hs_follows_work(call))
+        return;
+    struct hs_submission work = submission_on(call, stream);
+    need_block_at(call, &work, copy.to, copy.bytes);
+    need_block_at(call, &work, copy.from, copy.bytes);
 }
 
 #define HS_COPY(to, from, ...) ((struct copy){(uint64_t)(to), (uint64_t)(from), __VA_ARGS__})

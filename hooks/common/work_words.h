@@ -31,11 +31,11 @@
  *     CREATES(OUT(a8), KEEPS_ALIVE(a1)), SUBMITS(a1, OUT(a8), NEEDS_MEMORY(a3, a5))
  */
 
-#define SUBMITS(queue, witness, ...)                                                               \
+#define SUBMITS(on, shown_by, ...)                                                                 \
     ({                                                                                             \
         struct hs_submission hs_work_ = {0};                                                       \
         BEFORE(hs_begin_submission(call));                                                         \
-        ON_SUCCESS((hs_work_ = (struct hs_submission){HANDLE(queue), HANDLE(witness), {0}}));      \
+        ON_SUCCESS((hs_work_.queue = HANDLE(on), hs_work_.witness = HANDLE(shown_by)));            \
         (void)(__VA_ARGS__);                                                                       \
     })
 /* A blocking command leaves no work behind, and is a wait on its queue. */

@@ -141,9 +141,9 @@ static struct command command_for(struct hs_call *call, struct hs_handle target)
 /* Another thread can see the command's end before the call returns, so this goes first. */
 static void before_command(struct hs_call *call, const struct command *command,
                            struct hs_handle witness) {
-    if (witness.type == &type_ze_event_handle_t)
+    if (witness.type == &type_ze_event_handle_t && witness.value)
         note_signaller(call, witness, command->target, command->kind == ASYNCHRONOUS);
-    if (command->kind == RECORDS)
+    if (command->kind == RECORDS && command->traits)
         hs_mark(call, command->target, command->traits, 0);
     else if (command->traits & WAITS_FOR_EVENTS)
         hs_depend(call, command->target, HS_ON_ANY_WORK);
@@ -154,8 +154,9 @@ static void before_command(struct hs_call *call, const struct command *command,
 }
 
 static void after_command(struct hs_call *call, const struct command *command,
-                          const struct hs_submission *work) {
-    hs_need(call, work, work->witness, 1);
+                          struct hs_submission *work) {
+    if (work->witness.value)
+        hs_need(call, work, work->witness, 1);
     if (command->kind == ASYNCHRONOUS)
         hs_need(call, work, command->target, 1);
     else if (command->kind != RECORDS)

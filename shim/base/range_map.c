@@ -120,7 +120,8 @@ static struct hs_range_node *new_node(struct hs_range_map *map, struct hs_mapped
     return node;
 }
 
-void hs_put_range(struct hs_range_map *map, struct hs_mapped_range range) {
+void hs_put_range(struct hs_range_map *map, struct hs_mapped_range range,
+                  void (*displaced)(uintptr_t value)) {
     /* A loop is given the same block each time, and then nothing changes. */
     struct hs_mapped_range old;
     if (hs_find_range(map, range.start, range.end, &old) && old.start == range.start &&
@@ -128,8 +129,11 @@ void hs_put_range(struct hs_range_map *map, struct hs_mapped_range range) {
         return;
     hs_lock(&map->lock);
     step_version(map);
-    while (old = range_before(map, range.end), old.end > range.start)
+    while (old = range_before(map, range.end), old.end > range.start) {
         erase(map, old.start);
+        if (displaced && old.value != range.value)
+            displaced(old.value);
+    }
     struct hs_range_node *node = new_node(map, range);
     if (node)
         insert(map, node);

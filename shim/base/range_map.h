@@ -33,8 +33,10 @@ static inline uint64_t hs_range_version(const struct hs_range_map *map) {
 bool hs_find_range(struct hs_range_map *map, uint64_t start, uint64_t end,
                    struct hs_mapped_range *found);
 
-/* Adds the range, in place of every range that it overlaps. */
-void hs_put_range(struct hs_range_map *map, struct hs_mapped_range range);
+/* Adds the range, in place of every range that it overlaps. `displaced` may be NULL. It is called
+ * under the map's lock with the value of each of those, unless that is the new range's own. */
+void hs_put_range(struct hs_range_map *map, struct hs_mapped_range range,
+                  void (*displaced)(uintptr_t value));
 
 /* Removes the range that starts here, if it has this value. */
 void hs_remove_range(struct hs_range_map *map, uint64_t start, uintptr_t value);

@@ -23,12 +23,21 @@ static uint64_t end_of(uint64_t address, uint64_t bytes) {
     return __builtin_add_overflow(address, bytes ? bytes : 1, &end) ? UINT64_MAX : end;
 }
 
+HS_HOT_DATA _Atomic uint64_t hs_displaced_blocks;
+
+static void note_displaced(uintptr_t record) {
+    if (hs_is_alive((const struct hs_record *)record))
+        hs_displaced_blocks++;
+}
+
 void hs_index_block(struct hs_tracker *tracker, struct hs_handle handle, uint64_t bytes,
                     struct hs_record *record) {
     struct hs_range_map *index = index_of(tracker, handle.type, true);
     if (index && handle.value != UINT64_MAX)
-        hs_put_range(index, (struct hs_mapped_range){handle.value, end_of(handle.value, bytes),
-                                                     (uintptr_t)record});
+        hs_put_range(
+            index,
+            (struct hs_mapped_range){handle.value, end_of(handle.value, bytes), (uintptr_t)record},
+            note_displaced);
 }
 
 void hs_unindex_block(struct hs_tracker *tracker, const struct hs_record *record) {
@@ -67,18 +76,9 @@ struct hs_record *hs_lock_block_in(struct hs_tracker *tracker, const struct hs_t
     return lock_block(index_of(tracker, type, false), type, address, bytes);
 }
 
-struct hs_ref hs_look_up_block(struct hs_tracker *tracker, struct hs_handle pointer) {
-    struct hs_range_map *index = index_of(tracker, pointer.type, false);
-    uint64_t version = index ? hs_range_version(index) : 0;
-    struct hs_record *record = lock_block(index, pointer.type, pointer.value, 1);
-    if (!record)
-        return (struct hs_ref){0};
-    struct hs_ref ref = hs_ref(record);
-    if (hs_thread.slot && hs_is_alive(record))
-        hs_thread.recent_blocks[hs_recent_index(pointer)] =
-            (struct hs_recent_block){{pointer, ref}, index, version};
-    hs_unlock_record(record);
-    return ref;
+const struct hs_range_map *hs_block_index_of(struct hs_tracker *tracker,
+                                             const struct hs_type *type) {
+    return index_of(tracker, type, false);
 }
 
 struct hs_record *hs_lock_next_live_block(struct hs_tracker *tracker, uint64_t address,

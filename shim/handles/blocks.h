@@ -34,19 +34,14 @@ static inline struct hs_record *hs_lock_block_at(struct hs_tracker *tracker,
 struct hs_record *hs_lock_next_live_block(struct hs_tracker *tracker, uint64_t address,
                                           size_t *cursor);
 
-/* --- These are called with no lock held too, and leave the record unlocked. */
+/* --- For those who remember a lookup's answer */
 
-/* hs_block_at, without the thread's recent blocks. It adds a live block to those. */
-struct hs_ref hs_look_up_block(struct hs_tracker *tracker, struct hs_handle pointer);
+/* The index of the type's family, or NULL if that has had no block. */
+const struct hs_range_map *hs_block_index_of(struct hs_tracker *tracker,
+                                             const struct hs_type *type);
 
-/* The block that hs_lock_block_at finds, or no record. A loop gives the same pointers to launch
- * after launch, so a live block that the thread has found lately takes no search and no lock. */
-HS_INLINE struct hs_ref hs_block_at(struct hs_tracker *tracker, struct hs_handle pointer) {
-    const struct hs_recent_block *entry = &hs_thread.recent_blocks[hs_recent_index(pointer)];
-    bool is_current = hs_is_entry_of(&entry->found, pointer) &&
-                      entry->version == hs_range_version(entry->index) &&
-                      hs_is_alive(entry->found.ref.record) && !hs_is_recycled(entry->found.ref);
-    return HS_LIKELY(is_current) ? entry->found.ref : hs_look_up_block(tracker, pointer);
-}
+/* Goes up when a block loses its addresses while its record stays alive, and keeps its generation.
+ * That is rare: the block was freed where no hook saw, and another was allocated over it. */
+extern _Atomic uint64_t hs_displaced_blocks __attribute__((visibility("hidden")));
 
 #endif

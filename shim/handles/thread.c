@@ -13,7 +13,7 @@ struct hs_thread_slot {
     struct ledger_thread *record;
     struct ledger_counts *counts;
     struct hs_recent recent[1 << HS_RECENT_BITS];
-    struct hs_recent_block recent_blocks[1 << HS_RECENT_BITS];
+    struct hs_recent_block *recent_blocks; /* of its last thread, or NULL */
     struct hs_python_loop python_loop;
 };
 
@@ -25,12 +25,11 @@ static bool has_end_key;
 
 static void occupy(struct hs_thread_slot *slot) {
     static struct hs_recent no_recent[1 << HS_RECENT_BITS];
-    static struct hs_recent_block no_recent_blocks[1 << HS_RECENT_BITS];
     static struct ledger_counts no_counts;
     hs_thread.slot = slot;
     hs_thread.record = slot ? slot->record : &hs_thread.unfiled;
     hs_thread.recent = slot ? slot->recent : no_recent;
-    hs_thread.recent_blocks = slot ? slot->recent_blocks : no_recent_blocks;
+    hs_thread.recent_blocks = slot ? slot->recent_blocks : NULL;
     hs_thread.counts = slot ? slot->counts->counts : no_counts.counts;
     hs_python_loop = slot ? &slot->python_loop : NULL;
 }
@@ -49,6 +48,7 @@ static void on_thread_end(void *unused) {
         hs_on_thread_end(tracker);
     hs_thread.record->number = 0;
     struct hs_thread_slot *slot = hs_thread.slot;
+    slot->recent_blocks = hs_thread.recent_blocks;
     occupy(NULL);
     hs_lock(&tracker->lock);
     slot->next = tracker->vacant_threads;

@@ -10,14 +10,7 @@ struct hs_recent {
     struct hs_handle handle;
     struct hs_ref ref;
 };
-enum { HS_RECENT_BITS = 6 };
-
-/* See hs_block_at in blocks.h. */
-struct hs_recent_block {
-    struct hs_recent found; /* its handle is the pointer, which may lie inside the block */
-    const struct hs_range_map *index;
-    uint64_t version; /* of the index, before the lookup */
-};
+enum { HS_RECENT_BITS = 9 };
 
 /* What scopes need to hear of. shim/user/ lies above this layer, so it sets hs_scope_listener when
  * the process opens its first scope. */
@@ -44,12 +37,12 @@ struct hs_thread {
     struct ledger_thread *record;
     struct hs_frame frame;
     struct hs_thread_slot *slot; /* memory that passes to another thread when this one ends */
-    /* These three are in the slot. While the thread has none, they are empty and read-only. */
+    /* These two are in the slot. While the thread has none, they are empty and read-only. */
     struct hs_recent *recent;
-    struct hs_recent_block *recent_blocks;
     struct ledger_count *counts;
-    uint64_t ticks[HS_CLOCKS];       /* creations that the history has not been told of */
-    uint64_t next_sample[HS_CLOCKS]; /* how many of them make a sample */
+    struct hs_recent_block *recent_blocks; /* or NULL: see shim/work/pointers.h */
+    uint64_t ticks[HS_CLOCKS];             /* creations that the history has not been told of */
+    uint64_t next_sample[HS_CLOCKS];       /* how many of them make a sample */
     uint32_t number;
     uint32_t nested_count; /* see shim/rules/layers.c */
     /* The depth of handlesan_disable, and how much of it is Python's blocks. See hs_is_disabled. */

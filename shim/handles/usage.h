@@ -6,15 +6,7 @@
 
 #include "shim/handles/record.h"
 #include "shim/interface/marks.h"
-
-/* One submission. */
-struct hs_work {
-    struct hs_queue_waits *queue;
-    struct hs_handle witness; /* see struct hs_submission */
-    struct hs_ref witness_ref;
-    uint64_t submitted_at; /* by the clock of `struct hs_waits` */
-    ledger_id site;
-};
+#include "shim/interface/work.h"
 
 struct hs_work_entry {
     struct hs_work_entry *next;

@@ -86,7 +86,7 @@ static struct hs_host_entry *add_entry(struct hs_heap *heap, uintptr_t address) 
     DL_PREPEND(block->host_entries, entry);
     DL_APPEND2(heap->host_entries, entry, prev_in_heap, next_in_heap);
     hs_put_range(&heap->host_pointers,
-                 (struct hs_mapped_range){address, address + 1, (uintptr_t)block});
+                 (struct hs_mapped_range){address, address + 1, (uintptr_t)block}, NULL);
     *hs_heap_library->watches_insides = true;
     return entry;
 }

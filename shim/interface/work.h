@@ -31,6 +31,9 @@ struct hs_found_block hs_block_around(struct hs_call *call, struct hs_handle poi
 struct hs_found_block hs_live_block_in(struct hs_call *call, struct hs_handle start,
                                        uint64_t bytes);
 
+/* The type of the live block that has this address, or NULL. The pointer's type is not NULL. */
+const struct hs_type *hs_live_type_at(struct hs_call *call, struct hs_handle pointer);
+
 /* Before the call. Checks that the pointer is not into a freed block, unless `bytes` is 0. */
 void hs_use_memory(struct hs_call *call, struct hs_handle pointer, uint64_t bytes);
 /* The same where the call says that the memory is the device's, as a launch or a fill does. */
@@ -64,8 +67,20 @@ void hs_clear_arguments(struct hs_call *call, struct hs_handle holder);
 void hs_use_arguments_of(struct hs_call *call, struct hs_handle holder);
 /* The same for a launch that is given all of its arguments at once. */
 void hs_use_arguments(struct hs_call *call, const struct hs_handle *arguments, size_t count);
+/* True if that would find nothing, going by the pointers that the thread has used lately. Each bit
+ * of `indexes` is for one of `arguments`, which is NULL or the address of a pointer. */
+bool hs_are_known_not_freed(struct hs_type *memory, void *const *arguments, uint64_t indexes);
 
 /* --- Submitting work */
+
+/* One submission, as the records of the handles that it needs keep it. Hooks do not read it. */
+struct hs_work {
+    struct hs_queue_waits *queue;
+    struct hs_handle witness; /* see struct hs_submission */
+    struct hs_ref witness_ref;
+    uint64_t submitted_at; /* by the clock of `struct hs_waits` */
+    ledger_id site;
+};
 
 struct hs_submission {
     struct hs_handle queue; /* no handle: the call submits nothing that outlasts it */
@@ -75,6 +90,9 @@ struct hs_submission {
     /* In place of a queue: the list that records the command, and takes what it needs as arguments.
      */
     struct hs_handle list;
+    /* It starts as zeros. The first handle that the work needs fills it in, since that takes the
+     * call's stack. */
+    struct hs_work described;
 };
 
 /* Before the call. */
@@ -82,11 +100,11 @@ void hs_begin_submission(struct hs_call *call);
 
 /* After the call, and after the witness's hs_create. The work needs these until it has finished. A
  * counted handle is left out, since its runtime retains it for the work. */
-void hs_need(struct hs_call *call, const struct hs_submission *work, struct hs_handle needed,
+void hs_need(struct hs_call *call, struct hs_submission *work, struct hs_handle needed,
              uint64_t bytes);
-void hs_need_arguments_of(struct hs_call *call, const struct hs_submission *work,
+void hs_need_arguments_of(struct hs_call *call, struct hs_submission *work,
                           struct hs_handle holder);
-void hs_need_arguments(struct hs_call *call, const struct hs_submission *work,
+void hs_need_arguments(struct hs_call *call, struct hs_submission *work,
                        const struct hs_handle *arguments, size_t count);
 
 /* --- How the program learns that work has finished. Where the runtime cannot be asked, work counts

@@ -1,13 +1,12 @@
 /* The arguments of kernels and of lists of commands. They are kept by value, as the runtime keeps
  * them, so an address that has been allocated again by the time of the launch is right again. */
-#include "shim/handles/blocks.h"
-#include "shim/handles/recent.h"
 #include "shim/ledger/interned.h"
-#include "shim/rules/layers.h"
 #include "shim/rules/rule.h"
 #include "shim/rules/use.h"
 #include "shim/work/freed_memory.h"
 #include "shim/work/pending.h"
+#include "shim/work/pointers.h"
+#include "shim/work/used.h"
 #include "shim/work/waits.h"
 
 /* --- Keeping them */
@@ -16,16 +15,25 @@ static bool is_some(struct hs_handle handle) {
     return handle.type && handle.value;
 }
 
-/* hs_lock_recorded. A kernel or a list is an argument of the call, so it is usually at hand. */
-HS_INLINE struct hs_record *lock_holder(const struct hs_call *call, struct hs_handle holder) {
-    struct hs_record *record = holder.type ? hs_lock_recent(holder) : NULL;
-    return HS_LIKELY(record) ? record : hs_lock_recorded(call, holder);
+static bool is_pointer(struct hs_handle argument) {
+    return argument.type->flags & HS_RANGE;
+}
+
+/* Whether any kernel or list has had an argument that its work needs. A runtime retains the others
+ * for the work, so a program that passes only OpenCL's buffers has nothing noted after a launch. */
+static atomic_bool has_needed_arguments;
+
+HS_INLINE void note_kind_of(struct hs_handle argument) {
+    if (!has_needed_arguments && is_some(argument) &&
+        (argument.type->flags & (HS_COUNTED | HS_RANGE)) != HS_COUNTED)
+        has_needed_arguments = true;
 }
 
 /* Takes a locked record. */
 HS_INLINE void store(struct hs_tracker *tracker, struct hs_record *holder, uint32_t index,
                      struct hs_handle argument) {
     struct hs_usage *usage = hs_usage_of(holder);
+    note_kind_of(argument);
     if (usage && index < usage->argument_count) {
         usage->arguments[index] = argument;
         return;
@@ -40,7 +48,7 @@ HS_INLINE void store(struct hs_tracker *tracker, struct hs_record *holder, uint3
 
 HS_INLINE void set(struct hs_call *call, struct hs_handle kernel, uint32_t index,
                    struct hs_handle argument) {
-    struct hs_record *holder = lock_holder(call, kernel);
+    struct hs_record *holder = hs_lock_used(call, kernel);
     if (holder) {
         store(call->tracker, holder, index, argument);
         hs_unlock_record(holder);
@@ -53,23 +61,21 @@ bool hs_set_argument(struct hs_call *call, struct hs_handle kernel, uint32_t ind
         return true;
     hs_mark_updating();
     /* A handle is passed as bytes, so a number that merely equals a dead one's value is none. */
-    if (is_some(argument) && !(argument.type->flags & HS_RANGE)) {
-        struct hs_record *record = hs_lock_recorded(call, argument);
-        argument.type = record && hs_is_alive(record) ? argument.type : NULL;
-        if (record)
-            hs_unlock_record(record);
-    }
+    if (is_some(argument) && !is_pointer(argument) && !hs_live_ref_of(call, argument).record)
+        argument.type = NULL;
     set(call, kernel, index, argument);
     hs_end_update();
     return argument.type;
 }
 
 static bool has_ended(struct hs_call *call, struct hs_handle argument) {
-    bool is_pointer = argument.type->flags & HS_RANGE;
-    if (!is_pointer && hs_find_recent(argument))
+    if (is_pointer(argument)) {
+        struct hs_pointed_block block = hs_pointed_block(call->tracker, argument);
+        return block.ref.record && !block.live_type;
+    }
+    if (hs_find_recent(argument))
         return false;
-    struct hs_record *record =
-        is_pointer ? hs_lock_block_at(call->tracker, argument) : hs_lock_recorded(call, argument);
+    struct hs_record *record = hs_lock_recorded(call, argument);
     bool answer = record && !hs_is_alive(record);
     if (record)
         hs_unlock_record(record);
@@ -79,11 +85,13 @@ static bool has_ended(struct hs_call *call, struct hs_handle argument) {
 /* What has ended already was reported for its command, and is not reported for each run too. */
 static bool add(struct hs_call *call, struct hs_handle list, struct hs_handle argument) {
     struct hs_record *holder =
-        is_some(argument) && !has_ended(call, argument) ? lock_holder(call, list) : NULL;
+        is_some(argument) && !has_ended(call, argument) ? hs_lock_used(call, list) : NULL;
     if (!holder)
         return false;
     struct hs_usage *usage = hs_make_usage(holder);
     bool is_new = usage && !hs_is_listed(usage, argument);
+    if (is_new)
+        note_kind_of(argument);
     if (is_new && usage->argument_count == LEDGER_MAX_ARGUMENTS)
         hs_reach_limit(&call->tracker->ledger, LEDGER_LIMIT_ARGUMENTS);
     else if (is_new)
@@ -126,8 +134,7 @@ struct batch {
 /* What a launch does with its arguments. */
 struct launch {
     struct hs_call *call;
-    const struct hs_submission *submission;
-    struct hs_work *work;
+    struct hs_submission *submission;
     struct hs_handle list;
 };
 typedef void visitor(const struct launch *launch, struct batch batch, size_t at);
@@ -154,7 +161,7 @@ HS_INLINE void visit_held(const struct launch *launch, visitor *visit, struct hs
     hs_mark_updating();
     struct hs_handle copies[BATCH];
     struct batch batch = {copies, 0, 0, false};
-    for (struct hs_record *record; (record = lock_holder(launch->call, holder));) {
+    for (struct hs_record *record; (record = hs_lock_used(launch->call, holder));) {
         const struct hs_usage *usage = hs_is_usable(record) ? hs_usage_of(record) : NULL;
         uint32_t total = usage ? usage->argument_count : 0;
         batch.is_of_list = usage && usage->is_list;
@@ -170,45 +177,55 @@ HS_INLINE void visit_held(const struct launch *launch, visitor *visit, struct hs
     hs_end_update();
 }
 
-/* Whether a pointer may be the end of a live block, as the second of `begin` and `end` is. It then
- * says nothing of the block that follows. With `needs_begin`, the launch must also have a pointer
- * into the earlier block, since a pool's blocks often adjoin. */
-static bool may_be_an_end(struct hs_tracker *tracker, struct batch batch, struct hs_handle pointer,
-                          bool needs_begin) {
-    uint64_t begin = 0;
-    for (size_t i = 0; needs_begin && i < batch.count; i++) {
-        struct hs_handle other = batch.arguments[i];
-        if (other.type == pointer.type && other.value < pointer.value && other.value > begin)
-            begin = other.value;
-    }
-    struct hs_record *before = needs_begin && !begin
-                                   ? NULL
-                                   : hs_lock_block_in(tracker, pointer.type, pointer.value - 1, 1);
-    if (!before)
-        return false;
-    bool is_end = hs_is_alive(before) && before->address + before->stored->bytes == pointer.value &&
-                  (!needs_begin || before->address <= begin);
-    hs_unlock_record(before);
-    return is_end;
+/* A pointer may be the end of a live block, as the second of `begin` and `end` is. It then says
+ * nothing of the block that follows. `inside` is any address in the earlier block. */
+HS_INLINE bool is_end_of_block_at(struct hs_tracker *tracker, struct hs_handle pointer,
+                                  uint64_t inside) {
+    struct hs_pointed_block before =
+        hs_pointed_block(tracker, (struct hs_handle){pointer.type, inside});
+    return before.live_type && before.end == pointer.value;
 }
 
 /* --- Before a launch */
 
+HS_INLINE bool is_known_good(struct hs_handle argument) {
+    if (!is_some(argument))
+        return true;
+    return is_pointer(argument) ? hs_find_recent_block(argument) != NULL
+                                : hs_may_be_recent(argument) && hs_find_recent(argument);
+}
+
 HS_INLINE void check(const struct launch *launch, struct batch batch, size_t at) {
     struct hs_call *call = launch->call;
     struct hs_handle argument = batch.arguments[at];
+    if (is_known_good(argument))
+        return;
     uint32_t number = batch.is_of_list ? 0 : batch.first_index + (uint32_t)at + 1;
-    if (!(argument.type->flags & HS_RANGE)) {
+    if (!is_pointer(argument)) {
         hs_check_usable(call, argument, number);
         return;
     }
-    struct hs_ref ref = hs_block_at(call->tracker, argument);
-    if (!ref.record || HS_LIKELY(hs_is_alive(ref.record)) ||
-        may_be_an_end(call->tracker, batch, argument, false))
+    struct hs_pointed_block found = hs_look_up_block(call->tracker, argument);
+    if (!found.ref.record || HS_LIKELY(found.live_type) ||
+        is_end_of_block_at(call->tracker, argument, argument.value - 1))
         return;
-    struct hs_record *block = hs_lock_record(ref);
+    struct hs_record *block = hs_lock_record(found.ref);
     if (block)
         hs_judge_freed_block(call, block, argument.value, number, true);
+}
+
+/* Known arguments need no other lock, and so need not be copied. */
+static bool holds_only_known_good(const struct hs_call *call, struct hs_handle holder) {
+    hs_mark_updating();
+    struct hs_record *record = hs_lock_used(call, holder);
+    const struct hs_usage *usage = record ? hs_usage_of(record) : NULL;
+    uint32_t left = usage ? usage->argument_count : 0;
+    while (left && HS_LIKELY(is_known_good(usage->arguments[left - 1])))
+        left--;
+    if (record)
+        hs_unlock_record(record);
+    hs_end_update();
+    return !left;
 }
 
 /* This and need_held stand apart, so that a runtime's own launch sets up no frame for a batch. */
@@ -217,7 +234,7 @@ __attribute__((noinline)) static void check_held(struct hs_call *call, struct hs
 }
 
 void hs_use_arguments_of(struct hs_call *call, struct hs_handle holder) {
-    if (hs_follows_work(call))
+    if (hs_follows_work(call) && !holds_only_known_good(call, holder))
         check_held(call, holder);
 }
 
@@ -227,50 +244,56 @@ void hs_use_arguments(struct hs_call *call, const struct hs_handle *arguments, s
 
 /* --- After it */
 
-HS_INLINE bool is_needed(const struct launch *launch, struct batch batch, size_t at) {
-    struct hs_handle argument = batch.arguments[at];
-    /* A list's arguments were sorted out command by command. */
-    return batch.is_of_list || batch.count == 1 || !(argument.type->flags & HS_RANGE) ||
-           !may_be_an_end(launch->call->tracker, batch, argument, true);
+/* A pool's blocks often adjoin, so a pointer counts as an end only if the launch also has one into
+ * the earlier block. A list's arguments were sorted out command by command. */
+HS_INLINE bool is_an_end(struct hs_tracker *tracker, struct batch batch, struct hs_handle pointer) {
+    uint64_t begin = 0;
+    for (size_t i = 0; !batch.is_of_list && i < batch.count; i++) {
+        struct hs_handle other = batch.arguments[i];
+        if (other.value < pointer.value && other.value > begin && other.type == pointer.type)
+            begin = other.value;
+    }
+    return begin && is_end_of_block_at(tracker, pointer, begin);
 }
 
 HS_INLINE void need(const struct launch *launch, struct batch batch, size_t at) {
-    if (is_needed(launch, batch, at))
-        hs_note_need(launch->call, launch->submission, launch->work, batch.arguments[at], 1,
-                     batch.is_of_list);
+    struct hs_call *call = launch->call;
+    struct hs_handle argument = batch.arguments[at];
+    if (!is_pointer(argument))
+        hs_note_need(call, launch->submission, argument);
+    else if (!is_an_end(call->tracker, batch, argument) &&
+             !hs_note_need_of(call, launch->submission,
+                              hs_pointed_block(call->tracker, argument).ref) &&
+             batch.is_of_list)
+        hs_need_host_memory(call, launch->submission, argument);
 }
 
-__attribute__((noinline)) static void
-need_held(struct hs_call *call, const struct hs_submission *work, struct hs_handle holder) {
-    visit_held(&(struct launch){.call = call, .submission = work, .work = &(struct hs_work){0}},
-               need, holder);
+__attribute__((noinline)) static void need_held(struct hs_call *call, struct hs_submission *work,
+                                                struct hs_handle holder) {
+    visit_held(&(struct launch){.call = call, .submission = work}, need, holder);
 }
 
-void hs_need_arguments_of(struct hs_call *call, const struct hs_submission *work,
+void hs_need_arguments_of(struct hs_call *call, struct hs_submission *work,
                           struct hs_handle holder) {
     if (work->list.type)
         hs_add_arguments_of(call, work->list, holder);
-    else if (work->queue.type && hs_follows_work(call))
+    else if (has_needed_arguments && work->queue.type && hs_follows_work(call))
         need_held(call, work, holder);
 }
 
-void hs_need_arguments(struct hs_call *call, const struct hs_submission *work,
+void hs_need_arguments(struct hs_call *call, struct hs_submission *work,
                        const struct hs_handle *arguments, size_t count) {
     if (work->queue.type)
-        visit_given(
-            &(struct launch){.call = call, .submission = work, .work = &(struct hs_work){0}}, need,
-            arguments, count);
-}
-
-static bool is_outside_blocks(struct hs_tracker *tracker, struct hs_handle argument) {
-    return (argument.type->flags & HS_RANGE) && !hs_block_at(tracker, argument).record;
+        visit_given(&(struct launch){.call = call, .submission = work}, need, arguments, count);
 }
 
 /* A kernel's pointer into no block is left out, so that such a pointer in a list is a copy's. */
 static void append(const struct launch *launch, struct batch batch, size_t at) {
-    if (is_needed(launch, batch, at) &&
-        !is_outside_blocks(launch->call->tracker, batch.arguments[at]))
-        add(launch->call, launch->list, batch.arguments[at]);
+    struct hs_tracker *tracker = launch->call->tracker;
+    struct hs_handle argument = batch.arguments[at];
+    if (!is_pointer(argument) ||
+        (!is_an_end(tracker, batch, argument) && hs_pointed_block(tracker, argument).ref.record))
+        add(launch->call, launch->list, argument);
 }
 
 void hs_add_arguments_of(struct hs_call *call, struct hs_handle list, struct hs_handle kernel) {

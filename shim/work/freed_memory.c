@@ -8,6 +8,7 @@
 #include "shim/rules/layers.h"
 #include "shim/rules/misuse.h"
 #include "shim/rules/rule.h"
+#include "shim/work/pointers.h"
 #include "shim/work/waits.h"
 
 #include <errno.h>
@@ -125,16 +126,21 @@ void hs_judge_freed_block(struct hs_call *call, struct hs_record *block, uint64_
         forget_block(call->tracker, ref);
 }
 
-static void use_memory(struct hs_call *call, struct hs_handle pointer, uint64_t bytes,
-                       bool is_for_device) {
-    if (!pointer.type || !pointer.value || !bytes || !hs_follows_work(call))
-        return;
+__attribute__((noinline)) static void
+look_up_and_judge(struct hs_call *call, struct hs_handle pointer, bool is_for_device) {
     hs_mark_updating();
-    struct hs_ref ref = hs_block_at(call->tracker, pointer);
-    struct hs_record *block = ref.record && !hs_is_alive(ref.record) ? hs_lock_record(ref) : NULL;
+    struct hs_pointed_block found = hs_look_up_block(call->tracker, pointer);
+    struct hs_record *block = found.live_type ? NULL : hs_lock_record(found.ref);
     if (block)
         hs_judge_freed_block(call, block, pointer.value, 0, is_for_device);
     hs_end_update();
+}
+
+HS_INLINE void use_memory(struct hs_call *call, struct hs_handle pointer, uint64_t bytes,
+                          bool is_for_device) {
+    if (pointer.type && HS_UNLIKELY(!hs_find_recent_block(pointer)) && pointer.value && bytes &&
+        hs_follows_work(call))
+        look_up_and_judge(call, pointer, is_for_device);
 }
 
 void hs_use_memory(struct hs_call *call, struct hs_handle pointer, uint64_t bytes) {

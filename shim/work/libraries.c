@@ -12,6 +12,7 @@
 #include "shim/rules/layers.h"
 #include "shim/rules/misuse.h"
 #include "shim/rules/rule.h"
+#include "shim/work/used.h"
 
 #include <string.h>
 
@@ -101,7 +102,7 @@ static struct hs_ref set_stream(struct hs_record *record, struct hs_handle strea
 void hs_bind_stream(struct hs_call *call, struct hs_handle handle, struct hs_handle stream) {
     if (!hs_begin_rule(call, handle))
         return;
-    struct hs_record *record = hs_lock_recorded(call, handle);
+    struct hs_record *record = hs_lock_used(call, handle);
     struct hs_ref ref =
         record && !is_bound_to(record, stream) ? hs_ref(record) : (struct hs_ref){0};
     if (record)
@@ -122,7 +123,7 @@ void hs_bind_stream(struct hs_call *call, struct hs_handle handle, struct hs_han
 static struct hs_handle stream_of(struct hs_call *call, struct hs_handle handle,
                                   struct hs_misuse *misuse) {
     struct hs_handle stream = {0};
-    struct hs_record *record = hs_lock_recorded(call, handle);
+    struct hs_record *record = hs_lock_used(call, handle);
     if (!record)
         return stream;
     const struct hs_usage *usage = hs_is_usable(record) ? hs_usage_of(record) : NULL;

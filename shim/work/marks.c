@@ -1,15 +1,15 @@
 #include "shim/interface/marks.h"
 
 #include "shim/handles/usage.h"
-#include "shim/rules/layers.h"
 #include "shim/rules/rule.h"
+#include "shim/work/used.h"
 
 /* Returns the marks as they are afterwards. `value` may be NULL. */
-static struct hs_marks update(struct hs_call *call, struct hs_handle handle, uint32_t added,
-                              uint32_t removed, const uint64_t *value) {
+HS_INLINE struct hs_marks update(struct hs_call *call, struct hs_handle handle, uint32_t added,
+                                 uint32_t removed, const uint64_t *value) {
     struct hs_marks marks = {0};
     hs_mark_updating();
-    struct hs_record *record = hs_lock_recorded(call, handle);
+    struct hs_record *record = hs_lock_used(call, handle);
     if (record) {
         bool adds = added || (value && *value);
         struct hs_usage *usage = adds ? hs_make_usage(record) : hs_usage_of(record);

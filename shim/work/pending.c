@@ -1,13 +1,14 @@
 #include "shim/work/pending.h"
 
 #include "shim/base/settings.h"
-#include "shim/handles/blocks.h"
 #include "shim/handles/questions.h"
 #include "shim/handles/repeats.h"
 #include "shim/handles/unseen.h"
 #include "shim/rules/layers.h"
 #include "shim/rules/misuse.h"
 #include "shim/rules/rule.h"
+#include "shim/work/pointers.h"
+#include "shim/work/used.h"
 #include "shim/work/waits.h"
 
 /* --- At a submission */
@@ -19,86 +20,96 @@ static struct hs_ref if_owned(struct hs_ref ref) {
                : (struct hs_ref){0};
 }
 
-static struct hs_ref ref_of(const struct hs_call *call, struct hs_handle handle) {
-    struct hs_record *record = hs_lock_recorded(call, handle);
-    if (!record)
-        return (struct hs_ref){0};
-    struct hs_ref ref = hs_ref(record);
-    hs_unlock_record(record);
-    return ref;
-}
-
-/* Returns false if the work cannot be followed. */
-static bool describe(struct hs_call *call, const struct hs_submission *submission,
-                     struct hs_work *work) {
-    if (work->site)
-        return work->queue;
+__attribute__((noinline)) static void fill_in(struct hs_call *call,
+                                              struct hs_submission *submission) {
+    struct hs_work *work = &submission->described;
     work->site = hs_site_id(hs_site_of(call));
     if (!work->site || !hs_follows_work(call))
-        return false;
+        return;
     work->queue = hs_waits_of(call->tracker, submission->queue);
     work->submitted_at = call->submitted_at;
     work->witness = submission->witness;
-    work->witness_ref = if_owned(ref_of(call, submission->witness));
-    return work->queue;
+    if (work->witness.value)
+        work->witness_ref = if_owned(hs_live_ref_of(call, work->witness));
 }
 
-/* Takes a locked record. The work takes the place of its queue's last, or of one that has finished.
- */
-static void remember(struct hs_tracker *tracker, struct hs_record *record,
-                     const struct hs_work *work) {
-    struct hs_usage *usage = hs_usage_of(record);
-    if (!usage && !(usage = hs_make_usage(record)))
-        return;
+/* Returns false if the work cannot be followed. */
+HS_INLINE bool describe(struct hs_call *call, struct hs_submission *submission) {
+    if (!submission->described.site)
+        fill_in(call, submission);
+    return submission->described.queue;
+}
+
+/* Takes a locked record. Returns the entry for its work on a queue that it has none for: one whose
+ * work has finished, or a new one. NULL if there is no memory. */
+__attribute__((noinline)) static struct hs_work_entry *spare_entry(struct hs_tracker *tracker,
+                                                                   struct hs_record *record) {
+    struct hs_usage *usage = hs_make_usage(record);
+    if (!usage)
+        return NULL;
     struct hs_work_entry *entry = usage->works, *finished = NULL, *last = NULL;
     size_t count = 0;
-    for (; entry && entry->work.queue != work->queue; last = entry, entry = entry->next, count++)
+    for (; entry; last = entry, entry = entry->next, count++)
         finished = hs_is_known_finished(&entry->work) ? entry : finished;
-    entry = entry ? entry : finished;
-    if (!entry && count == LEDGER_MAX_QUEUES_OF_A_HANDLE) {
+    if (finished)
+        return finished;
+    if (count == LEDGER_MAX_QUEUES_OF_A_HANDLE) {
         hs_reach_limit(&tracker->ledger, LEDGER_LIMIT_QUEUES_OF_A_HANDLE);
-        entry = last;
-    } else if (!entry && (entry = hs_allocate(&hs_stripe_of(record)->arena, sizeof *entry))) {
+        return last;
+    }
+    if ((entry = hs_allocate(&hs_stripe_of(record)->arena, sizeof *entry))) {
         entry->next = usage->works;
         usage->works = entry;
     }
-    if (entry)
-        entry->work = *work;
+    return entry;
 }
 
-static bool watches_host_copies(const struct hs_call *call) {
-    return hs_heap_observer && hs_settings.watches_free &&
-           hs_api_of(call)->pageable_copies != HS_COPIES_AT_ONCE;
-}
-
-void hs_note_need(struct hs_call *call, const struct hs_submission *submission,
-                  struct hs_work *work, struct hs_handle needed, uint64_t bytes, bool is_copied) {
-    bool is_pointer = needed.type && (needed.type->flags & HS_RANGE);
-    if (!needed.type || !needed.value || !bytes ||
-        (!is_pointer && (needed.type->flags & HS_COUNTED)))
-        return;
-    struct hs_ref ref =
-        if_owned(is_pointer ? hs_block_at(call->tracker, needed) : ref_of(call, needed));
+/* The work takes the place of its queue's last. */
+bool hs_note_need_of(struct hs_call *call, struct hs_submission *submission, struct hs_ref needed) {
     struct hs_record *record =
-        ref.record && describe(call, submission, work) ? hs_lock_record(ref) : NULL;
-    if (record) {
-        remember(call->tracker, record, work);
-        hs_unlock_record(record);
-    } else if (is_pointer && is_copied && watches_host_copies(call) &&
-               describe(call, submission, work)) {
-        hs_heap_observer->copies_host_memory(call, needed, work);
-    }
+        if_owned(needed).record && describe(call, submission) ? hs_lock_record(needed) : NULL;
+    if (HS_UNLIKELY(!record))
+        return false;
+    const struct hs_usage *usage = hs_usage_of(record);
+    struct hs_work_entry *entry = HS_LIKELY(usage) ? usage->works : NULL;
+    while (entry && entry->work.queue != submission->described.queue)
+        entry = entry->next;
+    if (HS_LIKELY(entry) || (entry = spare_entry(call->tracker, record)))
+        entry->work = submission->described;
+    hs_unlock_record(record);
+    return true;
 }
 
-void hs_need(struct hs_call *call, const struct hs_submission *work, struct hs_handle needed,
-             uint64_t bytes) {
-    if (work->list.type && bytes)
-        hs_add_argument(call, work->list, needed);
-    if (!work->queue.type || !hs_follows_work(call))
-        return;
+void hs_note_need(struct hs_call *call, struct hs_submission *submission, struct hs_handle needed) {
+    if (!(needed.type->flags & HS_COUNTED))
+        hs_note_need_of(call, submission, hs_live_ref_of(call, needed));
+}
+
+void hs_need_host_memory(struct hs_call *call, struct hs_submission *submission,
+                         struct hs_handle pointer) {
+    if (hs_heap_observer && hs_settings.watches_free &&
+        hs_api_of(call)->pageable_copies != HS_COPIES_AT_ONCE && describe(call, submission))
+        hs_heap_observer->copies_host_memory(call, pointer, &submission->described);
+}
+
+__attribute__((noinline)) static void
+need_on_queue(struct hs_call *call, struct hs_submission *work, struct hs_handle needed) {
     hs_mark_updating();
-    hs_note_need(call, work, &(struct hs_work){0}, needed, bytes, true);
+    if (!(needed.type->flags & HS_RANGE))
+        hs_note_need(call, work, needed);
+    else if (!hs_note_need_of(call, work, hs_pointed_block(call->tracker, needed).ref))
+        hs_need_host_memory(call, work, needed);
     hs_end_update();
+}
+
+void hs_need(struct hs_call *call, struct hs_submission *work, struct hs_handle needed,
+             uint64_t bytes) {
+    if (!needed.type || !needed.value || !bytes)
+        return;
+    if (work->list.type)
+        hs_add_argument(call, work->list, needed);
+    else if (work->queue.type && hs_follows_work(call))
+        need_on_queue(call, work, needed);
 }
 
 /* --- At a free */

@@ -7,11 +7,17 @@
 
 /* --- Call these inside an update, with no lock held. */
 
-/* hs_need. `*work` starts as zeros, and is filled in at the first handle that needs it, since that
- * takes the call's stack. `is_copied` says that a pointer outside every block is the program's own
- * memory. A kernel's argument could also be a number, or an address that is never followed. */
-void hs_note_need(struct hs_call *call, const struct hs_submission *submission,
-                  struct hs_work *work, struct hs_handle needed, uint64_t bytes, bool is_copied);
+/* hs_need for a handle that is no pointer. */
+void hs_note_need(struct hs_call *call, struct hs_submission *submission, struct hs_handle needed);
+
+/* The same for a record, which may be none. Returns false unless the program owns its handle and
+ * the work can be followed. */
+bool hs_note_need_of(struct hs_call *call, struct hs_submission *submission, struct hs_ref needed);
+
+/* For a pointer that a copy is given, if that returned false: it is the program's own memory. A
+ * kernel's argument could also be a number, or an address that is never followed. */
+void hs_need_host_memory(struct hs_call *call, struct hs_submission *submission,
+                         struct hs_handle pointer);
 
 struct hs_verdict {
     enum ledger_fault fault; /* LEDGER_NO_FAULT if the work is no obstacle to the free */
