@@ -72,6 +72,22 @@ $(eval $(call bench_idle,hip,amdhip64,hip_pairs))
 $(eval $(call bench_idle,ze,ze_loader,ze_pairs_idle))
 $(eval $(call bench_idle,vulkan,vulkan,vulkan_pairs_idle))
 
+$(BENCH_OUT)/idle/libcudart.so $(BENCH_OUT)/idle/libcublas.so: $(BENCH_OUT)/idle/lib%.so: \
+    $(BENCH_IN)/idle_%.c $(BENCH_OUT)/idle/libcuda.so
+	$(BENCH_LINK) -shared -fPIC -L$(@D) -lcuda
+
+# $(call bench_launches,API,LIBRARIES): the loops of tests/bench/launches/, on those idle drivers
+define bench_launches
+$(BENCH_OUT)/launches_$(1): $(addprefix tests/bench/launches/,launches.c runtime.h $(1).c) \
+    $(BENCH_SHARED) $(2:%=$(BENCH_OUT)/idle/lib%.so)
+	$$(BENCH_LINK) -L$$(@D)/idle -Wl,-rpath,$$(abspath $$(@D)/idle) $(2:%=-l%)
+endef
+$(eval $(call bench_launches,cuda,cublas cudart cuda))
+$(eval $(call bench_launches,hip,amdhip64))
+$(eval $(call bench_launches,opencl,OpenCL))
+$(eval $(call bench_launches,ze,ze_loader))
+$(eval $(call bench_launches,vulkan,vulkan))
+
 LINT_FLAGS_$(BENCH_IN)/submit.cpp = $(call sycl_headers,2024.2.1)
 
 # What each row runs, so that a choice of rows needs only its own programs.
@@ -81,6 +97,7 @@ BENCH_NEEDS := loop:events paths:events ze:ze_pairs ze:libze_stand_in.so threads
     idle:spawn idle:nothing short:nothing short:llvm_loop \
     short:events short:submit report:llvm_leaks instructions:events_idle instructions:cuda_pairs \
     instructions:hip_pairs instructions:ze_pairs_idle instructions:vulkan_pairs_idle \
+    $(addprefix launches:launches_,cuda hip opencl ze vulkan) \
     stacks:many_stacks suppressions:many_stacks retains:many_stacks misuses:many_stacks \
     reach:big_heap lookups:lookups vulkan:vulkan_pairs
 BENCH_PROGRAMS = $(sort $(foreach need,$(filter $(if $(BENCH),$(BENCH:=:%),%),$(BENCH_NEEDS)), \

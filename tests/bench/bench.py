@@ -20,6 +20,7 @@ from processes import Broken
 from rows_bystander import idle
 from rows_calls import loop, paths, threads, ze
 from rows_instructions import instructions, lookups, start
+from rows_launches import launches
 from rows_memory import flat, live
 from rows_programs import heap, llvm, llvmpipe, short, sycl
 from rows_python import python
@@ -34,6 +35,7 @@ ROWS: dict[str, Callable[[Bench], Iterator[Line]]] = {
     row.__name__: row
     for row in (
         instructions,
+        launches,
         lookups,
         start,
         loop,

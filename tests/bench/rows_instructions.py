@@ -42,7 +42,7 @@ def count_pair(
 
 
 def instructions(bench: Bench) -> Iterator[Line]:
-    """instructions added to a create and release, a copy or a launch, on drivers that do no work"""
+    """instructions added to a create and release, on drivers that do no work"""
     for title, program, mode, limit in [
         ("instructions for an OpenCL event, ten frames deep", "events_idle", "loop", 1020),
         ("the same inside a scope", "events_idle", "scoped", None),
@@ -53,9 +53,6 @@ def instructions(bench: Bench) -> Iterator[Line]:
         ("the same for `cuMemAlloc` and `cuMemFree`", "cuda_pairs", "memory", 750),
         ("the same for `hipMalloc` and `hipFree`", "hip_pairs", "memory", None),
         ("the same for `zeMemAllocHost` and `zeMemFree`", "ze_pairs_idle", "memory", None),
-        ("instructions for a CUDA copy within the device", "cuda_pairs", "copies", None),
-        ("the same for a launch with three pointers", "cuda_pairs", "launches", None),
-        ("the same on stream-ordered memory", "cuda_pairs", "ordered", None),
     ]:
         bare = count_pair(bench, BARE, program, mode)
         checked = count_pair(bench, handlesan(bench.product), program, mode)

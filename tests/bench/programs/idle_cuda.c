@@ -1,12 +1,14 @@
 /* A stand-in for CUDA's driver that does no work, so that all the cost of a call is the checker's.
- * It has one handle of each type, which it hands out again and again. */
+ * It has one event, which it hands out again and again. */
 #include "tests/bench/programs/idle_cuda.h"
+
+#include "tests/bench/programs/idle_addresses.h"
 
 #include <stdbool.h>
 
 enum { SUCCESS = 0, INVALID_VALUE = 1 };
 
-static long the_context, the_event, the_memory, the_module, the_kernel, the_stream;
+static long the_context, the_event, the_module;
 static CUcontext current;
 
 CUresult cuInit(unsigned flags) {
@@ -45,11 +47,12 @@ CUresult cuEventDestroy_v2(CUevent event) {
 }
 
 CUresult cuMemAlloc_v2(CUdeviceptr *memory, size_t size) {
-    *memory = (CUdeviceptr)&the_memory;
+    *memory = new_block(size);
     return size ? SUCCESS : INVALID_VALUE;
 }
 
 CUresult cuMemFree_v2(CUdeviceptr memory) {
+    free_block(memory);
     return memory ? SUCCESS : INVALID_VALUE;
 }
 
@@ -59,13 +62,13 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image) {
 }
 
 CUresult cuModuleGetFunction(CUfunction *kernel, CUmodule module, const char *name) {
-    *kernel = (CUfunction)&the_kernel;
+    *kernel = (CUfunction)new_handle();
     return module && name ? SUCCESS : INVALID_VALUE;
 }
 
 CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
     (void)flags;
-    *stream = (CUstream)&the_stream;
+    *stream = (CUstream)new_handle();
     return SUCCESS;
 }
 

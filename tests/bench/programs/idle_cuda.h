@@ -34,4 +34,24 @@ CUresult cuLaunchKernel(CUfunction kernel, unsigned grid_x, unsigned grid_y, uns
                         unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                         CUstream stream, void **parameters, void **extra);
 
+/* idle_cudart.c has these. */
+typedef struct {
+    unsigned x, y, z;
+} dim3;
+CUresult cudaPeekAtLastError(void);
+CUresult cudaGetLastError(void);
+CUresult cudaGetFuncBySymbol(CUfunction *kernel, const void *symbol);
+CUresult cudaLaunchKernel(const void *symbol, dim3 grid, dim3 block, void **parameters,
+                          size_t shared_bytes, CUstream stream);
+CUresult cudaMemcpyAsync(void *to, const void *from, size_t size, int kind, CUstream stream);
+
+/* idle_cublas.c has these. */
+typedef struct cublasContext *cublasHandle_t;
+int cublasCreate_v2(cublasHandle_t *handle);
+int cublasDestroy_v2(cublasHandle_t handle);
+int cublasSetStream_v2(cublasHandle_t handle, CUstream stream);
+int cublasSgemm_v2(cublasHandle_t handle, int turns_a, int turns_b, int m, int n, int k,
+                   const float *alpha, const float *a, int a_pitch, const float *b, int b_pitch,
+                   const float *beta, float *c, int c_pitch);
+
 #endif

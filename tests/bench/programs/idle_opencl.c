@@ -2,6 +2,8 @@
  * and all the contention of a call are the checker's. Its handles point to nothing. A thread's
  * events have one address, or with NEVER_REUSED a new one each. */
 #define CL_TARGET_OPENCL_VERSION 200
+#include "tests/bench/programs/idle_addresses.h"
+
 #include <CL/cl.h>
 #include <stdatomic.h>
 #include <stdint.h>
@@ -85,4 +87,65 @@ cl_int clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocks, void *to, cons
                           size_t bytes, cl_uint count, const cl_event *events, cl_event *event) {
     (void)blocks, (void)to, (void)from, (void)bytes, (void)count, (void)events, (void)event;
     return queue ? CL_SUCCESS : CL_INVALID_COMMAND_QUEUE;
+}
+
+/* --- The rest is for a program with one thread. */
+
+cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
+                                                    const cl_queue_properties *properties,
+                                                    cl_int *error) {
+    (void)context, (void)device, (void)properties, (void)error;
+    return (cl_command_queue)new_handle();
+}
+
+cl_int clReleaseCommandQueue(cl_command_queue queue) {
+    return queue ? CL_SUCCESS : CL_INVALID_COMMAND_QUEUE;
+}
+
+cl_int clFinish(cl_command_queue queue) {
+    return queue ? CL_SUCCESS : CL_INVALID_COMMAND_QUEUE;
+}
+
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void *host,
+                      cl_int *error) {
+    (void)context, (void)flags, (void)host, (void)error;
+    return (cl_mem)new_block(bytes);
+}
+
+cl_int clReleaseMemObject(cl_mem buffer) {
+    free_block((uintptr_t)buffer);
+    return CL_SUCCESS;
+}
+
+cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *error) {
+    (void)program, (void)name, (void)error;
+    return (cl_kernel)new_handle();
+}
+
+cl_int clReleaseKernel(cl_kernel kernel) {
+    return kernel ? CL_SUCCESS : CL_INVALID_KERNEL;
+}
+
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
+    (void)index, (void)size, (void)value;
+    return kernel ? CL_SUCCESS : CL_INVALID_KERNEL;
+}
+
+cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void *pointer) {
+    (void)index, (void)pointer;
+    return kernel ? CL_SUCCESS : CL_INVALID_KERNEL;
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                              const size_t *offset, const size_t *size, const size_t *group,
+                              cl_uint count, const cl_event *events, cl_event *event) {
+    (void)dimensions, (void)offset, (void)size, (void)group, (void)count, (void)events, (void)event;
+    return queue && kernel ? CL_SUCCESS : CL_INVALID_VALUE;
+}
+
+cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
+                           size_t to_offset, size_t bytes, cl_uint count, const cl_event *events,
+                           cl_event *event) {
+    (void)from_offset, (void)to_offset, (void)bytes, (void)count, (void)events, (void)event;
+    return queue && from && to ? CL_SUCCESS : CL_INVALID_VALUE;
 }

@@ -1,4 +1,6 @@
 /* A stand-in for Vulkan's loader that does no work, as idle_cuda.c is for CUDA. */
+#include "tests/bench/programs/idle_addresses.h"
+
 #include <string.h>
 #include <vulkan/vulkan.h>
 
@@ -43,6 +45,44 @@ VkResult vkCreateEvent(VkDevice device, const VkEventCreateInfo *info,
 
 void vkDestroyEvent(VkDevice device, VkEvent event, const VkAllocationCallbacks *allocator) {
     (void)device, (void)event, (void)allocator;
+}
+
+VkResult vkCreateBuffer(VkDevice device, const VkBufferCreateInfo *info,
+                        const VkAllocationCallbacks *allocator, VkBuffer *buffer) {
+    (void)device, (void)allocator;
+    *buffer = (VkBuffer)new_block(info->size);
+    return VK_SUCCESS;
+}
+
+void vkDestroyBuffer(VkDevice device, VkBuffer buffer, const VkAllocationCallbacks *allocator) {
+    (void)device, (void)allocator;
+    free_block((uintptr_t)buffer);
+}
+
+VkResult vkAllocateCommandBuffers(VkDevice device, const VkCommandBufferAllocateInfo *info,
+                                  VkCommandBuffer *commands) {
+    (void)device, (void)info;
+    *commands = (VkCommandBuffer)new_handle();
+    return VK_SUCCESS;
+}
+
+void vkFreeCommandBuffers(VkDevice device, VkCommandPool pool, uint32_t count,
+                          const VkCommandBuffer *commands) {
+    (void)device, (void)pool, (void)count, (void)commands;
+}
+
+VkResult vkBeginCommandBuffer(VkCommandBuffer commands, const VkCommandBufferBeginInfo *info) {
+    (void)commands, (void)info;
+    return VK_SUCCESS;
+}
+
+void vkCmdDispatchIndirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset) {
+    (void)commands, (void)buffer, (void)offset;
+}
+
+void vkCmdCopyBuffer(VkCommandBuffer commands, VkBuffer from, VkBuffer to, uint32_t count,
+                     const VkBufferCopy *regions) {
+    (void)commands, (void)from, (void)to, (void)count, (void)regions;
 }
 
 #define OFFER(function)                                                                            \
