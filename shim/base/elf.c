@@ -129,10 +129,15 @@ static bool defines(const struct hs_elf *elf, size_t index, const char *name, co
     return strcmp(hs_elf_version(elf, symbol), version) == 0;
 }
 
-static size_t find_gnu(const struct hs_elf *elf, const char *name, const char *version) {
+struct hs_elf_name hs_elf_name(const char *text) {
     uint32_t hash = 5381;
-    for (const char *at = name; *at; at++)
+    for (const char *at = text; *at; at++)
         hash = hash * 33 + (unsigned char)*at;
+    return (struct hs_elf_name){text, hash};
+}
+
+static size_t find_gnu(const struct hs_elf *elf, struct hs_elf_name name, const char *version) {
+    uint32_t hash = name.hash;
     uint32_t bucket_count = elf->gnu_hash[0], first = elf->gnu_hash[1];
     uint32_t filter_words = elf->gnu_hash[2], shift = elf->gnu_hash[3];
     const uint64_t *filter = (const uint64_t *)(elf->gnu_hash + 4);
@@ -143,7 +148,7 @@ static size_t find_gnu(const struct hs_elf *elf, const char *name, const char *v
     const uint32_t *chain = buckets + bucket_count;
     for (uint32_t index = buckets[hash % bucket_count]; index; index++) {
         uint32_t link = chain[index - first];
-        if ((link | 1) == (hash | 1) && defines(elf, index, name, version))
+        if ((link | 1) == (hash | 1) && defines(elf, index, name.text, version))
             return index;
         if (link & 1)
             break;
@@ -165,13 +170,18 @@ static size_t find_sysv(const struct hs_elf *elf, const char *name, const char *
     return index;
 }
 
-const Elf64_Sym *hs_elf_find(const struct hs_elf *elf, const char *name, const char *version) {
+const Elf64_Sym *hs_elf_find_hashed(const struct hs_elf *elf, struct hs_elf_name name,
+                                    const char *version) {
     size_t index = 0;
     if (elf->gnu_hash)
         index = find_gnu(elf, name, version);
     else if (elf->sysv_hash)
-        index = find_sysv(elf, name, version);
+        index = find_sysv(elf, name.text, version);
     return index ? &elf->symbols[index] : NULL;
+}
+
+const Elf64_Sym *hs_elf_find(const struct hs_elf *elf, const char *name, const char *version) {
+    return hs_elf_find_hashed(elf, hs_elf_name(name), version);
 }
 
 size_t hs_elf_symbol_count(const struct hs_elf *elf) {

@@ -38,6 +38,15 @@ void hs_elf_read(struct hs_elf *elf, uintptr_t base, const Elf64_Dyn *dynamic);
  * `version` that is the default one. */
 const Elf64_Sym *hs_elf_find(const struct hs_elf *elf, const char *name, const char *version);
 
+/* The same in two steps, for a name that is looked up in many objects. */
+struct hs_elf_name {
+    const char *text;
+    uint32_t hash;
+};
+struct hs_elf_name hs_elf_name(const char *text);
+const Elf64_Sym *hs_elf_find_hashed(const struct hs_elf *elf, struct hs_elf_name name,
+                                    const char *version);
+
 /* How many entries `symbols` has. */
 size_t hs_elf_symbol_count(const struct hs_elf *elf);
 

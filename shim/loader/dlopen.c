@@ -2,10 +2,10 @@
 #include "shim/base/libc.h"
 #include "shim/base/system.h"
 #include "shim/handles/thread.h"
+#include "shim/loader/constructors.h"
 #include "shim/loader/dlsym.h"
 #include "shim/loader/entries.h"
 #include "shim/loader/sync.h"
-#include "shim/modules/constructors.h"
 #include "shim/modules/loader_watch.h"
 #include "shim/modules/namespaces.h"
 #include "shim/process/events.h"
@@ -58,7 +58,7 @@ struct hs_route hs_route_dlmopen(Lmid_t namespace, const char *file, int flags, 
 }
 
 HS_EXPORT int dlclose(void *handle) {
-    hs_sync_with_loader((struct hs_occasion){0});
+    hs_sync_with_loader((struct hs_occasion){.is_closing = true});
     struct hs_moment before = hs_enter_dlclose();
     struct hs_site *site = hs_site_if_tracking(&hs_dlclose_name, NULL),
                    *outer = hs_loader_calls.dlclose_site;

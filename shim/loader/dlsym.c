@@ -2,9 +2,9 @@
 
 #include "include/handlesan.h"
 #include "shim/base/libc.h"
+#include "shim/loader/constructors.h"
 #include "shim/loader/entries.h"
 #include "shim/loader/sync.h"
-#include "shim/modules/constructors.h"
 #include "shim/modules/imports.h"
 #include "shim/modules/resolve.h"
 
@@ -83,7 +83,8 @@ static struct hs_route route_lookup(struct hs_lookup lookup, hs_code next) {
      * or the interface of handlesan.h, may start the shim. */
     if (hs_has_api_prefix(lookup.name) || strcmp(lookup.name, HANDLESAN_INTERFACE_NAME_) == 0)
         hs_sync_with_loader((struct hs_occasion){.lookup = &lookup});
-    else if (hs_is_active() && (!hs_depends_on_caller(&lookup) || hs_has_unbound_library()))
+    else if (!hs_is_up_to_date() && hs_is_active() &&
+             (!hs_depends_on_caller(&lookup) || hs_has_unbound_library()))
         hs_sync_with_loader((struct hs_occasion){0}); /* finds a module with no start-up code */
     if (lookup.is_hooked && next != hs_glibc_lookup(&lookup))
         return ask_other_wrapper(&lookup, next);

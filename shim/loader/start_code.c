@@ -13,9 +13,8 @@ void __gmon_start__(void) {
     uintptr_t caller = (uintptr_t)__builtin_return_address(0);
     struct hs_module *module = hs_module_at(caller);
     /* Otherwise the scan for an earlier module of the same load has handled this one. */
-    if (!module || module->has_started) {
-        hs_sync_with_loader(
-            (struct hs_occasion){.is_starting = true, .is_reloading = module != NULL});
+    if (!module || module->has_started || (module->root && hs_list_may_have_changed())) {
+        hs_sync_with_loader((struct hs_occasion){.is_starting = true, .restarted = module});
         module = hs_module_at(caller);
     }
     if (module)

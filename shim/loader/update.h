@@ -4,8 +4,8 @@
 #ifndef HANDLESAN_LOADER_UPDATE_H
 #define HANDLESAN_LOADER_UPDATE_H
 
-#include "shim/modules/dlsym_lookup.h"
-#include "shim/modules/modules.h"
+#include "shim/loader/dlsym_lookup.h"
+#include "shim/loader/scan.h"
 
 /* What the thread was doing when it asked for an update. Every member may be left 0. */
 struct hs_occasion {
@@ -13,8 +13,9 @@ struct hs_occasion {
     const char *file_to_open; /* what the code at `opener` is about to give to dlopen */
     uintptr_t opener;
     bool is_before_dlmopen;
-    bool is_starting;  /* a module's start-up code is calling, so no new module has run yet */
-    bool is_reloading; /* a module that the shim knows is starting a second time */
+    bool is_starting; /* a module's start-up code is calling, so no new module has run yet */
+    const struct hs_module *restarted; /* the caller, if its address has had a start before */
+    bool is_closing;                   /* dlclose is about to be called */
     bool is_exiting;
     bool rebinds_all;
 };
@@ -27,6 +28,10 @@ struct hs_loader_calls {
 extern __thread struct hs_loader_calls hs_loader_calls;
 
 void hs_update_modules(const struct hs_occasion *occasion);
+
+/* Whether the last update still holds: since then, no library was loaded, unloaded or made global.
+ * It is false if that is not known. Needs no lock. */
+bool hs_is_up_to_date(void);
 
 /* Whether a new library may call a runtime before any module calls the shim's __gmon_start__. That
  * is so once a runtime is loaded, and always if the program has its own __gmon_start__. */

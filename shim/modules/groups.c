@@ -66,7 +66,8 @@ void hs_note_unhooked_reference(const struct hs_module *referrer, const char *na
     const struct hs_api *named = hs_api_of_name(name);
     if (!named || !named->is_library)
         return;
-    for (const struct hs_module *module = hs_modules; module; module = module->next) {
+    unsigned load_order = 0;
+    for (const struct hs_module *module; (module = hs_runtime_library_after(&load_order));) {
         const struct hs_api *api = module->api;
         /* A call between two parts of one library, as of cuDNN, proves no misuse anyway. */
         if (api && api->is_library && !(referrer && referrer->api == api) &&

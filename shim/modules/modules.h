@@ -15,7 +15,8 @@ enum hs_winding { HS_RUNNING, HS_WINDING_DOWN, HS_WOUND_DOWN };
 
 /* What tools.c has found out about a module since it was loaded. */
 struct hs_role {
-    hs_api_set judged; /* the APIs for which the next two are known */
+    hs_api_set searched, defines; /* whether it exports functions of an API is known; it does */
+    hs_api_set judged;            /* the APIs for which the next two are known */
     /* It exports functions of these APIs, and is not a runtime's library. TVM and MNN do, to
      * forward them to an OpenCL that they open later. */
     _Atomic hs_api_set forwards;
@@ -26,13 +27,25 @@ struct hs_role {
     bool is_called_by_name; /* the program imports one of its own functions, or has opened it */
     bool is_interposer;     /* see hs_note_interposer */
     unsigned last_importer; /* the load order of the last module whose imports were read for it */
+    unsigned last_non_user; /* no module up to this load order needs it */
     unsigned visit;         /* these two are scratch */
+    struct hs_module *next_visited;
+};
+
+/* What resolve.c keeps about a module. */
+struct hs_dependencies {
+    struct hs_module **direct; /* one for each DT_NEEDED; NULL for one that is not loaded */
+    unsigned count;
+    unsigned load_order;             /* the load for which `direct` was found */
+    uint32_t soname_hash, file_hash; /* both are 0 until they are needed */
+    unsigned visit;                  /* these two are scratch */
     struct hs_module *next_visited;
 };
 
 struct hs_module {
     _Atomic(struct hs_module *) next_known; /* every module, loaded or not */
     struct hs_module *next;                 /* loaded, in the loader's order */
+    const struct link_map *map;             /* as of the last scan; the loader may have freed it */
     atomic_bool is_loaded;
     _Atomic uintptr_t start, end;
     /* The kernel leaves the gaps between the segments of the program and of the loader unmapped.
@@ -56,11 +69,11 @@ struct hs_module {
     bool is_unwinder;         /* libunwind, or a library that came with it */
     _Atomic hs_api_set marks; /* see hs_mark_calling_module */
     bool is_deep_bound;
-    bool is_new;                  /* the last scan was the first to find it */
-    bool may_have_run;            /* its code may have run before the shim found it */
-    bool has_unresolved;          /* an import had no definition when it was last rebound */
-    bool needs_rebinding;         /* its imports have yet to be rebound */
-    bool has_wrapped_destructors; /* see shim/process/destructors.h */
+    bool was_unloaded;    /* at some time; it may be loaded again now */
+    bool may_have_run;    /* its code may have run before the shim found it */
+    bool has_unresolved;  /* an import had no definition when it was last rebound */
+    bool needs_rebinding; /* its imports have yet to be rebound */
+    bool is_queued;       /* see hs_rebind_later */
     _Atomic int pending_destructors;
     _Atomic(enum hs_winding) winding;
     /* gcc reads neighbouring flags with one wide load, so those that change without the loader's
@@ -70,9 +83,12 @@ struct hs_module {
     atomic_bool has_run_destructor;   /* or an exit handler */
     atomic_bool has_started;          /* its start-up code has called __gmon_start__ */
     _Atomic unsigned load_order;      /* counts loads, from 1 */
-    unsigned last_scan;               /* the number of the last scan that found it */
-    unsigned visit;                   /* scratch, for resolve.c */
-    struct hs_module *next_visited;
+    struct hs_dependencies dependencies;
+    struct hs_module *next_queued, *next_of_bucket;
+    /* The journal has the module if the first is set, as opened by the second, which may be NULL.
+     */
+    bool is_in_journal;
+    const struct hs_module *opener_in_journal;
     _Atomic uint64_t cached_id;
 };
 
@@ -84,26 +100,16 @@ extern _Atomic uint64_t hs_unloads;
 /* The same, counting only the modules that appear in a site. */
 extern _Atomic uint64_t hs_site_unloads __attribute__((visibility("hidden")));
 
-/* Whether the loader's list differs from hs_modules. It cannot detect a library that was unloaded
- * and then loaded again at the same address. */
-bool hs_module_list_differs(void);
-
-/* A call of dlopen. Both members are 0 for a load that the shim did not see. */
-struct hs_opening {
-    int flags;
-    uintptr_t caller;
-};
-
-/* Brings hs_modules up to date with the loader's list, and calls `unloaded` for each module that
- * has gone. `opening` is the call that loaded the new modules. The scan avoids dl_iterate_phdr,
- * whose lock would stay held for ever in a child that another thread forks meanwhile. */
-void hs_scan_modules(struct hs_opening opening, void (*unloaded)(struct hs_module *module));
+/* False for a loaded module whose memory is gone. A child has one if it was forked during another
+ * thread's dlclose. */
+bool hs_is_mapped(const struct hs_module *module);
 
 bool hs_module_has(const struct hs_module *module, uintptr_t address);
 struct hs_module *hs_module_at(uintptr_t address);
 
 /* Every module, loaded or not, linked by `next_known`. */
 struct hs_module *hs_known_modules(void);
+void hs_add_known_module(struct hs_module *module);
 
 /* The loaded module whose dlopen named this one, or NULL. */
 static inline struct hs_module *hs_opener_of(const struct hs_module *module) {
@@ -113,6 +119,9 @@ static inline struct hs_module *hs_opener_of(const struct hs_module *module) {
 /* Iterates over the loaded modules in load order. Start with `*load_order` at 0. Returns NULL at
  * the end. Needs no lock. */
 struct hs_module *hs_module_loaded_after(unsigned *load_order);
+/* The same, for the modules that had their `api` as they were loaded. It may give others with one.
+ */
+struct hs_module *hs_runtime_library_after(unsigned *load_order);
 
 /* Whether the timeline shows the module's loading and unloading. It shows the libraries that the
  * program named in dlopen, and the runtime libraries that those depend on. */

@@ -78,15 +78,17 @@ void hs_publish_destructors(struct hs_ledger *ledger, struct hs_module *module) 
     }
 }
 
-void hs_journal_new_modules(void) {
+void hs_journal_modules_after(unsigned load_order) {
     if (hs_settings.is_skipped || !hs_settings.run_folder)
         return;
     struct hs_journal_batch batch = {0};
-    for (const struct hs_module *module = hs_modules; module; module = module->next) {
-        if (!module->is_new || !module->path[0] || module->elf.dynamic == _DYNAMIC ||
-            module->is_system)
-            continue;
+    for (struct hs_module *module; (module = hs_module_loaded_after(&load_order));) {
         const struct hs_module *opener = hs_opener_of(module);
+        if (!module->path[0] || module->elf.dynamic == _DYNAMIC || module->is_system ||
+            (module->is_in_journal && module->opener_in_journal == opener))
+            continue;
+        module->is_in_journal = true;
+        module->opener_in_journal = opener;
         if (opener)
             hs_journal_add(&batch, (struct journal_entry){.kind = JOURNAL_OPENING}, opener->path);
         hs_journal_add(&batch, (struct journal_entry){.kind = JOURNAL_LOADED}, module->path);

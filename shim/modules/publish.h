@@ -12,8 +12,8 @@ ledger_id hs_module_id(struct hs_ledger *ledger, struct hs_module *module);
 /* Updates the module's record, if it has one, after it has registered its first destructor. */
 void hs_publish_destructors(struct hs_ledger *ledger, struct hs_module *module);
 
-/* Adds the libraries that the last scan found to the journal, so that the command can check them
- * for a statically linked runtime. */
-void hs_journal_new_modules(void);
+/* Adds the libraries after this load order to the journal, so that the command can check them for a
+ * statically linked runtime. A plugin that is loaded again in the same way is not added again. */
+void hs_journal_modules_after(unsigned load_order);
 
 #endif

@@ -20,6 +20,36 @@ bool hs_has_unresolved_references(void) {
     return has_any_unresolved;
 }
 
+/* The modules that are not new, and may need rebinding all the same. */
+static struct hs_module *queue;
+
+static void enqueue(struct hs_module *module) {
+    if (module->is_queued)
+        return;
+    module->is_queued = true;
+    module->next_queued = queue;
+    queue = module;
+}
+
+void hs_rebind_later(struct hs_module *module) {
+    module->needs_rebinding = true;
+    enqueue(module);
+}
+
+void hs_rebind_queued(bool retries_unresolved, void (*rebind)(struct hs_module *module)) {
+    for (struct hs_module **link = &queue, *module; (module = *link);) {
+        if (module->is_loaded &&
+            (module->needs_rebinding || (module->has_unresolved && retries_unresolved)))
+            rebind(module);
+        if (module->is_loaded && module->has_unresolved) {
+            link = &module->next_queued;
+        } else {
+            *link = module->next_queued;
+            module->is_queued = false;
+        }
+    }
+}
+
 /* The address that the import resolves to, or 0 if nothing defines it. A lazy PLT slot still points
  * into its own module. */
 static uintptr_t target_of(const struct hs_import *import) {
@@ -35,6 +65,7 @@ static uintptr_t target_of(const struct hs_import *import) {
     if (!symbol.module) {
         module->has_unresolved = true;
         has_any_unresolved = true;
+        enqueue(module);
         return 0;
     }
     return hs_symbol_address(symbol);
@@ -249,7 +280,8 @@ static void rebind_frame_registrar(const struct hs_import *import) {
 static bool note_unhooked_use(const struct hs_import *import, const struct hs_api *api) {
     const char *version = hs_elf_needed_version(&import->module->elf, import->symbol);
     bool found = false;
-    for (struct hs_module *module = hs_modules; module; module = module->next) {
+    unsigned load_order = 0;
+    for (struct hs_module *module; (module = hs_runtime_library_after(&load_order));) {
         if (module->api == api && hs_elf_find(&module->elf, import->name, version)) {
             struct hs_runtime *runtime = hs_runtime_in(api, module);
             if (runtime)

@@ -10,6 +10,11 @@ void hs_rebind(struct hs_module *module);
 /* Whether any module has ever had such an import. Needs no lock. */
 bool hs_has_unresolved_references(void);
 
+/* Has the next update rebind a module that was bound before. */
+void hs_rebind_later(struct hs_module *module);
+/* Calls `rebind` for each of those, and if asked, for each module with an unresolved import. */
+void hs_rebind_queued(bool retries_unresolved, void (*rebind)(struct hs_module *module));
+
 /* Whether an enabled API has a row of this name. */
 bool hs_is_hooked(const char *name);
 

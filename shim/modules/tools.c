@@ -3,6 +3,7 @@
 #include "common/file_pattern.h"
 #include "shim/base/system.h"
 #include "shim/modules/imports.h"
+#include "shim/modules/rebind.h"
 #include "shim/modules/registry.h"
 #include "shim/modules/runtime.h"
 #include "shim/modules/untracked.h"
@@ -25,6 +26,16 @@ static bool is_runtime_or_tool(uintptr_t address) {
     return module && (module->api || module->role.tool_for);
 }
 
+/* A preloaded tool is judged again after each dlopen, and nearly no library needs it. Returns the
+ * load order after which the first that does may be. */
+static unsigned skip_non_users(struct hs_module *module) {
+    unsigned load_order = module->role.last_non_user;
+    for (const struct hs_module *other;
+         (other = hs_module_loaded_after(&load_order)) && !hs_module_needs(other, module);)
+        module->role.last_non_user = load_order;
+    return module->role.last_non_user;
+}
+
 /* Whether the program links or opens the module, directly or through its own libraries. A module
  * that is only preloaded is not wanted, and nor is one that only tools need. */
 static bool is_wanted(struct hs_module *module) {
@@ -32,11 +43,12 @@ static bool is_wanted(struct hs_module *module) {
     struct hs_module *last = module;
     module->role.visit = ++visit;
     module->role.next_visited = NULL;
-    for (const struct hs_module *at = module; at; at = at->role.next_visited) {
+    for (struct hs_module *at = module; at; at = at->role.next_visited) {
         if (at == hs_modules || at->role.is_wanted ||
             (at->root && !is_runtime_or_tool(at->root->opened_from)))
             return module->role.is_wanted = true;
-        for (struct hs_module *user = hs_modules; user && !at->root; user = user->next) {
+        unsigned load_order = at->root ? 0 : skip_non_users(at);
+        for (struct hs_module *user; !at->root && (user = hs_module_loaded_after(&load_order));) {
             if (user->role.visit != visit && !user->role.tool_for && hs_module_needs(user, at)) {
                 user->role.visit = visit;
                 user->role.next_visited = NULL;
@@ -84,11 +96,8 @@ static bool imports_own_function_of(struct hs_module *importer, const struct hs_
  * look one up. Each importer is read once. */
 static bool is_called_by_name(struct hs_module *module) {
     struct hs_role *role = &module->role;
-    for (struct hs_module *other = hs_modules; other && !role->is_called_by_name;
-         other = other->next) {
-        if (other->load_order <= role->last_importer)
-            continue;
-        role->last_importer = other->load_order;
+    for (struct hs_module *other;
+         !role->is_called_by_name && (other = hs_module_loaded_after(&role->last_importer));) {
         role->is_called_by_name = !other->is_system && !other->role.tool_for &&
                                   imports_own_function_of(other, module) && is_wanted(other);
     }
@@ -105,13 +114,33 @@ static bool calls_own_forwarders(struct hs_module *module, const struct hs_api *
     return false;
 }
 
-static bool defines_a_row(const struct hs_module *module, const struct hs_api *api) {
+/* An API has up to 1,500 rows, and a kernel's library has a few symbols, so this goes through
+ * whichever is less work. */
+static bool search_for_row(const struct hs_module *module, const struct hs_api *api) {
+    enum { SYMBOLS_FOR_A_ROW = 8 };
     const struct hs_function *rows = hs_rows_of(api);
-    for (size_t i = 0; i < api->function_count; i++) {
+    const struct hs_elf *elf = &module->elf;
+    size_t symbol_count = hs_elf_symbol_count(elf);
+    bool by_symbol = symbol_count < SYMBOLS_FOR_A_ROW * api->function_count;
+    const struct hs_prefix_filter *filter = hs_prefix_filter();
+    for (size_t i = 0; by_symbol && i < symbol_count; i++) {
+        const char *name = elf->strings + elf->symbols[i].st_name;
+        if (elf->symbols[i].st_shndx != SHN_UNDEF && hs_possible_prefixes(filter, name) &&
+            hs_function_named(api, name) && function_in(module, name, NULL))
+            return true;
+    }
+    for (size_t i = 0; !by_symbol && i < api->function_count; i++) {
         if (function_in(module, rows[i].name, NULL))
             return true;
     }
     return false;
+}
+
+static bool defines_a_row(struct hs_module *module, const struct hs_api *api) {
+    if (!(module->role.searched & api->bit) && search_for_row(module, api))
+        module->role.defines |= api->bit;
+    module->role.searched |= api->bit;
+    return module->role.defines & api->bit;
 }
 
 /* --- The judgement */
@@ -227,7 +256,7 @@ struct hs_module *hs_library_behind(struct hs_module *module, const struct hs_ap
         hs_is_general_library(module, api))
         return module;
     unsigned load_order = 0;
-    for (struct hs_module *other; (other = hs_module_loaded_after(&load_order));) {
+    for (struct hs_module *other; (other = hs_runtime_library_after(&load_order));) {
         if (other->api == api && (is_tool || !(module->root || other->root)) &&
             function_in(other, name, version))
             return other;
@@ -239,7 +268,7 @@ static void review(struct hs_module *module, const struct hs_api *api) {
     if (!(module->role.tool_for & api->bit) || looks_like_tool(module, api))
         return;
     module->role.tool_for &= ~api->bit;
-    module->needs_rebinding = true;
+    hs_rebind_later(module);
     if (!(module->role.looked_up & api->bit))
         return;
     /* It keeps the real functions that it has fetched. */

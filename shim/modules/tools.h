@@ -46,7 +46,7 @@ struct hs_module *hs_library_behind(struct hs_module *module, const struct hs_ap
 void hs_note_opening(const char *file, uintptr_t caller);
 
 /* A library that looked like a tool may turn out to be the program's, as when Python imports one
- * that was preloaded to give it static TLS. This sets `needs_rebinding` for each of those. Call it
+ * that was preloaded to give it static TLS. This calls hs_rebind_later for each of those. Call it
  * after modules were loaded or opened. */
 void hs_review_tools(void);
 

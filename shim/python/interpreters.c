@@ -94,16 +94,9 @@ static void add(const struct hs_module *module) {
 }
 
 void hs_find_pythons(void) {
-    static unsigned last_load_order;
-    unsigned seen = last_load_order;
-    for (const struct hs_module *module = hs_modules; module; module = module->next) {
-        if (module->load_order <= seen)
-            continue;
-        last_load_order =
-            module->load_order > last_load_order ? module->load_order : last_load_order;
-        /* A child that was forked during another thread's dlclose lists a module that is gone. */
-        if (!module->is_system && !module->api && hs_readable((uintptr_t)module->elf.dynamic) &&
-            is_interpreter(module))
+    static unsigned load_order;
+    for (const struct hs_module *module; (module = hs_module_loaded_after(&load_order));) {
+        if (!module->is_system && !module->api && hs_is_mapped(module) && is_interpreter(module))
             add(module);
     }
 }

@@ -1,7 +1,9 @@
-#include "shim/modules/constructors.h"
+#include "shim/loader/constructors.h"
 
 #include "shim/base/system.h"
+#include "shim/loader/scan.h"
 #include "shim/modules/imports.h"
+#include "shim/modules/rebind.h"
 
 #include <string.h>
 
@@ -108,20 +110,13 @@ static void intercept(const struct link_map *map) {
         library.size->d_un.d_val = sizeof *init_arrays;
 }
 
-static const struct link_map *last_in_list(void) {
-    const struct link_map *last = _r_debug.r_map;
-    while (last->l_next)
-        last = last->l_next;
-    return last;
-}
-
 void hs_note_end_of_list(void) {
-    last_examined = last_in_list();
+    last_examined = hs_last_listed();
 }
 
 void hs_intercept_constructors(bool minds_dlsym, void (*bind)(void)) {
     bind_libraries = bind;
-    const struct link_map *last = last_in_list();
+    const struct link_map *last = hs_last_listed();
     for (const struct link_map *map = last; last_examined && map && map != last_examined;
          map = map->l_prev) {
         if (!needs_binding(map, minds_dlsym))
@@ -129,7 +124,7 @@ void hs_intercept_constructors(bool minds_dlsym, void (*bind)(void)) {
         /* If another thread has just closed this library, the next scan sees no change. */
         struct hs_module *earlier_copy = hs_module_at((uintptr_t)map->l_ld);
         if (earlier_copy)
-            earlier_copy->needs_rebinding = true;
+            hs_rebind_later(earlier_copy);
         has_unbound_library = true;
         intercept(map);
     }

@@ -1,4 +1,4 @@
-#include "shim/modules/dlsym_lookup.h"
+#include "shim/loader/dlsym_lookup.h"
 
 #include "shim/base/libc.h"
 #include "shim/modules/groups.h"
