@@ -1,11 +1,18 @@
 #include "shim/members/table.h"
 
 /* An entry is one word, so that threads need no lock: a tag, and below it the serial. An aligned
- * address of 48 bits has 45 that matter. They are mixed one to one, and the line and the tag
- * together hold all of them, so no two addresses are ever taken for each other. */
+ * address of 48 bits has 45 that matter: a page's number, which is mixed one to one, and a place in
+ * that page. The line and the tag together hold all of them, so no two addresses are ever taken for
+ * each other. */
 enum { ADDRESS_BITS = 48, ALIGNMENT_BITS = 3, KEY_BITS = ADDRESS_BITS - ALIGNMENT_BITS };
+enum { PAGE_BITS = 12, PLACE_BITS = PAGE_BITS - ALIGNMENT_BITS, PLACES = 1 << PLACE_BITS };
 enum { TAG_BITS = 32, FIRST_LINE_BITS = 13, BITS_PER_LEVEL = 2 };
 _Static_assert(TAG_BITS + FIRST_LINE_BITS >= KEY_BITS, "a line and a tag make a whole key");
+
+/* LLVM allocates one instruction next to the last. So in the first level, the members within 128
+ * bytes share a line, and a page's lines lie together, which saves most cache misses. The further
+ * levels spread them, to fill evenly. */
+enum { PLACES_PER_FIRST_LINE = 16 };
 
 /* It stands for the serial 0, so that an entry which is in use is never all zeros. */
 #define FORGOTTEN UINT32_MAX
@@ -14,13 +21,14 @@ static bool fits(uint64_t address) {
     return !(address & ~(((1ULL << KEY_BITS) - 1) << ALIGNMENT_BITS));
 }
 
-/* The key is in the highest bits. */
+/* The mixed number of the page is in the highest bits, and the place in the lowest. */
 static uint64_t key_of(uint64_t address) {
-    return (address >> ALIGNMENT_BITS) * 0x13c6ef372fe9U << (64 - KEY_BITS);
+    return (address >> PAGE_BITS) * 0x9e3779b97U << (64 - ADDRESS_BITS + PAGE_BITS) |
+           (address >> ALIGNMENT_BITS) % PLACES;
 }
 
 static uint32_t tag_of(uint64_t key) {
-    return (uint32_t)(key >> (64 - KEY_BITS));
+    return (uint32_t)(key >> (64 - KEY_BITS) | key % PLACES);
 }
 
 static unsigned line_bits(unsigned level) {
@@ -31,7 +39,8 @@ static unsigned line_bits(unsigned level) {
 static struct hs_member_line *line_of(const struct hs_member_table *table, unsigned level,
                                       uint64_t key) {
     struct hs_member_line *lines = level < HS_MEMBER_LEVELS ? table->levels[level] : NULL;
-    return lines ? &lines[key >> (64 - line_bits(level))] : NULL;
+    size_t place = level ? key % PLACES : key % PLACES / PLACES_PER_FIRST_LINE;
+    return lines ? &lines[key >> (64 - line_bits(level)) ^ place] : NULL;
 }
 
 uint32_t hs_find_serial(const struct hs_member_table *table, uint64_t address) {
