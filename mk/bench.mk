@@ -38,9 +38,17 @@ $(BENCH_OUT)/llvm_loop_copying: tests/bench/llvm_loop.c $(BENCH_IN)/pending_copy
     $(BENCH_OUT)/idle/libOpenCL.so
 	$(BENCH_LINK) -L$(@D)/idle -Wl,-rpath,$(abspath $(@D)/idle) -lOpenCL
 
-$(BENCH_OUT)/submit: $(BENCH_IN)/submit.cpp $(BENCH_SHARED)
+$(BENCH_OUT)/submit $(BENCH_OUT)/submit_gpu: $(BENCH_IN)/submit.cpp $(BENCH_SHARED)
 	$(call sycl_root,$(BENCH_SYCL))/bin/icpx $(BENCH_CFLAGS) -o $@ $^ \
-	    $(call bench_plain,$(call sycl,$(BENCH_SYCL))) $(BENCH_RPATH)
+	    $(call bench_plain,$(call sycl,$(BENCH_SYCL))) $(BENCH_RPATH) $(BENCH_DEVICE)
+
+# The compiler in Intel's GPU driver is older than DPC++, and crashes on an optimised kernel.
+$(BENCH_OUT)/submit_gpu: BENCH_DEVICE = -DON_GPU -Xarch_device -O0
+$(BENCH_OUT)/submit_gpu: | $(BENCH_OUT)/intel
+$(BENCH_OUT)/intel:
+	@mkdir -p $@
+	ln -sfn '$(INTEL_DRIVER)/usr/lib/x86_64-linux-gnu' $@/driver
+	ln -sfn '$(call sycl_root,2024.2.1)/lib' $@/loader
 
 $(BENCH_OUT)/libze_stand_in.so: $(wildcard tests/programs/ze/driver*)
 	@mkdir -p $(@D)
@@ -93,6 +101,7 @@ LINT_FLAGS_$(BENCH_IN)/submit.cpp = $(call sycl_headers,2024.2.1)
 # What each row runs, so that a choice of rows needs only its own programs.
 BENCH_NEEDS := loop:events paths:events ze:ze_pairs ze:libze_stand_in.so threads:events \
     threads:events_idle live:events flat:events flat:events_fresh llvm:llvm_loop sycl:submit \
+    sycl:submit_gpu $(addprefix shim:,llvm_loop submit submit_gpu) \
     llvmpipe:render heap:llvm_loop heap:llvm_loop_copying \
     idle:spawn idle:nothing short:nothing short:llvm_loop \
     short:events short:submit report:llvm_leaks instructions:events_idle instructions:cuda_pairs \
@@ -109,6 +118,7 @@ bench-programs: $(BENCH_PROGRAMS)
 bench: ## measure the cost, beside other checkers (BENCH='loop paths', BENCH_FLAGS=--quick)
 	$(call install_packages,$(shell cat tests/bench/packages))
 	$(if $(filter %/submit %/ze_pairs,$(BENCH_PROGRAMS)),@$(MAKE) -s sycl-toolchains)
+	$(if $(filter %/submit_gpu,$(BENCH_PROGRAMS)),@$(MAKE) -s intel-driver)
 	@$(MAKE) --no-print-directory -s $(PARALLEL) $(if $(BENCH_PRODUCT),,all) bench-programs
 	@python3 tests/bench/bench.py --build $(BUILD) --lsan $(shell gcc -print-file-name=liblsan.so) \
 	    $(BENCH_PRODUCT:%=--product %) $(BENCH_FLAGS) $(BENCH)

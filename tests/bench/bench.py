@@ -19,7 +19,7 @@ from pathlib import Path
 from processes import Broken
 from rows_bystander import idle
 from rows_calls import loop, paths, threads, ze
-from rows_instructions import instructions, lookups, start
+from rows_instructions import instructions, lookups, shim, start
 from rows_launches import launches
 from rows_memory import flat, live
 from rows_programs import heap, llvm, llvmpipe, short, sycl
@@ -36,6 +36,7 @@ ROWS: dict[str, Callable[[Bench], Iterator[Line]]] = {
     for row in (
         instructions,
         launches,
+        shim,
         lookups,
         start,
         loop,

@@ -1,11 +1,13 @@
 """The instructions that calls and start-up add. Callgrind's count is the same at any load."""
 
 import re
+import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
 
 from estimates import Estimate
 from processes import Broken
+from rows_programs import compilations, gpu_submissions, submissions
 from table import TIMES, Line, Unit
 from turns import Bench, run_once
 from ways import BARE, Way, Work, handlesan, preloaded
@@ -14,13 +16,15 @@ COUNT = Unit("", 0)
 ADDED_COUNT = Unit("", 0, sign="+")
 # Some work is done only each time the number of handles doubles, so a shorter run reads higher.
 PAIRS = 100_000
+# Threads share one count of a type's first 4,096 handles, which costs more.
+KERNELS = 4800
 START_OF_TRUE = 170_000
 # The other modes use a few handles again and again.
 MODES_THAT_CREATE = {"loop", "scoped", "events", "memory", "buffers"}
 
 
-def count_run(way: Way, work: Work) -> int:
-    counted = replace(work, words=["valgrind", "--tool=callgrind", *work.words])
+def count_run(way: Way, work: Work, *options: str) -> int:
+    counted = replace(work, words=["valgrind", "--tool=callgrind", *options, *work.words])
     output = run_once(way, counted).output
     if not (collected := re.search(r"Collected : (\d+)", output)):
         raise Broken(f"callgrind gave no count:\n{output[-2000:]}")
@@ -57,6 +61,36 @@ def instructions(bench: Bench) -> Iterator[Line]:
         bare = count_pair(bench, BARE, program, mode)
         checked = count_pair(bench, handlesan(bench.product), program, mode)
         yield Line(title, COUNT.text(bare), Estimate(checked - bare), ADDED_COUNT, limit)
+
+
+def count_in_shim(bench: Bench, work: Work) -> int:
+    """Only the instructions of the shim's own code, since a real runtime's threads spin."""
+    with tempfile.NamedTemporaryFile() as profile:
+        options = [f"--callgrind-out-file={profile.name}", "--compress-strings=no"]
+        count_run(handlesan(bench.product), work, *options)
+        total, is_shim, previous = 0, False, ""
+        with open(profile.name, errors="replace") as lines:
+            for line in lines:
+                if line.startswith("ob="):
+                    is_shim = line.endswith("/libhandlesan.so\n")
+                # The cost after a `calls=` line is that of the function that is called.
+                elif is_shim and line[0] in "0123456789+-*" and not previous.startswith("calls="):
+                    total += int(line.split()[1])
+                previous = line
+    if not total:
+        raise Broken("callgrind counted nothing in the shim")
+    return total
+
+
+def shim(bench: Bench) -> Iterator[Line]:
+    """instructions in the shim for a SYCL kernel or an LLVM compilation, on the real runtimes"""
+    for title, work_of, count in [
+        ("instructions in the shim for a SYCL kernel", submissions, KERNELS),
+        ("the same on Intel's GPU driver", gpu_submissions, KERNELS),
+        ("the same for an LLVM JIT compilation", compilations, bench.amount(100)),
+    ]:
+        once, twice = (count_in_shim(bench, work_of(bench, n)) for n in (count, 2 * count))
+        yield Line(title, "", Estimate((twice - once) / count), ADDED_COUNT)
 
 
 def lookups(bench: Bench) -> Iterator[Line]:

@@ -25,6 +25,21 @@ def submissions(bench: Bench, count: int) -> Work:
     return Work([bench.program("submit"), str(count)], count)
 
 
+def gpu_submissions(bench: Bench, count: int) -> Work:
+    """On Intel's real driver, in the capture mode that tests/programs/intel/driver.h explains."""
+    variables = {
+        "LD_LIBRARY_PATH": str(bench.program("intel/driver")),
+        "ZEL_LIBRARY_PATH": str(bench.program("intel/loader")),
+        "ONEAPI_DEVICE_SELECTOR": "level_zero:*",
+        "NEOReadDebugKeys": "1",
+        "SetCommandStreamReceiver": "1",
+        "ProductFamilyOverride": "tgllp",
+        "AUBDumpSubCaptureMode": "1",
+        "AUBDumpFilterKernelName": "none",
+    }
+    return Work([bench.program("submit_gpu"), str(count)], count, variables)
+
+
 def scenes(bench: Bench, count: int) -> Work:
     return Work([bench.program("render"), str(count)], count, {"MESA_SHADER_CACHE_DISABLE": "true"})
 
@@ -55,12 +70,16 @@ def real_work(
 
 def llvm(bench: Bench) -> Iterator[Line]:
     """an LLVM JIT loop"""
-    yield real_work(bench, "{} LLVM JIT compilations", partial(compilations, bench), 1000)
+    yield real_work(bench, "{} LLVM JIT compilations", partial(compilations, bench), 1000, 1.03)
 
 
 def sycl(bench: Bench) -> Iterator[Line]:
-    """SYCL kernel submission"""
-    yield real_work(bench, "{} SYCL kernels submitted", partial(submissions, bench), 100_000)
+    """SYCL kernel submission, to the CPU device and to Intel's GPU driver"""
+    for title, work_of in [
+        ("{} SYCL kernels submitted", submissions),
+        ("the same {} to Intel's GPU driver", gpu_submissions),
+    ]:
+        yield real_work(bench, title, partial(work_of, bench), 100_000, 1.05)
 
 
 def llvmpipe(bench: Bench) -> Iterator[Line]:
