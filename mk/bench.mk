@@ -63,8 +63,13 @@ $(BENCH_OUT)/events_idle $(BENCH_OUT)/events_fresh: $(BENCH_OUT)/events_%: $(BEN
     $(BENCH_SHARED) $(BENCH_OUT)/%/libOpenCL.so
 	$(BENCH_LINK) -L$(@D)/$* -Wl,-rpath,$(abspath $(@D)/$*) -lOpenCL
 
-$(BENCH_OUT)/lookups: $(BENCH_OUT)/idle/libOpenCL.so
-$(BENCH_OUT)/lookups: BENCH_LIBS = -L$(@D)/idle -Wl,-rpath,$(abspath $(@D)/idle) -lOpenCL
+BENCH_ON_IDLE := $(addprefix $(BENCH_OUT)/,lookups reloads reloads_plugin.so)
+$(BENCH_ON_IDLE): $(BENCH_OUT)/idle/libOpenCL.so
+$(BENCH_ON_IDLE): BENCH_LIBS = -L$(@D)/idle -Wl,-rpath,$(abspath $(@D)/idle) -lOpenCL
+
+$(BENCH_OUT)/reloads: $(BENCH_IN)/reloads_plugin.c
+$(BENCH_OUT)/reloads_plugin.so: $(BENCH_IN)/reloads_plugin.c $(BENCH_SHARED)
+	$(BENCH_LINK) -shared -fPIC
 
 # $(call bench_idle,API,LIBRARY,PROGRAM): API_pairs.c as PROGRAM, on idle_API.c as libLIBRARY.so
 define bench_idle
@@ -108,7 +113,8 @@ BENCH_NEEDS := loop:events paths:events ze:ze_pairs ze:libze_stand_in.so threads
     instructions:hip_pairs instructions:ze_pairs_idle instructions:vulkan_pairs_idle \
     $(addprefix launches:launches_,cuda hip opencl ze vulkan) \
     stacks:many_stacks suppressions:many_stacks retains:many_stacks misuses:many_stacks \
-    reach:big_heap lookups:lookups vulkan:vulkan_pairs
+    reach:big_heap lookups:lookups reloads:reloads reloads:reloads_plugin.so \
+    vulkan:vulkan_pairs
 BENCH_PROGRAMS = $(sort $(foreach need,$(filter $(if $(BENCH),$(BENCH:=:%),%),$(BENCH_NEEDS)), \
     $(BENCH_OUT)/$(lastword $(subst :, ,$(need)))))
 

@@ -25,6 +25,7 @@ from rows_memory import flat, live
 from rows_programs import heap, llvm, llvmpipe, short, sycl
 from rows_python import python
 from rows_reach import reach
+from rows_reloads import reloads
 from rows_report import report
 from rows_scale import misuses, retains, stacks, suppressions
 from rows_vulkan import vulkan
@@ -47,6 +48,7 @@ ROWS: dict[str, Callable[[Bench], Iterator[Line]]] = {
         threads,
         live,
         flat,
+        reloads,
         llvm,
         sycl,
         llvmpipe,
