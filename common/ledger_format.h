@@ -324,7 +324,10 @@ struct ledger_handle {
     ledger_id created; /* site */
     ledger_id ended;   /* site that ended it or took it over */
     ledger_id scope;   /* text */
-    uint32_t steps;    /* retains and releases so far, which orders its tallies */
+    /* 0 if it was never retained. With LEDGER_SHARED_STEPS, the rest is the id of its last
+     * ledger_step. Otherwise it counts the retains and releases so far, which orders its tallies.
+     */
+    uint32_t steps;
     /* References that the program took less those that it gave up, not counting a runtime's own
      * calls. If that is not above 0, the remaining references are held by `owner` or by a
      * runtime. */
@@ -370,8 +373,30 @@ struct ledger_parent {
     uint32_t unused;
 };
 
+/* A step is one retain or release, after the steps that lead up to it. It never changes, and all
+ * handles that have had those same calls share it. */
+struct ledger_step {
+    struct ledger_record record;
+    uint8_t is_release;
+    uint8_t is_internal; /* the call was a runtime's own */
+    uint16_t number;     /* from 1 to LEDGER_MAX_SHARED_STEPS */
+    ledger_id previous;  /* 0 for the first */
+    ledger_id site;
+    uint32_t thread;
+    uint32_t unused;
+};
+
+enum { LEDGER_MAX_SHARED_STEPS = 16 };
+#define LEDGER_SHARED_STEPS (UINT32_C(1) << 31)
+
+/* 0 if the handle has no shared steps. */
+static inline ledger_id ledger_last_step(const struct ledger_handle *handle) {
+    return handle->steps & LEDGER_SHARED_STEPS ? handle->steps - LEDGER_SHARED_STEPS : 0;
+}
+
 /* A tally counts the retains, or the releases, of one live handle from one site. A handle that was
- * never retained has none. Its creation is step 0 and has no tally. */
+ * never retained has none. Its creation is step 0 and has no tally. Readers skip the tallies of a
+ * handle that has shared steps, since the writer has yet to finish copying those into them. */
 struct ledger_tally {
     struct ledger_record record;
     uint16_t is_release;
@@ -383,6 +408,22 @@ struct ledger_tally {
     uint64_t count;
     ledger_id children[2]; /* for the writer only; readers search by `handle` */
 };
+
+/* Counts a step in the tally for its site, which starts with a count and a first step of 0. */
+static inline void ledger_tally_step(struct ledger_tally *tally, const struct ledger_step *step,
+                                     uint32_t number) {
+    if (!tally->first_step) {
+        tally->is_release = step->is_release;
+        tally->is_internal = step->is_internal;
+        tally->site = step->site;
+        tally->thread = step->thread;
+        tally->first_step = number;
+    } else if (tally->thread != step->thread) {
+        tally->thread = 0;
+    }
+    tally->count++;
+    tally->last_step = number;
+}
 
 /* A running thread that has called a hook. A number with no record is a thread that has ended.
  * The thread whose tid is the pid has number 1. */

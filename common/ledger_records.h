@@ -14,6 +14,7 @@ enum ledger_kind {
     LEDGER_SITE,
     LEDGER_HANDLE,
     LEDGER_TALLY,
+    LEDGER_STEP,
     LEDGER_MISUSE,
     LEDGER_THREAD,
     LEDGER_EVENT,

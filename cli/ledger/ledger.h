@@ -45,6 +45,7 @@ const struct ledger_module *ledger_module_at(const struct ledger *ledger, ledger
 const struct ledger_site *ledger_site_at(const struct ledger *ledger, ledger_id id);
 const struct ledger_handle *ledger_handle_at(const struct ledger *ledger, ledger_id id);
 const struct ledger_tally *ledger_tally_at(const struct ledger *ledger, ledger_id id);
+const struct ledger_step *ledger_step_at(const struct ledger *ledger, ledger_id id);
 const struct ledger_misuse *ledger_misuse_at(const struct ledger *ledger, ledger_id id);
 const struct ledger_counts *ledger_counts_at(const struct ledger *ledger, ledger_id id);
 const struct ledger_thread *ledger_thread_at(const struct ledger *ledger, ledger_id id);

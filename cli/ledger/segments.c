@@ -18,6 +18,7 @@ static const size_t least_size[LEDGER_KIND_COUNT] = {
     [LEDGER_SITE] = sizeof(struct ledger_site),
     [LEDGER_HANDLE] = sizeof(struct ledger_handle),
     [LEDGER_TALLY] = sizeof(struct ledger_tally),
+    [LEDGER_STEP] = sizeof(struct ledger_step),
     [LEDGER_MISUSE] = sizeof(struct ledger_misuse),
     [LEDGER_THREAD] = sizeof(struct ledger_thread),
     [LEDGER_COUNTS] = sizeof(struct ledger_counts),

@@ -48,6 +48,7 @@ static bool valid_handle(const struct ledger *ledger, const struct ledger_handle
     return handle->state < LEDGER_STATE_COUNT && handle->relation < LEDGER_RELATION_COUNT &&
            leads_to(ledger, handle->type, LEDGER_TYPE) && is_site(ledger, handle->created) &&
            is_site(ledger, handle->ended) && is_text(ledger, handle->scope) &&
+           leads_to(ledger, ledger_last_step(handle), LEDGER_STEP) &&
            leads_to(ledger, handle->parent.handle, LEDGER_HANDLE) &&
            leads_to(ledger, handle->owner.handle, LEDGER_HANDLE);
 }
@@ -98,6 +99,8 @@ static bool has_valid_fields(const struct ledger *ledger, ledger_id id) {
         return leads_to(ledger, tally->handle.handle, LEDGER_HANDLE) &&
                is_site(ledger, tally->site);
     }
+    case LEDGER_STEP:
+        return leads_to(ledger, AS(step)->previous, LEDGER_STEP) && is_site(ledger, AS(step)->site);
     case LEDGER_MISUSE:
         return valid_misuse(ledger, AS(misuse));
     case LEDGER_THREAD: {

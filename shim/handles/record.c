@@ -25,9 +25,9 @@ struct hs_rare *hs_rare_of(struct hs_record *record) {
 void hs_queue_record(struct hs_record *record) {
     struct hs_stripe *stripe = hs_stripe_of(record);
     if (stripe->queued_count++)
-        stripe->last_queued->next_queued = record;
+        stripe->last_queued->next_queued = record->number;
     else
-        stripe->first_queued = record;
+        stripe->first_queued = record->number;
     stripe->last_queued = record;
     record->is_queued = true;
     record->was_used_lately = false;

@@ -3,8 +3,8 @@
  *
  * A record has a part in private memory, here, and a part in the ledger, `stored`. The two are
  * recycled together, within their stripe, and are never freed. The stripe's lock guards all members
- * but `stripe`, `stored` and `id`. The atomic ones, and the stored state and generation, may be
- * read without it. Call everything here inside an update. */
+ * but `stripe`, `number`, `stored` and `id`. The atomic ones, and the stored state and generation,
+ * may be read without it. Call everything here inside an update. */
 #ifndef HANDLESAN_RECORD_H
 #define HANDLESAN_RECORD_H
 
@@ -52,16 +52,18 @@ enum hs_counted {
 
 struct hs_record {
     uint64_t address;
-    struct hs_record *next; /* in its bucket, or among the vacant */
     struct hs_type *type;
     struct ledger_handle *stored;
     const struct hs_extra *extra; /* never NULL; change it through hs_extra_of */
     struct hs_runtime *runtime;
     struct hs_site *created;
     struct hs_handle parent; /* the first */
-    struct hs_record *next_queued;
+    hs_record_number number, next_queued;
     ledger_id id;
-    uint32_t fingerprint;          /* from its type's probe */
+    union {
+        uint32_t fingerprint; /* from its type's probe */
+        hs_record_number next_vacant;
+    };
     _Atomic uint16_t list_version; /* see dependents.h */
     uint8_t stripe;
     uint8_t counted;          /* enum hs_counted */
@@ -76,7 +78,7 @@ struct hs_record {
     bool is_listed_once : 1;     /* it is a dependent of its first parent, and of nothing else */
     bool is_left_by_runtime : 1; /* if `is_orphaned`: a runtime's own call ended that parent */
 };
-_Static_assert(sizeof(struct hs_record) == 96, "with its stored part and entries, under 200 bytes");
+_Static_assert(sizeof(struct hs_record) == 88, "with its stored part and entries, under 200 bytes");
 
 /* --- Locking */
 

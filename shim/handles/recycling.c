@@ -56,14 +56,14 @@ static void forget(struct hs_tracker *tracker, struct hs_record *record) {
     hs_clear_record(tracker, record);
     hs_unlist(record);
     hs_unindex_record(record);
-    record->next = stripe->vacant;
-    stripe->vacant = record;
+    record->next_vacant = stripe->vacant;
+    stripe->vacant = record->number;
 }
 
 /* Each new record looks at a few of the oldest, so no call pays for a whole sweep. */
 static void forget_oldest(struct hs_tracker *tracker, struct hs_stripe *stripe) {
     for (int i = 0; i < LOOKS_PER_NEW_RECORD && stripe->queued_count > QUEUED_PER_STRIPE; i++) {
-        struct hs_record *record = stripe->first_queued;
+        struct hs_record *record = hs_numbered_record(stripe, stripe->first_queued);
         stripe->first_queued = record->next_queued;
         stripe->queued_count--;
         record->is_queued = false;
@@ -89,9 +89,9 @@ static struct hs_record *add_record(struct hs_tracker *tracker, struct hs_place 
     if (place.record)
         hs_unindex_record(place.record);
     forget_oldest(tracker, stripe);
-    struct hs_record *record = stripe->vacant;
+    struct hs_record *record = stripe->vacant ? hs_numbered_record(stripe, stripe->vacant) : NULL;
     if (record)
-        stripe->vacant = record->next;
+        stripe->vacant = record->next_vacant;
     else if (!(record = hs_new_handle_record(tracker, stripe)))
         return NULL;
     record->address = handle.value;

@@ -1,36 +1,70 @@
+/* With a million live handles, each step of a lookup misses the processor's caches, and a miss
+ * costs more than all the instructions of a call. So a lookup has two steps. It reads a slot of the
+ * index, which is small, and the slot gives the addresses of both parts of the record, which are
+ * then fetched together. It seldom reads another handle's record. */
 #include "shim/handles/table.h"
 
-enum { FIRST_BUCKETS = 8, FIRST_BLOCK = 4, LAST_BLOCK = 64 };
+#include <errno.h>
 
-/* Records are made a block at a time, so that no two stripes' records share a cache line. */
-struct hs_record_block {
-    struct hs_record_block *older;
-    uint32_t count, capacity;
-    ledger_id first_id;
-    struct hs_record records[];
-};
+/* A slot is 0, or holds a record's number, and above that a tag: some bits of its hash. A record is
+ * in the first slot from its home on that was free. */
+enum { NUMBER_BITS = 24, MOST_RECORDS = (1 << NUMBER_BITS) - 1, FIRST_SLOTS = 16 };
 
-static struct hs_record_block *add_block(struct hs_tracker *tracker, struct hs_stripe *stripe) {
-    uint32_t capacity = stripe->newest_block ? 2 * stripe->newest_block->capacity : FIRST_BLOCK;
-    capacity = capacity < LAST_BLOCK ? capacity : LAST_BLOCK;
-    struct hs_record_block *block =
-        hs_keep(&stripe->arena, sizeof *block + capacity * sizeof *block->records);
+/* --- Making records */
+
+/* The first blocks are smaller, since most stripes have few records. The rest of their numbers are
+ * never used. */
+static uint32_t capacity_of(uint32_t block) {
+    enum { SMALL_BLOCKS = 4 };
+    return HS_BLOCK_RECORDS >> (block < SMALL_BLOCKS ? SMALL_BLOCKS - block : 0);
+}
+
+/* The array of blocks is full when their count is a power of two. */
+static bool make_room_for_block(struct hs_stripe *stripe, uint32_t count) {
+    if (count & (count - 1))
+        return true;
+    size_t size = count * sizeof *stripe->blocks;
+    struct hs_record_block *larger = hs_allocate(&stripe->arena, count ? 2 * size : sizeof *larger);
+    if (!larger)
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        larger[i] = stripe->blocks[i];
+    hs_free(&stripe->arena, stripe->blocks, size);
+    stripe->blocks = larger;
+    return true;
+}
+
+/* Returns the id of the block's first stored part, or 0. */
+static ledger_id add_block(struct hs_tracker *tracker, struct hs_stripe *stripe, uint32_t block) {
+    if (block == MOST_RECORDS / HS_BLOCK_RECORDS) {
+        hs_ledger_stop(&tracker->ledger, LEDGER_NO_MEMORY, ENOMEM);
+        return 0;
+    }
+    uint32_t capacity = capacity_of(block);
+    struct hs_record *records = hs_keep(&stripe->arena, capacity * sizeof *records);
     ledger_id first =
-        block ? hs_new_aligned_records(&tracker->ledger, sizeof(struct ledger_handle), capacity)
-              : 0;
-    if (!first)
-        return NULL;
-    *block = (struct hs_record_block){stripe->newest_block, 0, capacity, first};
-    return stripe->newest_block = block;
+        records ? hs_new_aligned_records(&tracker->ledger, sizeof(struct ledger_handle), capacity)
+                : 0;
+    if (!first || !make_room_for_block(stripe, block))
+        return 0;
+    stripe->blocks[block] = (struct hs_record_block){
+        records, (struct ledger_handle *)hs_ledger_record(&tracker->ledger, first)};
+    return first;
 }
 
 struct hs_record *hs_new_handle_record(struct hs_tracker *tracker, struct hs_stripe *stripe) {
-    struct hs_record_block *block = stripe->newest_block;
-    if ((!block || block->count == block->capacity) && !(block = add_block(tracker, stripe)))
+    uint32_t block = stripe->newest / HS_BLOCK_RECORDS, index = stripe->newest % HS_BLOCK_RECORDS;
+    if (index == capacity_of(block))
+        block++, index = 0;
+    ledger_id id = index ? stripe->blocks[block].records[index - 1].id +
+                               (ledger_id)sizeof(struct ledger_handle) / 8
+                         : add_block(tracker, stripe, block);
+    if (!id)
         return NULL;
-    struct hs_record *record = &block->records[block->count];
-    record->id = block->first_id + block->count++ * (sizeof *record->stored / 8);
-    record->stored = (struct ledger_handle *)hs_ledger_record(&tracker->ledger, record->id);
+    struct hs_record *record = &stripe->blocks[block].records[index];
+    record->number = stripe->newest = block * HS_BLOCK_RECORDS + index + 1;
+    record->id = id;
+    record->stored = &stripe->blocks[block].stored[index];
     record->stripe = (uint8_t)(stripe - tracker->stripes);
     record->extra = &hs_no_extra;
     hs_publish_record(&record->stored->record, LEDGER_HANDLE);
@@ -38,46 +72,81 @@ struct hs_record *hs_new_handle_record(struct hs_tracker *tracker, struct hs_str
 }
 
 struct hs_record *hs_next_record(const struct hs_stripe *stripe, struct hs_stripe_cursor *at) {
-    if (!at->block && !(at->block = stripe->newest_block))
+    hs_record_number number = at->passed ? at->passed - 1 : stripe->newest;
+    if (!number)
         return NULL;
-    while (at->index == at->block->count) {
-        if (!at->block->older)
-            return NULL;
-        *at = (struct hs_stripe_cursor){at->block->older, 0};
-    }
-    return &at->block->records[at->index++];
+    if (number % HS_BLOCK_RECORDS == 0)
+        number -= HS_BLOCK_RECORDS - capacity_of(number / HS_BLOCK_RECORDS - 1);
+    return hs_numbered_record(stripe, at->passed = number);
 }
 
 /* --- The index */
 
-static struct hs_record **bucket_for(const struct hs_stripe *stripe,
-                                     const struct hs_record *record) {
-    return hs_bucket_of(stripe, hs_hash_of((struct hs_key){record->type, record->address, 0}));
+/* Where a search of the index has got to. */
+struct search {
+    uint32_t slot, tag;
+};
+
+/* The hash is mixed again because addresses with a regular stride would crowd some slots. */
+HS_INLINE struct search search_for(const struct hs_stripe *stripe, struct hs_type *type,
+                                   uint64_t value) {
+    uint64_t hash = hs_mix(0, hs_hash_of((struct hs_key){type, value, 0}));
+    return (struct search){(uint32_t)hash & (stripe->slot_count - 1),
+                           (uint32_t)(hash >> 32) & ~(uint32_t)MOST_RECORDS};
 }
 
-static void add_to_bucket(struct hs_stripe *stripe, struct hs_record *record) {
-    struct hs_record **bucket = bucket_for(stripe, record);
-    record->next = *bucket;
-    *bucket = record;
+HS_INLINE uint32_t slot_after(const struct hs_stripe *stripe, uint32_t slot) {
+    return (slot + 1) & (stripe->slot_count - 1);
 }
 
-static void grow_index(struct hs_stripe *stripe) {
-    struct hs_record **old = stripe->buckets;
-    size_t old_count = old ? stripe->bucket_count : 0;
-    size_t count = old ? 2 * old_count : FIRST_BUCKETS;
-    struct hs_record **buckets = hs_allocate(&stripe->arena, count * sizeof *buckets);
-    if (!buckets)
-        return;
-    stripe->buckets = buckets;
-    stripe->bucket_count = (uint32_t)count;
-    stripe->bucket_shift = (uint8_t)(64 - __builtin_ctzll(count));
-    for (size_t i = 0; i < old_count; i++) {
-        for (struct hs_record *record = old[i], *next; record; record = next) {
-            next = record->next;
-            add_to_bucket(stripe, record);
-        }
+HS_INLINE void prefetch_all(const void *start, size_t size) {
+    for (size_t offset = 0; offset < size - 8; offset += 64)
+        __builtin_prefetch((const char *)start + offset, 1);
+    __builtin_prefetch((const char *)start + size - 8, 1);
+}
+
+/* The next record that has the search's tag, or NULL. The stripe has slots. */
+HS_INLINE struct hs_record *next_with_tag(const struct hs_stripe *stripe, struct search *search) {
+    for (uint32_t entry; (entry = stripe->slots[search->slot]);) {
+        search->slot = slot_after(stripe, search->slot);
+        hs_record_number number = entry ^ search->tag;
+        if (number > MOST_RECORDS)
+            continue;
+        const struct hs_record_block *block = &stripe->blocks[(number - 1) / HS_BLOCK_RECORDS];
+        size_t index = (number - 1) % HS_BLOCK_RECORDS;
+        prefetch_all(&block->stored[index], sizeof *block->stored);
+        prefetch_all(&block->records[index], sizeof *block->records);
+        return &block->records[index];
     }
-    hs_free(&stripe->arena, old, old_count * sizeof *old);
+    return NULL;
+}
+
+static void add_to_slots(struct hs_stripe *stripe, const struct hs_record *record) {
+    struct search search = search_for(stripe, record->type, record->address);
+    while (stripe->slots[search.slot])
+        search.slot = slot_after(stripe, search.slot);
+    stripe->slots[search.slot] = search.tag | record->number;
+}
+
+static bool grow_index(struct hs_stripe *stripe) {
+    uint32_t count = stripe->slots ? 2 * stripe->slot_count : FIRST_SLOTS;
+    uint32_t *slots = hs_allocate(&stripe->arena, count * sizeof *slots);
+    if (!slots)
+        return false;
+    hs_free(&stripe->arena, stripe->slots, stripe->slot_count * sizeof *slots);
+    stripe->slots = slots;
+    stripe->slot_count = count;
+    struct hs_stripe_cursor at = {0};
+    for (const struct hs_record *record; (record = hs_next_record(stripe, &at));)
+        if (record->is_indexed)
+            add_to_slots(stripe, record);
+    return true;
+}
+
+static void make_latest(struct hs_stripe *stripe, struct hs_handle handle,
+                        struct hs_record *record) {
+    stripe->latest = handle;
+    stripe->latest_record = record;
 }
 
 atomic_bool hs_recorded_families[HS_FAMILY_FLAGS];
@@ -86,29 +155,82 @@ bool hs_index_record(struct hs_record *record) {
     if (!hs_may_have_records(record->type))
         *hs_family_flag(record->type) = true;
     struct hs_stripe *stripe = hs_stripe_of(record);
-    if (stripe->indexed_count / 2 >= stripe->bucket_count)
-        grow_index(stripe);
-    if (!stripe->buckets)
+    if (stripe->indexed_count >= stripe->slot_count / 8 * 5 && !grow_index(stripe))
         return false;
     record->is_indexed = true;
-    add_to_bucket(stripe, record);
+    add_to_slots(stripe, record);
     stripe->indexed_count++;
+    make_latest(stripe, (struct hs_handle){record->type, record->address}, record);
     return true;
+}
+
+/* A search ends at a free slot, so each later record whose search would pass the hole fills it. */
+static void free_slot(struct hs_stripe *stripe, uint32_t hole) {
+    uint32_t mask = stripe->slot_count - 1;
+    for (uint32_t slot = hole; stripe->slots[slot = slot_after(stripe, slot)];) {
+        const struct hs_record *record =
+            hs_numbered_record(stripe, stripe->slots[slot] & MOST_RECORDS);
+        uint32_t home = search_for(stripe, record->type, record->address).slot;
+        if (((slot - home) & mask) >= ((slot - hole) & mask)) {
+            stripe->slots[hole] = stripe->slots[slot];
+            hole = slot;
+        }
+    }
+    stripe->slots[hole] = 0;
 }
 
 void hs_unindex_record(struct hs_record *record) {
     if (!record->is_indexed)
         return;
     struct hs_stripe *stripe = hs_stripe_of(record);
-    struct hs_record **link = bucket_for(stripe, record);
-    while (*link != record)
-        link = &(*link)->next;
-    *link = record->next;
+    struct search search = search_for(stripe, record->type, record->address);
+    while (stripe->slots[search.slot] != (search.tag | record->number))
+        search.slot = slot_after(stripe, search.slot);
+    free_slot(stripe, search.slot);
     record->is_indexed = false;
     stripe->indexed_count--;
+    if (stripe->latest_record == record)
+        make_latest(stripe, (struct hs_handle){0}, NULL);
 }
 
 /* --- Lookups */
+
+HS_INLINE bool has_key(const struct hs_record *record, struct hs_key key) {
+    return HS_LIKELY(record->address == key.value) &&
+           (HS_LIKELY(record->type == key.type) ||
+            hs_family_of(record->type) == hs_family_of(key.type)) &&
+           (HS_LIKELY(!(key.type->flags & HS_NUMBERED_PER_PARENT)) ||
+            record->extra->scope == key.scope ||
+            (!record->extra->scope && (key.type->flags & HS_MAY_REPEAT))); /* see repeats.h */
+}
+
+HS_INLINE struct hs_record *find_record(const struct hs_stripe *stripe, struct hs_key key) {
+    if (!stripe->slots)
+        return NULL;
+    struct search search = search_for(stripe, key.type, key.value);
+    struct hs_record *record;
+    do
+        record = next_with_tag(stripe, &search);
+    while (record && !has_key(record, key));
+    return record;
+}
+
+struct hs_record *hs_find_record(const struct hs_stripe *stripe, struct hs_key key) {
+    return find_record(stripe, key);
+}
+
+HS_HOT struct hs_record *hs_find_as_latest(struct hs_stripe *stripe, struct hs_handle handle,
+                                           uint64_t scope) {
+    /* Most handles point to an object that the real call is about to read, and that will miss the
+     * caches if the record does. A prefetch of any other value has no effect and cannot fault. */
+    if (!(handle.type->flags & HS_RANGE))
+        __builtin_prefetch((const void *)(uintptr_t)handle.value);
+    struct hs_record *record =
+        find_record(stripe, (struct hs_key){handle.type, handle.value, scope});
+    if (record)
+        make_latest(stripe, handle, record);
+    return record;
+}
 
 struct hs_place hs_lock_handle(const struct hs_call *call, struct hs_handle handle) {
     return hs_lock_place(call->tracker, hs_key_in(call, handle));
@@ -124,11 +246,11 @@ struct hs_ref hs_ref_of(const struct hs_call *call, struct hs_handle handle) {
 }
 
 /* The next live record of the cursor's present type, in a locked stripe. */
-static struct hs_record *next_of_type(const struct hs_stripe *stripe, uint64_t hash,
+static struct hs_record *next_of_type(const struct hs_stripe *stripe,
                                       struct hs_address_cursor *at) {
     size_t count = 0;
-    for (struct hs_record *record = stripe->buckets ? *hs_bucket_of(stripe, hash) : NULL; record;
-         record = record->next) {
+    struct search search = search_for(stripe, at->type->type, at->address);
+    for (struct hs_record *record; stripe->slots && (record = next_with_tag(stripe, &search));) {
         if (record->address != at->address || record->type != at->type->type ||
             ++count <= at->passed)
             continue;
@@ -145,7 +267,7 @@ struct hs_record *hs_lock_next_at(struct hs_address_cursor *at) {
         uint64_t hash = hs_hash_of((struct hs_key){at->type->type, at->address, 0});
         struct hs_stripe *stripe = &at->tracker->stripes[hs_stripe_index(hash)];
         hs_lock(&stripe->lock);
-        struct hs_record *record = next_of_type(stripe, hash, at);
+        struct hs_record *record = next_of_type(stripe, at);
         if (record)
             return record;
         hs_unlock(&stripe->lock);

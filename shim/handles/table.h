@@ -43,26 +43,12 @@ static inline size_t hs_stripe_index(uint64_t hash) {
     return hash >> (64 - HS_STRIPE_BITS);
 }
 
-static inline struct hs_record **hs_bucket_of(const struct hs_stripe *stripe, uint64_t hash) {
-    return &stripe->buckets[hash << HS_STRIPE_BITS >> stripe->bucket_shift];
-}
+/* Searches a stripe's index, and writes nothing. It does not read a record's stored part. */
+struct hs_record *hs_find_record(const struct hs_stripe *stripe, struct hs_key key);
 
-static inline bool hs_has_key(const struct hs_record *record, struct hs_key key) {
-    return HS_LIKELY(record->address == key.value) &&
-           (HS_LIKELY(record->type == key.type) ||
-            hs_family_of(record->type) == hs_family_of(key.type)) &&
-           (HS_LIKELY(!(key.type->flags & HS_NUMBERED_PER_PARENT)) ||
-            record->extra->scope == key.scope ||
-            (!record->extra->scope && (key.type->flags & HS_MAY_REPEAT))); /* see repeats.h */
-}
-
-HS_INLINE struct hs_record *hs_find_record(const struct hs_stripe *stripe, struct hs_key key,
-                                           uint64_t hash) {
-    struct hs_record *record = HS_LIKELY(stripe->buckets) ? *hs_bucket_of(stripe, hash) : NULL;
-    while (HS_LIKELY(record) && !HS_LIKELY(hs_has_key(record, key)))
-        record = record->next;
-    return record;
-}
+/* The same in a locked stripe, which then has the handle as its latest if it has a record. */
+struct hs_record *hs_find_as_latest(struct hs_stripe *stripe, struct hs_handle handle,
+                                    uint64_t scope);
 
 /* A handle's place in the table. The stripe is locked, whether or not there is a record. */
 struct hs_place {
@@ -70,11 +56,16 @@ struct hs_place {
     struct hs_record *record; /* alive or not; or NULL */
 };
 
+/* A call mostly names a handle that an earlier call has just named, and an allocator mostly gives
+ * out an address that has just been freed. So most lookups end at the stripe's latest handle. */
 HS_INLINE struct hs_place hs_lock_place(struct hs_tracker *tracker, struct hs_key key) {
-    uint64_t hash = hs_hash_of(key);
-    struct hs_stripe *stripe = &tracker->stripes[hs_stripe_index(hash)];
+    struct hs_stripe *stripe = &tracker->stripes[hs_stripe_index(hs_hash_of(key))];
+    struct hs_handle handle = {key.type, key.value};
     hs_lock(&stripe->lock);
-    return (struct hs_place){stripe, hs_find_record(stripe, key, hash)};
+    if (hs_is_same(stripe->latest, handle) &&
+        HS_LIKELY(!(key.type->flags & HS_NUMBERED_PER_PARENT)))
+        return (struct hs_place){stripe, stripe->latest_record};
+    return (struct hs_place){stripe, hs_find_as_latest(stripe, handle, key.scope)};
 }
 
 /* The same for a handle that a call names, where speed matters less than size. */
@@ -86,6 +77,21 @@ static inline void hs_unlock_place(struct hs_place place) {
 
 /* --- These take a locked stripe, or a locked record. */
 
+/* Records are made a block at a time, so that no two stripes' records share a cache line. A
+ * record's number, less one, is its block's index times HS_BLOCK_RECORDS plus its own index there.
+ */
+struct hs_record_block {
+    struct hs_record *records;
+    struct ledger_handle *stored;
+};
+enum { HS_BLOCK_RECORDS = 64 };
+
+static inline struct hs_record *hs_numbered_record(const struct hs_stripe *stripe,
+                                                   hs_record_number number) {
+    return &stripe->blocks[(number - 1) / HS_BLOCK_RECORDS]
+                .records[(number - 1) % HS_BLOCK_RECORDS];
+}
+
 /* A record that has never been used, or NULL if the ledger has stopped. */
 struct hs_record *hs_new_handle_record(struct hs_tracker *tracker, struct hs_stripe *stripe);
 
@@ -93,11 +99,10 @@ struct hs_record *hs_new_handle_record(struct hs_tracker *tracker, struct hs_str
 bool hs_index_record(struct hs_record *record);
 void hs_unindex_record(struct hs_record *record);
 
-/* Goes through every record of a stripe, vacant ones too. The cursor starts as zero, and the lock
- * may be dropped between steps. */
+/* Goes through every record of a stripe, vacant ones too, from the newest down. The cursor starts
+ * as zero, and the lock may be dropped between steps. */
 struct hs_stripe_cursor {
-    struct hs_record_block *block;
-    size_t index;
+    hs_record_number passed; /* the last that was returned */
 };
 struct hs_record *hs_next_record(const struct hs_stripe *stripe, struct hs_stripe_cursor *at);
 

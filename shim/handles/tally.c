@@ -1,17 +1,66 @@
-/* A record's tallies form a binary tree, in which the bits of a hash of the site choose the way
- * down. A context may be retained from thousands of stacks, and a list would make that quadratic.
- * The tree stays shallow with no balancing, and needs no memory beyond the tallies themselves. */
 #include "shim/handles/tally.h"
+
+/* --- Shared steps. They are never freed, so a process has a limited number. The tracker finds them
+ * by a hash table that is at most half full. */
+
+enum { MOST_STEPS = HS_STEP_SLOTS / 2 };
+
+static struct ledger_step *step_at(struct hs_tracker *tracker, ledger_id id) {
+    return (struct ledger_step *)hs_ledger_record(&tracker->ledger, id);
+}
+
+HS_INLINE bool is_same_step(const struct ledger_step *a, const struct ledger_step *b) {
+    return a->previous == b->previous && a->site == b->site && a->thread == b->thread &&
+           a->is_release == b->is_release && a->is_internal == b->is_internal;
+}
+
+/* Two threads may add the same step at once, which only wastes one. */
+HS_RARE static ledger_id add_step(struct hs_tracker *tracker, struct ledger_step wanted,
+                                  size_t slot) {
+    wanted.number = wanted.previous ? step_at(tracker, wanted.previous)->number + 1 : 1;
+    if (wanted.number > LEDGER_MAX_SHARED_STEPS || tracker->step_count >= MOST_STEPS ||
+        tracker->step_count++ >= MOST_STEPS)
+        return 0;
+    ledger_id id;
+    struct ledger_step *step = HS_NEW_RECORD(&tracker->ledger, *step, 0, &id);
+    if (!step)
+        return 0;
+    wanted.record = step->record;
+    *step = wanted;
+    hs_publish_record(&step->record, LEDGER_STEP);
+    while (!atomic_compare_exchange_strong(&tracker->steps[slot], &(ledger_id){0}, id))
+        slot = (slot + 1) % HS_STEP_SLOTS;
+    return id;
+}
+
+/* Finds or adds the step. Returns 0 if its chain is too long, or the process has too many. */
+HS_INLINE ledger_id share_step(struct hs_tracker *tracker, const struct ledger_step *wanted) {
+    size_t slot =
+        hs_mix(wanted->thread, (uint64_t)wanted->previous << 32 | wanted->site) % HS_STEP_SLOTS;
+    for (ledger_id id; (id = tracker->steps[slot]); slot = (slot + 1) % HS_STEP_SLOTS)
+        if (HS_LIKELY(is_same_step(step_at(tracker, id), wanted)))
+            return id;
+    return add_step(tracker, *wanted, slot);
+}
+
+/* One store, after those that it depends on, since the process may be killed at any point. */
+static void set_steps(struct hs_record *record, uint32_t steps) {
+    __atomic_store_n(&record->stored->steps, steps, __ATOMIC_RELEASE);
+}
+
+/* --- Tallies. Those of a record form a binary tree, in which the bits of a hash of the site choose
+ * the way down. A context may be retained from thousands of stacks, and a list would make that
+ * quadratic. The tree stays shallow with no balancing, and needs no memory beyond the tallies. */
 
 static struct ledger_tally *tally_at(struct hs_tracker *tracker, ledger_id id) {
     return (struct ledger_tally *)hs_ledger_record(&tracker->ledger, id);
 }
 
 /* The link that leads to the site's tally, or that is 0 and is where the tally belongs. */
-static ledger_id *link_for(const struct hs_call *call, ledger_id site, ledger_id *link,
-                           bool is_release) {
+HS_INLINE ledger_id *link_for(struct hs_tracker *tracker, ledger_id site, ledger_id *link,
+                              bool is_release) {
     for (uint64_t way = hs_mix(is_release, (uint64_t)site << 1); *link; way >>= 1) {
-        struct ledger_tally *tally = tally_at(call->tracker, *link);
+        struct ledger_tally *tally = tally_at(tracker, *link);
         if (tally->site == site && tally->is_release == is_release)
             break;
         link = &tally->children[way & 1];
@@ -19,44 +68,74 @@ static ledger_id *link_for(const struct hs_call *call, ledger_id site, ledger_id
     return link;
 }
 
-static ledger_id add(const struct hs_call *call, struct hs_record *record, bool is_release) {
+__attribute__((noinline)) static ledger_id add_tally(struct hs_tracker *tracker,
+                                                     struct hs_record *record,
+                                                     struct ledger_step step, uint32_t number) {
     struct hs_stripe *stripe = hs_stripe_of(record);
     ledger_id id = stripe->vacant_tallies;
     struct ledger_tally *tally =
-        id ? tally_at(call->tracker, id) : HS_NEW_RECORD(&call->tracker->ledger, *tally, 0, &id);
+        id ? tally_at(tracker, id) : HS_NEW_RECORD(&tracker->ledger, *tally, 0, &id);
     if (!tally)
         return 0;
     stripe->vacant_tallies = tally->children[0];
-    tally->children[0] = tally->children[1] = 0;
-    tally->is_release = is_release;
-    tally->is_internal = call->caller == HS_RUNTIME_ITSELF;
-    tally->handle = hs_link(hs_ref(record));
-    tally->site = call->site->id;
-    tally->thread = hs_thread.number;
-    tally->first_step = tally->last_step = record->stored->steps;
-    tally->count = 1;
+    *tally = (struct ledger_tally){.record = tally->record, .handle = hs_link(hs_ref(record))};
+    ledger_tally_step(tally, &step, number);
     hs_publish_record(&tally->record, LEDGER_TALLY);
     return id;
 }
 
-void hs_add_to_tally(const struct hs_call *call, struct hs_record *record, bool is_release) {
-    record->stored->steps += record->stored->steps < UINT32_MAX;
-    ledger_id *link = link_for(call, call->site->id, &hs_extra_of(record)->tallies, is_release);
-    if (!*link) {
-        *link = add(call, record, is_release);
-        return;
+HS_INLINE void tally_step(struct hs_tracker *tracker, struct hs_record *record,
+                          const struct ledger_step *step, uint32_t number) {
+    ledger_id *link =
+        link_for(tracker, step->site, &hs_extra_of(record)->tallies, step->is_release);
+    if (HS_LIKELY(*link))
+        ledger_tally_step(tally_at(tracker, *link), step, number);
+    else
+        *link = add_tally(tracker, record, *step, number);
+}
+
+/* Gives a record tallies of its own in place of its shared steps, if it has any. */
+__attribute__((noinline)) static void stop_sharing(struct hs_tracker *tracker,
+                                                   struct hs_record *record) {
+    const struct ledger_step *newest_first[LEDGER_MAX_SHARED_STEPS];
+    uint32_t count = 0;
+    for (ledger_id id = ledger_last_step(record->stored); id; id = newest_first[count++]->previous)
+        newest_first[count] = step_at(tracker, id);
+    for (uint32_t number = 1; number <= count; number++)
+        tally_step(tracker, record, newest_first[count - number], number);
+    if (count)
+        set_steps(record, count);
+}
+
+HS_HOT void hs_add_to_tally(const struct hs_call *call, struct hs_record *record, bool is_release) {
+    struct hs_tracker *tracker = call->tracker;
+    struct ledger_handle *stored = record->stored;
+    struct ledger_step step = {.is_release = is_release,
+                               .is_internal = call->caller == HS_RUNTIME_ITSELF,
+                               .site = call->site->id,
+                               .thread = hs_thread.number};
+    if (!record->extra->tallies) {
+        /* A last release that takes no lock to finish leaves the steps of the life that it ends. */
+        bool is_revived = stored->state == LEDGER_RELEASED && !record->is_ending;
+        step.previous = HS_UNLIKELY(is_revived) ? 0 : ledger_last_step(stored);
+        ledger_id id = share_step(tracker, &step);
+        if (HS_LIKELY(id)) {
+            set_steps(record, LEDGER_SHARED_STEPS | id);
+            return;
+        }
+        if (is_revived)
+            hs_drop_tallies(tracker, record);
+        stop_sharing(tracker, record);
     }
-    struct ledger_tally *tally = tally_at(call->tracker, *link);
-    tally->count++;
-    tally->last_step = record->stored->steps;
-    if (tally->thread != hs_thread.number)
-        tally->thread = 0;
+    stored->steps += stored->steps < LEDGER_SHARED_STEPS - 1;
+    tally_step(tracker, record, &step, stored->steps);
 }
 
 /* Returns false if the site has no such call to take back. */
 static bool take_back(const struct hs_call *call, struct hs_record *record, ledger_id site,
                       bool is_release) {
-    ledger_id root = record->extra->tallies, id = *link_for(call, site, &root, is_release);
+    stop_sharing(call->tracker, record);
+    ledger_id root = record->extra->tallies, id = *link_for(call->tracker, site, &root, is_release);
     struct ledger_tally *tally = id ? tally_at(call->tracker, id) : NULL;
     if (!tally || !tally->count)
         return false;
@@ -92,4 +171,6 @@ void hs_drop_tallies(struct hs_tracker *tracker, struct hs_record *record) {
         stripe->vacant_tallies = id;
     }
     HS_SET_EXTRA(record, tallies, 0);
+    if (ledger_last_step(record->stored))
+        set_steps(record, 1); /* it has still been retained */
 }

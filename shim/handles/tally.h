@@ -1,6 +1,12 @@
-/* A tally counts one handle's retains, or its releases, from one site. The command pairs them up to
- * name the retain that has no release. A handle's memory is thus bounded by its different stacks,
- * not by its calls. Everything here takes a locked record, and a call that has its site. */
+/* Records where each handle was retained and released. The command pairs those calls up to name the
+ * retain that has no release.
+ *
+ * Most handles have a few such calls, and the same ones as many others. So a handle first only
+ * names the last of a chain of ledger_step records that they all share, which takes no memory of
+ * its own. Past LEDGER_MAX_SHARED_STEPS calls it gets a tally for each site instead. Its memory is
+ * thus bounded by its different stacks, not by its calls.
+ *
+ * Everything here takes a locked record, and a call that has its site. */
 #ifndef HANDLESAN_TALLY_H
 #define HANDLESAN_TALLY_H
 
@@ -12,7 +18,7 @@ void hs_add_to_tally(const struct hs_call *call, struct hs_record *record, bool 
 static inline void hs_tally(const struct hs_call *call, struct hs_record *record, bool is_release) {
     if (call->caller != HS_RUNTIME_ITSELF)
         record->stored->own_references += is_release ? -1 : 1;
-    if (!is_release || HS_UNLIKELY(record->extra->tallies))
+    if (!is_release || HS_UNLIKELY(record->stored->steps))
         hs_add_to_tally(call, record, is_release);
 }
 

@@ -12,20 +12,29 @@ enum hs_clock { HS_HANDLE_CLOCK, HS_HEAP_CLOCK, HS_CLOCKS };
 
 enum { HS_STRIPE_BITS = 8, HS_STRIPES = 1 << HS_STRIPE_BITS };
 
+/* Names a record within its stripe, in half the room of a pointer. 0 is no record. */
+typedef uint32_t hs_record_number;
+
 /* One part of the table of handles, with a lock of its own. A thread that holds one stripe's lock
  * may try for another's, but never waits for it, nor for the tracker's. */
 struct hs_stripe {
     _Alignas(64) struct hs_lock lock;
     bool may_have_delayed; /* its bit in `stripes_with_delayed` is set */
-    uint8_t bucket_shift;  /* 64 less the bits of `bucket_count`, which is a power of two */
-    uint32_t bucket_count;
-    struct hs_record **buckets;
+    uint32_t slot_count;   /* 0, or a power of two */
+    /* The handle that was found or added last, with its record, which is in the index. The type is
+     * NULL if there is none. */
+    struct hs_handle latest;
+    struct hs_record *latest_record;
     struct hs_record *delayed; /* see counts.h */
-    /* The records that the program does not own, oldest first: see recycling.h. */
-    struct hs_record *first_queued, *last_queued;
+    uint32_t *slots;           /* the index: see table.c */
+    struct hs_record_block *blocks;
     uint32_t indexed_count, queued_count;
-    struct hs_record *vacant;
-    struct hs_record_block *newest_block;
+
+    /* The records that the program does not own, oldest first: see recycling.h. */
+    struct hs_record *last_queued;
+    hs_record_number first_queued;
+    hs_record_number vacant;
+    hs_record_number newest; /* the records that it has made have the numbers up to this one */
     ledger_id vacant_tallies, vacant_parents;
     ledger_id vacant_names;
     struct hs_arena arena;
@@ -42,6 +51,8 @@ struct hs_block_index {
     struct hs_range_map ranges;
 };
 enum { HS_BLOCK_INDEXES = 64 };
+
+enum { HS_STEP_SLOTS = 16384 };
 
 /* See shim/work/waits.h. Each time is the latest, by `clock`, or 0 for never. */
 struct hs_waits {
@@ -89,6 +100,8 @@ struct hs_tracker {
     _Atomic uint64_t next_checkpoint; /* for `checkpoint-every`, by hs_steady_time; or 0 */
     _Atomic(struct hs_heap *) heap;   /* shim/heap/ makes this on first need */
     struct hs_block_index blocks[HS_BLOCK_INDEXES];
+    _Atomic uint32_t step_count; /* these two are tally.c's, and take no lock */
+    _Atomic ledger_id steps[HS_STEP_SLOTS];
     struct hs_question question;
     struct hs_waits waits;
     _Atomic(struct hs_members *) members; /* and shim/members/ this, under `lock` */

@@ -35,12 +35,11 @@ static void report(struct hs_call *call, struct hs_type *type, const struct hs_s
 /* An ancestor's table is as the fork found it. Its ledger is not mapped here, so a record's stored
  * part must not be read. */
 static const struct hs_record *find_inherited(const struct hs_tracker *tracker, struct hs_key key) {
-    uint64_t hash = hs_hash_of(key);
     while ((tracker = tracker->parent)) {
-        const struct hs_stripe *stripe = &tracker->stripes[hs_stripe_index(hash)];
+        const struct hs_stripe *stripe = &tracker->stripes[hs_stripe_index(hs_hash_of(key))];
         if (stripe->lock.held)
             return NULL; /* it may be half changed */
-        const struct hs_record *record = hs_find_record(stripe, key, hash);
+        const struct hs_record *record = hs_find_record(stripe, key);
         if (record)
             return record->counted ? record : NULL;
     }

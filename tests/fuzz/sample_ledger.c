@@ -46,6 +46,10 @@ static void add_handles(struct fake *fake, ledger_id site) {
         tally->count = tally->thread = 1;
         tally->first_step = tally->last_step = step;
     }
+    struct ledger_step *retain = ADD(step, LEDGER_STEP);
+    retain->number = retain->thread = 1;
+    retain->site = nested_site(fake, "Retain", 24);
+    child->steps = LEDGER_SHARED_STEPS | fake_id(fake, retain);
 }
 
 static void add_misuses(struct fake *fake) {

@@ -5,6 +5,7 @@
 #include "cli/analysis/leaks/pairing.h"
 #include "cli/analysis/leaks/standing.h"
 #include "cli/analysis/stacks.h"
+#include "cli/ledger/tallies.h"
 #include "cli/util/fail.h"
 #include "cli/util/shim_catalog.h"
 #include "common/file_pattern.h"
@@ -153,28 +154,24 @@ typedef LIST(struct cached_handle) cached_list;
 
 static cached_list gather_cached(const struct subject *subject, const struct holders *holders) {
     const struct ledger *ledger = subject->ledger;
-    const struct ledger_ids *handles = &ledger->records[LEDGER_HANDLE],
-                            *tallies = &ledger->records[LEDGER_TALLY];
+    const struct ledger_ids *handles = &ledger->records[LEDGER_HANDLE];
     cached_list cached = {0};
-    struct map numbers = {0};
+    struct tallies tallies = tallies_open(ledger);
     for (size_t i = 0; i < handles->count; i++) {
         if (!bare_context_of(holders, handles->ids[i]))
             continue;
         const struct ledger_handle *handle = ledger_handle_at(ledger, handles->ids[i]);
-        list_append(&cached, (struct cached_handle){.id = handles->ids[i]});
-        *map_number_slot(&numbers, handles->ids[i]) = cached.count;
+        calls_list steps = {0};
         add_calls(
-            subject, &cached.items[cached.count - 1].steps, handle->type,
+            subject, &steps, handle->type,
             &(struct ledger_tally){.site = handle->created, .thread = handle->thread, .count = 1});
+        const tally_list *own = tallies_of(&tallies, handles->ids[i]);
+        list_each (tally, own)
+            if (!tally->is_internal)
+                add_calls(subject, &steps, handle->type, tally);
+        list_append(&cached, (struct cached_handle){handles->ids[i], steps});
     }
-    for (size_t i = 0; cached.count && i < tallies->count; i++) {
-        const struct ledger_tally *tally = ledger_tally_at(ledger, tallies->ids[i]);
-        const struct ledger_handle *handle = ledger_follow(ledger, tally->handle);
-        uint64_t number = map_number_get(&numbers, tally->handle.handle);
-        if (handle && number && tally->count && !tally->is_internal)
-            add_calls(subject, &cached.items[number - 1].steps, handle->type, tally);
-    }
-    map_free(&numbers);
+    tallies_close(&tallies);
     return cached;
 }
 

@@ -2,6 +2,7 @@
 
 #include "cli/analysis/leaks/standing.h"
 #include "cli/analysis/stacks.h"
+#include "cli/ledger/tallies.h"
 #include "cli/util/fail.h"
 
 #include <stdlib.h>
@@ -20,27 +21,17 @@ struct retains {
     const struct subject *subject;
     struct known_site *sites; /* as the ledger lists them, and one more for a missing site */
     struct map site_numbers;  /* by the callers' identity: a number in `sites`, from 1 */
-    uint32_t *first_tally, *next_tally; /* chains of indexes, plus 1, into the ledger's list */
-    LIST(struct blame) blames;          /* of the histories that are remembered */
-    struct map blame_numbers;           /* by history, from 1 */
+    struct tallies tallies;
+    LIST(struct blame) blames; /* of the histories that are remembered */
+    struct map blame_numbers;  /* by history, from 1 */
 };
 
 struct retains *retains_open(const struct subject *subject) {
     const struct ledger *ledger = subject->ledger;
-    const struct ledger_ids *tallies = &ledger->records[LEDGER_TALLY];
     struct retains *retains = xcalloc(1, sizeof *retains);
     retains->subject = subject;
     retains->sites = xcalloc(ledger->records[LEDGER_SITE].count + 1, sizeof *retains->sites);
-    retains->first_tally = xcalloc(ledger_handle_slot(ledger->word_count) + 1, sizeof(uint32_t));
-    retains->next_tally = xcalloc(tallies->count + 1, sizeof(uint32_t));
-    for (size_t i = 0; i < tallies->count; i++) {
-        const struct ledger_tally *tally = ledger_tally_at(ledger, tallies->ids[i]);
-        if (!tally->count || !ledger_follow(ledger, tally->handle))
-            continue;
-        uint32_t *first = &retains->first_tally[ledger_handle_slot(tally->handle.handle)];
-        retains->next_tally[i + 1] = *first;
-        *first = (uint32_t)i + 1;
-    }
+    retains->tallies = tallies_open(ledger);
     return retains;
 }
 
@@ -51,8 +42,7 @@ void retains_close(struct retains *retains) {
     map_free(&retains->blame_numbers);
     list_free(&retains->blames);
     free(retains->sites);
-    free(retains->first_tally);
-    free(retains->next_tally);
+    tallies_close(&retains->tallies);
     free(retains);
 }
 
@@ -127,7 +117,8 @@ static size_t merge_copies(struct calls *calls, size_t count) {
 
 /* Fills `calls` and returns how many there are. It sets one member at a time, because the array
  * serves as a key, and so its padding must stay zero. */
-static size_t gather(struct retains *retains, ledger_id id, struct calls *calls) {
+static size_t gather(struct retains *retains, ledger_id id, const tally_list *tallies,
+                     struct calls *calls) {
     const struct ledger *ledger = retains->subject->ledger;
     const struct ledger_handle *handle = ledger_handle_at(ledger, id);
     struct calls *next = calls;
@@ -138,9 +129,7 @@ static size_t gather(struct retains *retains, ledger_id id, struct calls *calls)
         next->is_internal = handle->flags & LEDGER_HANDLE_INTERNAL;
         next++->is_creation = true;
     }
-    for (uint32_t i = retains->first_tally[ledger_handle_slot(id)]; i; i = retains->next_tally[i]) {
-        const struct ledger_tally *tally =
-            ledger_tally_at(ledger, ledger->records[LEDGER_TALLY].ids[i - 1]);
+    list_each (tally, tallies) {
         next->callers = callers_at(retains, tally->site);
         next->count = tally->count;
         next->first_step = tally->first_step;
@@ -218,18 +207,10 @@ static struct blame blame_for(struct retains *retains, const struct calls *given
     return blame;
 }
 
-static size_t count_tallies(const struct retains *retains, ledger_id handle) {
-    size_t count = 0;
-    for (uint32_t i = retains->first_tally[ledger_handle_slot(handle)]; i;
-         i = retains->next_tally[i])
-        count++;
-    return count;
-}
-
 struct calls *retains_calls(struct retains *retains, ledger_id handle, size_t *count) {
-    size_t tallies = count_tallies(retains, handle);
-    struct calls *calls = tallies ? xcalloc(tallies + 1, sizeof *calls) : NULL;
-    *count = calls ? gather(retains, handle, calls) : 0;
+    const tally_list *tallies = tallies_of(&retains->tallies, handle);
+    struct calls *calls = tallies->count ? xcalloc(tallies->count + 1, sizeof *calls) : NULL;
+    *count = calls ? gather(retains, handle, tallies, calls) : 0;
     return calls;
 }
 
@@ -239,13 +220,13 @@ ledger_id retains_site(struct retains *retains, const struct callers *callers) {
 
 struct blame retains_blame(struct retains *retains, ledger_id handle) {
     const struct ledger *ledger = retains->subject->ledger;
-    size_t count = count_tallies(retains, handle);
-    if (count == 0)
+    const tally_list *tallies = tallies_of(&retains->tallies, handle);
+    if (tallies->count == 0)
         return (struct blame){0};
 
     enum standing standing = handle_standing(ledger, ledger_handle_at(ledger, handle));
-    struct calls *calls = xcalloc(count + 2, sizeof *calls);
-    count = gather(retains, handle, calls);
+    struct calls *calls = xcalloc(tallies->count + 2, sizeof *calls);
+    size_t count = gather(retains, handle, tallies, calls);
     /* The key is the calls, and one more element with the standing as its count. */
     memset(&calls[count], 0, sizeof *calls);
     calls[count].count = standing;

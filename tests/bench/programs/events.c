@@ -2,6 +2,8 @@
  *
  *   events loop PAIRS              from one stack, ten frames deep
  *   events scoped PAIRS            the same inside a scope
+ *   events copied PAIRS            `loop`, and each event is also retained and released once
+ *   events references PAIRS        each pair retains and releases one event that stays alive
  *   events paths PAIRS             each from the next of 1,000 stacks, 30 frames deep
  *   events threads PAIRS THREADS   `loop` on each thread, which has a core and a context to itself
  *   events shared PAIRS THREADS    the same with one context for all
@@ -67,6 +69,27 @@ static FRAME void batch_of_pairs(struct descent *descent) {
     struct job *job = (struct job *)descent;
     for (size_t i = 0; i < job->batch; i++)
         release_event(new_event(job));
+}
+
+/* What a C++ wrapper's copy and that copy's destructor do. */
+static inline void copy_event(cl_event event) {
+    REQUIRE(clRetainEvent(event) == CL_SUCCESS, "retain an event");
+    release_event(event);
+}
+
+static FRAME void batch_of_copied(struct descent *descent) {
+    struct job *job = (struct job *)descent;
+    for (size_t i = 0; i < job->batch; i++) {
+        cl_event event = new_event(job);
+        copy_event(event);
+        release_event(event);
+    }
+}
+
+static FRAME void batch_of_references(struct descent *descent) {
+    struct job *job = (struct job *)descent;
+    for (size_t i = 0; i < job->batch; i++)
+        copy_event(job->live[0]);
 }
 
 static FRAME void batch_of_replacements(struct descent *descent) {
@@ -174,13 +197,17 @@ int main(int argc, char **argv) {
         print_figure("ns_empty", time_work(&job, batch_of_pairs));
     bool retains = is(mode, "retained");
     bool loops_among_live = retains || is(mode, "live") || is(mode, "crowd");
-    if (loops_among_live || is(mode, "replace") || is(mode, "flat"))
+    if (loops_among_live || is(mode, "replace") || is(mode, "flat") || is(mode, "references"))
         fill(&job, count, retains);
     if (is(mode, "scoped"))
         handlesan_scope_begin("loop");
 
     if (is(mode, "loop") || is(mode, "scoped") || loops_among_live)
         print_figure("ns", time_work(&job, batch_of_pairs));
+    else if (is(mode, "copied"))
+        print_figure("ns", time_work(&job, batch_of_copied));
+    else if (is(mode, "references"))
+        print_figure("ns", time_work(&job, batch_of_references));
     else if (is(mode, "paths"))
         print_figure("ns", time_paths(&job));
     else if (is(mode, "threads") || is(mode, "shared"))
