@@ -2,12 +2,14 @@
 
 #include "include/handlesan.h"
 #include "shim/base/libc.h"
+#include "shim/loader/answers.h"
 #include "shim/loader/constructors.h"
 #include "shim/loader/entries.h"
 #include "shim/loader/sync.h"
 #include "shim/modules/imports.h"
 #include "shim/modules/resolve.h"
 
+#include <errno.h>
 #include <string.h>
 
 /* Another library's wrappers of dlsym and dlvsym, if they come before the shim's. */
@@ -75,17 +77,31 @@ static struct hs_route ask_other_wrapper(struct hs_lookup *lookup, hs_code other
     return (struct hs_route){NULL, lookup->wrapper ? lookup->wrapper : answer};
 }
 
+/* A lookup that succeeds drops the pending error. The first call of dlerror only hands that out. */
+static void clear_dlerror(void) {
+    int saved = errno;
+    if (HS_LIBC(dlerror)())
+        HS_LIBC(dlerror)();
+    errno = saved;
+}
+
 /* `next` is the function that the caller would have reached without the shim. */
 static struct hs_route route_lookup(struct hs_lookup lookup, hs_code next) {
     if (fetches_glibc_dlsym(&lookup))
         return (struct hs_route){NULL, (uintptr_t)hs_glibc_dlsym};
     /* Sanitizers call dlsym before the C library has started. So only a name that could be a hook,
      * or the interface of handlesan.h, may start the shim. */
-    if (hs_has_api_prefix(lookup.name) || strcmp(lookup.name, HANDLESAN_INTERFACE_NAME_) == 0)
+    if (!hs_has_api_prefix(lookup.name) && strcmp(lookup.name, HANDLESAN_INTERFACE_NAME_) != 0) {
+        if (!hs_is_up_to_date() && hs_is_active() &&
+            (!hs_depends_on_caller(&lookup) || hs_has_unbound_library()))
+            hs_sync_with_loader((struct hs_occasion){0}); /* finds a module with no start-up code */
+    } else if (hs_is_up_to_date() && next == hs_glibc_lookup(&lookup) &&
+               hs_recall_answer(&lookup)) {
+        if (lookup.wrapper)
+            clear_dlerror();
+    } else {
         hs_sync_with_loader((struct hs_occasion){.lookup = &lookup});
-    else if (!hs_is_up_to_date() && hs_is_active() &&
-             (!hs_depends_on_caller(&lookup) || hs_has_unbound_library()))
-        hs_sync_with_loader((struct hs_occasion){0}); /* finds a module with no start-up code */
+    }
     if (lookup.is_hooked && next != hs_glibc_lookup(&lookup))
         return ask_other_wrapper(&lookup, next);
     return (struct hs_route){lookup.wrapper ? NULL : next, lookup.wrapper};

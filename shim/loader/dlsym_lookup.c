@@ -1,6 +1,7 @@
 #include "shim/loader/dlsym_lookup.h"
 
 #include "shim/base/libc.h"
+#include "shim/loader/answers.h"
 #include "shim/modules/groups.h"
 #include "shim/modules/prefixes.h"
 #include "shim/modules/rebind.h"
@@ -54,8 +55,7 @@ static void learn_about(struct hs_module *caller, const struct hs_lookup *lookup
     hs_note_lookup(caller, api);
 }
 
-void hs_look_up(struct hs_lookup *lookup) {
-    struct hs_module *caller = hs_module_at(lookup->caller);
+static void answer(struct hs_lookup *lookup, struct hs_module *caller) {
     if (!(lookup->is_hooked = hs_is_hooked(lookup->name))) {
         hs_note_unhooked_reference(caller, lookup->name);
         return;
@@ -69,4 +69,16 @@ void hs_look_up(struct hs_lookup *lookup) {
     else if ((found = lookup->definition = find_definition(lookup, caller)))
         wrapper = hs_wrapper_for(referrer, lookup->name, lookup->version, found);
     lookup->wrapper = wrapper != found ? wrapper : 0;
+}
+
+void hs_look_up(struct hs_lookup *lookup) {
+    struct hs_module *caller = hs_module_at(lookup->caller);
+    uint64_t state = hs_answer_state();
+    answer(lookup, caller);
+    /* A library with forwarders shows by its lookups what it is, which changes what others get. A
+     * real function that is handed out may have to be named in a forked child's report too. */
+    if (caller && caller->role.forwards)
+        hs_forget_answers();
+    else if (!lookup->substitute && (lookup->wrapper || !lookup->definition))
+        hs_remember_answer(lookup, state);
 }

@@ -5,6 +5,7 @@
 #include "shim/base/system.h"
 #include "shim/handles/thread.h"
 #include "shim/heap/start.h"
+#include "shim/loader/answers.h"
 #include "shim/loader/constructors.h"
 #include "shim/loader/dlsym.h"
 #include "shim/modules/binding.h"
@@ -36,7 +37,7 @@ void hs_note_profiled(void) {
 }
 
 static void on_module_unloaded(struct hs_module *module) {
-    hs_forget_unwind_rules();
+    hs_forget_unwind_rules(module);
     hs_phase_module_unloaded(module);
     hs_python_module_unloaded(module);
     hs_forget_destructors(module);
@@ -160,6 +161,7 @@ static void find_counts_once(void) {
 }
 
 static void follow_loader(const struct hs_occasion *occasion, bool has_changed) {
+    hs_forget_answers();
     if (hs_list_may_have_changed())
         handle_list_changes(occasion);
     hs_restore_constructors();

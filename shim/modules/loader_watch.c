@@ -1,5 +1,6 @@
 #include "shim/modules/loader_watch.h"
 
+#include "shim/base/libc.h"
 #include "shim/base/system.h"
 #include "shim/modules/imports.h"
 #include "shim/modules/resolve.h"
@@ -15,11 +16,21 @@ static int owner_of(const pthread_mutex_t *mutex) {
     return __atomic_load_n(&mutex->__data.__owner, __ATOMIC_RELAXED);
 }
 
+/* The loader allocates in each dlsym that fails, and a system call would take longer than all of
+ * that. The C library knows the thread's id, and gives it out as part of its clock's number. */
+static long own_thread_id(void) {
+    enum { CLOCK_KIND_BITS = 3 };
+    clockid_t clock;
+    __typeof__(pthread_getcpuclockid) *get_clock = HS_LIBC(pthread_getcpuclockid);
+    return get_clock && get_clock(HS_LIBC(pthread_self)(), &clock) == 0 ? ~clock >> CLOCK_KIND_BITS
+                                                                        : HS_SYS(gettid);
+}
+
 /* The layout of _rtld_global is private. The lock is the first recursive mutex in it that this
  * thread owns. */
 static const pthread_mutex_t *find_lock(const struct hs_module *loader) {
     const Elf64_Sym *globals = hs_elf_find(&loader->elf, "_rtld_global", NULL);
-    long self = HS_SYS(gettid);
+    long self = own_thread_id();
     for (size_t at = 0; globals && at + sizeof(pthread_mutex_t) <= globals->st_size;
          at += _Alignof(pthread_mutex_t)) {
         const pthread_mutex_t *mutex =
@@ -74,5 +85,5 @@ hs_code hs_loader_allocator(void) {
 
 bool hs_holds_loader_lock(void) {
     int owner = owner_of(loader_lock);
-    return owner && owner == HS_SYS(gettid);
+    return owner && owner == own_thread_id();
 }

@@ -89,6 +89,7 @@ struct hs_module {
      */
     bool is_in_journal;
     const struct hs_module *opener_in_journal;
+    _Atomic uint64_t rule_sections; /* the parts of the cache of unwind rules that have its rules */
     _Atomic uint64_t cached_id;
 };
 

@@ -21,7 +21,6 @@ enum { FRAME_POINTER = UNW_AARCH64_X29, MAY_SIGN = true };
 
 struct hs_lock hs_unwinder_lock;
 struct hs_cached_rule hs_rules[(1 << HS_RULE_BITS) + HS_RULE_WAYS];
-static bool has_rules;
 static unw_addr_space_t address_space; /* NULL until hs_start_unwinder has succeeded */
 
 /* A fake value is a tag, which says where it came from, plus a signed offset. */
@@ -300,8 +299,11 @@ static union hs_rule generated_rule(uintptr_t pc) {
     return rule;
 }
 
+/* A small library has a few rules, so its unload searches only the sections that have them. */
+enum { SECTIONS = 64, SECTION_SIZE = (HS_COUNT(hs_rules) + SECTIONS - 1) / SECTIONS };
+
 union hs_rule hs_derive_and_cache_rule(uintptr_t pc) {
-    const struct hs_module *module = hs_module_at(pc);
+    struct hs_module *module = hs_module_at(pc);
     union hs_rule rule = signal_rule(pc);
     if (!rule.is_known && !address_space)
         return (union hs_rule){.pc_base = HS_NOWHERE};
@@ -317,22 +319,31 @@ union hs_rule hs_derive_and_cache_rule(uintptr_t pc) {
         entry = ways[way].rule ? entry : &ways[way];
     entry->rule = rule.bits;
     entry->check = hs_rule_check(pc, rule.bits);
-    has_rules = true;
+    if (module)
+        module->rule_sections |= UINT64_C(1) << (size_t)(entry - hs_rules) / SECTION_SIZE;
     hs_unlock(&hs_unwinder_lock);
     errno = saved;
     return rule;
 }
 
-void hs_forget_unwind_rules(void) {
-    uint64_t mask = hs_block_signals(); /* a handler's hook would wait for this lock for ever */
-    hs_lock(&hs_unwinder_lock);
-    for (size_t i = 0; has_rules && i < HS_COUNT(hs_rules); i++) {
+static void forget_in_section(size_t section, const struct hs_module *module) {
+    size_t end = section + 1 < SECTIONS ? (section + 1) * SECTION_SIZE : HS_COUNT(hs_rules);
+    for (size_t i = section * SECTION_SIZE; i < end; i++) {
         uint64_t rule = atomic_load_explicit(&hs_rules[i].rule, memory_order_relaxed);
         /* hs_rule_check is its own inverse, so applying it to the stored check gives the
          * address. */
-        if (rule && !hs_module_at(hs_rule_check(hs_rules[i].check, rule)))
+        if (rule && hs_module_has(module, hs_rule_check(hs_rules[i].check, rule)))
             hs_rules[i].check = hs_rules[i].rule = 0;
     }
+}
+
+void hs_forget_unwind_rules(struct hs_module *module) {
+    if (!module->rule_sections)
+        return;
+    uint64_t mask = hs_block_signals(); /* a handler's hook would wait for this lock for ever */
+    hs_lock(&hs_unwinder_lock);
+    for (uint64_t left = atomic_exchange(&module->rule_sections, 0); left; left &= left - 1)
+        forget_in_section((size_t)__builtin_ctzll(left), module);
     hs_unlock(&hs_unwinder_lock);
     hs_restore_signals(mask);
 }

@@ -59,8 +59,9 @@ static inline union hs_rule hs_rule_at(uintptr_t pc) {
  * been scanned again. Until then, every stack is empty. */
 void hs_start_unwinder(void);
 
-/* Drops the rules for addresses that are no longer in a loaded module. */
-void hs_forget_unwind_rules(void);
+/* Drops the rules for the addresses of a module that was unloaded. */
+struct hs_module;
+void hs_forget_unwind_rules(struct hs_module *module);
 
 /* Guards libunwind and writes to the cache. It is public so that a fork can pin it. */
 extern struct hs_lock hs_unwinder_lock;
