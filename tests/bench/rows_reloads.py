@@ -12,8 +12,8 @@ from ways import Work
 def reloads(bench: Bench) -> Iterator[Line]:
     """a plugin that is loaded ten thousand times"""
     count = max(bench.amount(10_000), 2000)
-    words = [bench.program("reloads"), str(bench.program("reloads_plugin.so")), str(count)]
-    turns = bench.take(bench.pair(Work(words, 200 * count)), 3)
+    host, plugin = bench.program("reloads"), bench.program("reloads_plugin.so")
+    turns = bench.take(bench.pair(Work([host, plugin, str(count)], 200 * count)), 3)
     require_ledger(turns, "late_ledger")
     yield Line(
         f"added cost of the last of {count:,} reloads of a plugin over that of the first",
