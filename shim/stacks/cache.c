@@ -6,7 +6,7 @@ bool hs_cache_has_room(const struct hs_stack_cache *cache) {
     return atomic_load_explicit(&cache->size, memory_order_relaxed) < BUDGET;
 }
 
-/* --- Memory. Each `words` here ends with HS_NO_WORD. */
+/* --- Memory. The last of each `words` here has HS_LAST_WORD. */
 
 static struct hs_branch **spares_like(struct hs_stack_cache *cache,
                                       const struct hs_stack_word *words) {
@@ -19,7 +19,7 @@ static struct hs_branch **spares_like(struct hs_stack_cache *cache,
 static bool have_same_offsets(const struct hs_stack_word *a, const struct hs_stack_word *b) {
     for (; a->offset == b->offset; a++, b++) {
         if (hs_is_last_word(a->value) || hs_is_last_word(b->value))
-            return a->value == b->value;
+            return hs_is_last_word(a->value & b->value);
     }
     return false;
 }
@@ -36,11 +36,11 @@ static struct hs_branch *new_branch(struct hs_stack_cache *cache, const struct h
             branch->words[i].value = words[i].value;
         return branch;
     }
-    size_t size = sizeof *branch + (count + 1) * sizeof *words;
+    size_t size = sizeof *branch + count * sizeof *words;
     if (!(branch = hs_keep(&cache->arena, size)))
         return NULL;
     cache->size += size;
-    for (size_t i = 0; i <= count; i++) {
+    for (size_t i = 0; i < count; i++) {
         branch->words[i] = words[i];
         if (words[i].offset > branch->max_offset)
             branch->max_offset = words[i].offset;
@@ -66,15 +66,20 @@ bool hs_cache_site(struct hs_stack_cache *cache, struct hs_edge root, const stru
     struct hs_stack_word *rest = trace->words, *end = rest + trace->count;
     if (rest == end)
         return false;
-    /* This word reads the one before it again, which has just matched another value. */
-    *end = (struct hs_stack_word){end[-1].offset, HS_NO_WORD};
+    end[-1].value |= HS_LAST_WORD;
+    bool is_root = true;
     for (const struct hs_branch *known; (known = hs_branch_at(cache, edge));) {
         const struct hs_stack_word *word = known->words;
-        while (rest < end && word->offset == rest->offset && word->value == rest->value)
+        while (!hs_is_last_word(word->value) && word->offset == rest->offset &&
+               word->value == rest->value)
             word++, rest++;
-        if (rest == end || hs_is_last_word(word->value) || word->offset != rest->offset)
+        uintptr_t value = rest->value & ~HS_LAST_WORD;
+        if (word->offset != rest->offset || (word->value & ~HS_LAST_WORD) == value)
             return false;
-        edge = (struct hs_edge){(uintptr_t)word, rest++->value};
+        edge = (struct hs_edge){(uintptr_t)word, value};
+        is_root = false;
+        if (rest + 1 < end) /* a branch that forks at the last word has that word again */
+            rest++;
     }
 
     struct hs_branch *branch = new_branch(cache, rest, (size_t)(end - rest));
@@ -82,7 +87,7 @@ bool hs_cache_site(struct hs_stack_cache *cache, struct hs_edge root, const stru
         return false;
     _Atomic(struct hs_branch *) *bucket = &cache->table[hs_edge_index(edge)];
     branch->edge = edge;
-    branch->is_root = rest == trace->words;
+    branch->is_root = is_root;
     branch->site = site;
     branch->later = NULL;
     branch->next = *bucket;

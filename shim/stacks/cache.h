@@ -33,7 +33,7 @@ struct hs_branch {
     _Atomic(struct hs_site *) site;
     uint32_t max_offset; /* of its words */
     bool is_root;
-    struct hs_stack_word words[]; /* ends with the value HS_NO_WORD */
+    struct hs_stack_word words[]; /* at least one; the last has HS_LAST_WORD */
 };
 
 enum { HS_BRANCH_BITS = 14, HS_SPARE_LISTS = 512 };
@@ -74,23 +74,25 @@ static inline struct hs_branch *hs_branch_at(const struct hs_stack_cache *cache,
     return branch;
 }
 
+HS_INLINE bool hs_matches_last_word(const struct hs_stack_word *word, uintptr_t value) {
+    atomic_signal_fence(memory_order_seq_cst); /* or gcc keeps every word's value in a register */
+    return (value | HS_LAST_WORD) == hs_expected_value(word);
+}
+
 /* Compares one word for hs_match_words. Each use has an exit of its own, which a loop that the
  * compiler unrolls would not. */
 #define HS_MATCH_WORD(i)                                                                           \
-    expected = hs_expected_value(&word[i]);                                                        \
-    if (HS_UNLIKELY(hs_read_stack(base + word[i].offset) != expected)) {                           \
-        if (HS_LIKELY(hs_is_last_word(expected)))                                                  \
-            return NULL;                                                                           \
-        return &word[i];                                                                           \
-    }
+    value = hs_read_stack(base + word[i].offset);                                                  \
+    if (HS_UNLIKELY(value != hs_expected_value(&word[i])))                                         \
+        return HS_LIKELY(hs_matches_last_word(&word[i], value)) ? NULL : &word[i];
 #define HS_MATCH_FOUR(i)                                                                           \
     HS_MATCH_WORD(i) HS_MATCH_WORD((i) + 1) HS_MATCH_WORD((i) + 2) HS_MATCH_WORD((i) + 3)
 
-/* Returns the first word that differs from the stack, or NULL if there is none. A word with a mark
- * equals no word of the stack, so the loop needs no bound. */
+/* Returns the first word that differs from the stack, or NULL if there is none. The last word
+ * equals no word of the stack as it is, so the loop needs no bound. */
 HS_INLINE const struct hs_stack_word *hs_match_words(const struct hs_stack_word *word,
                                                      uintptr_t base) {
-    for (uintptr_t expected;; word += 16) {
+    for (uintptr_t value;; word += 16) {
         HS_MATCH_FOUR(0) HS_MATCH_FOUR(4) HS_MATCH_FOUR(8) HS_MATCH_FOUR(12)
     }
 }
@@ -105,20 +107,22 @@ HS_INLINE const struct hs_branch *hs_follow_branch(const struct hs_stack_cache *
         if (HS_LIKELY(branch->max_offset < room)) {
             if (!(word = hs_match_words(word, base)))
                 return branch;
-        } else if (hs_is_last_word(hs_expected_value(word))) {
-            return branch;
         } else if (word->offset >= room) {
             return NULL;
         }
         uintptr_t value = hs_read_stack(base + word->offset), expected = hs_expected_value(word);
         if (HS_UNLIKELY(hs_mark_of(expected) == HS_RELATIVE_MARK))
             value += HS_RELATIVE_WORD - base;
-        if (HS_UNLIKELY(value == expected))
-            word++;
-        else if (HS_LIKELY(branch = hs_branch_at(cache, (struct hs_edge){(uintptr_t)word, value})))
+        if (HS_LIKELY(value != (expected & ~HS_LAST_WORD))) {
+            if (HS_UNLIKELY(
+                    !(branch = hs_branch_at(cache, (struct hs_edge){(uintptr_t)word, value}))))
+                return NULL;
             word = branch->words;
-        else
-            return NULL;
+        } else if (hs_is_last_word(expected)) {
+            return branch;
+        } else {
+            word++;
+        }
     }
 }
 

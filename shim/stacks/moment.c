@@ -18,7 +18,6 @@ static const struct hs_module *cxx_runtime;
 
 HS_HOT_DATA _Atomic(enum ledger_phase) hs_phase_of_process = LEDGER_STARTUP;
 _Atomic uint64_t hs_phase_changes = 1;
-__thread struct hs_moment_summary hs_moment_summary;
 
 static __thread struct {
     struct hs_moment moment; /* LEDGER_STARTUP: the thread is in no phase of its own */
@@ -27,7 +26,7 @@ static __thread struct {
 
 static void set_moment(struct hs_moment moment) {
     this_thread.moment = moment;
-    hs_moment_summary.changes = hs_moment_summary.usual_at = 0;
+    hs_stack_state.moment.changes = hs_stack_state.moment.usual_at = 0;
 }
 
 /* Makes every thread work out its moment again. */
@@ -68,10 +67,10 @@ void hs_summarise_moment(void) {
     uint64_t changes = hs_phase_changes;
     exception_globals_getter *getter = get_exception_globals;
     int saved = errno;
-    hs_moment_summary.uncaught_count = getter ? &getter()->uncaught_count : &none;
+    hs_stack_state.moment.uncaught_count = getter ? &getter()->uncaught_count : &none;
     errno = saved;
-    hs_moment_summary.key = hs_key_of(moment_without_exception());
-    hs_moment_summary.changes = changes;
+    hs_stack_state.moment.key = hs_key_of(moment_without_exception());
+    hs_stack_state.moment.changes = changes;
 }
 
 struct hs_moment hs_moment(void) {

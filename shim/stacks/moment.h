@@ -5,6 +5,7 @@
 
 #include "shim/base/system.h"
 #include "shim/modules/modules.h"
+#include "shim/stacks/thread_state.h"
 
 struct hs_destructor {
     enum ledger_destructor kind;
@@ -28,35 +29,27 @@ static inline uint64_t hs_key_of(struct hs_moment moment) {
 }
 enum { HS_UNWINDING_KEY = 1 << 3 };
 
-/* A per-thread cache of the moment's key. It is valid while hs_phase_changes equals `changes`. */
-struct hs_moment_summary {
-    uint64_t changes, key;
-    const unsigned *uncaught_count;
-    /* While hs_site_unloads equals this, the key is that of the main phase. site_lookup.c sets it.
-     */
-    uint64_t usual_at;
-};
-extern __thread struct hs_moment_summary hs_moment_summary;
+/* These keep the thread's struct hs_moment_summary up to date. */
 extern _Atomic uint64_t hs_phase_changes __attribute__((visibility("hidden")));
 __attribute__((cold)) void hs_summarise_moment(void);
 
-/* Whether an exception is in flight. The cache must be valid. */
+/* Whether an exception is in flight. The summary must be valid. */
 static inline bool hs_is_unwinding(void) {
-    return HS_UNLIKELY(*hs_moment_summary.uncaught_count);
+    return HS_UNLIKELY(*hs_stack_state.moment.uncaught_count);
 }
 
-/* A key for the current moment, from that cache. As for hs_moment, no lock may be held. */
+/* A key for the current moment, from the summary. As for hs_moment, no lock may be held. */
 static inline uint64_t hs_moment_key(void) {
-    if (hs_moment_summary.changes != hs_phase_changes)
+    if (hs_stack_state.moment.changes != hs_phase_changes)
         hs_summarise_moment();
-    return hs_moment_summary.key | (hs_is_unwinding() ? HS_UNWINDING_KEY : 0);
+    return hs_stack_state.moment.key | (hs_is_unwinding() ? HS_UNWINDING_KEY : 0);
 }
 
 /* The fast test for the common case: the main phase, with no destructor running and no exception in
- * flight. It returns false while the cache is stale. */
+ * flight. It returns false while the summary is stale. */
 static inline bool hs_is_ordinary_moment(void) {
-    return HS_LIKELY(hs_moment_summary.changes == hs_phase_changes) &&
-           HS_LIKELY(hs_moment_summary.key == LEDGER_MAIN) && !hs_is_unwinding();
+    return HS_LIKELY(hs_stack_state.moment.changes == hs_phase_changes) &&
+           HS_LIKELY(hs_stack_state.moment.key == LEDGER_MAIN) && !hs_is_unwinding();
 }
 
 static inline bool hs_is_teardown_phase(enum ledger_phase phase) {

@@ -162,7 +162,7 @@ static void note_usual_call(const struct search *search) {
     struct hs_binding *binding = search->call->binding;
     if (search->root.value != LEDGER_MAIN || hs_pythons)
         return;
-    hs_moment_summary.usual_at = search->changes;
+    hs_stack_state.moment.usual_at = search->changes;
     if (search->call->name == binding && !binding->usual_root) {
         const struct hs_branch *root = hs_branch_at(&search->sites->cache, search->root);
         if (root && hs_is_unchanged_since(&search->changes))
@@ -208,19 +208,16 @@ __attribute__((noinline)) HS_HOT static struct hs_site *search_unusual(struct hs
 /* --- The short way: an ordinary moment, in a process with no interpreter */
 
 /* One test covers the thread's moment and every change to the cache, since it comes last. */
-HS_INLINE struct hs_site *site_if_usual(struct hs_sites *sites, const struct hs_call *call,
-                                        const struct hs_branch *end) {
-    struct hs_site *site = site_at(end);
-    if (HS_LIKELY(hs_is_unchanged_since(&hs_moment_summary.usual_at) && !hs_is_unwinding()))
-        return site;
-    return search_in_full(sites, call);
+HS_INLINE bool is_still_usual(void) {
+    return HS_LIKELY(hs_is_unchanged_since(&hs_stack_state.moment.usual_at) && !hs_is_unwinding());
 }
 
 __attribute__((noinline)) HS_HOT static struct hs_site *
 follow_usual_root(struct hs_sites *sites, const struct hs_call *call, const struct hs_branch *root,
                   const struct hs_stack_word *word) {
     const struct hs_branch *end = hs_follow_branch(&sites->cache, root, word, (uintptr_t)call);
-    return HS_LIKELY(end) ? site_if_usual(sites, call, end) : search_unusual(sites, call);
+    struct hs_site *site = HS_LIKELY(end) ? site_at(end) : NULL;
+    return HS_LIKELY(end && is_still_usual()) ? site : search_unusual(sites, call);
 }
 
 __attribute__((noinline)) HS_HOT struct hs_site *hs_find_site(struct hs_sites *sites,
@@ -232,7 +229,8 @@ __attribute__((noinline)) HS_HOT struct hs_site *hs_find_site(struct hs_sites *s
     if (!hs_stack_reaches((uintptr_t)call, root->max_offset))
         return follow_usual_root(sites, call, root, root->words);
     const struct hs_stack_word *word = hs_match_words(root->words, (uintptr_t)call);
-    if (HS_LIKELY(!word))
-        return site_if_usual(sites, call, root);
-    return follow_usual_root(sites, call, root, word);
+    if (HS_UNLIKELY(word))
+        return follow_usual_root(sites, call, root, word);
+    /* Such a root is never reused, so its site may be read last. */
+    return is_still_usual() ? site_at(root) : search_unusual(sites, call);
 }

@@ -29,17 +29,15 @@ struct gone {
 
 /* A return address may be the very end of its module. */
 static bool leads_into(struct gone gone, uintptr_t value) {
-    return value - gone.start <= gone.size;
-}
-
-static bool is_plain_or_relative(uintptr_t value) {
-    return !hs_mark_of(value) || hs_mark_of(value) == HS_RELATIVE_MARK;
+    return (value & ~HS_LAST_WORD) - gone.start <= gone.size;
 }
 
 /* Gives `word` this mark, and makes the words after it dead, so that their forks go too. */
 static void cut(struct hs_branch *branch, struct hs_stack_word *word, uint8_t mark) {
-    for (; !hs_is_last_word(word->value); word++, mark = HS_DEAD_MARK)
-        hs_set_mark(word, mark);
+    do {
+        word->value = (word->value & HS_LAST_WORD) | (uintptr_t)mark << 56;
+        mark = HS_DEAD_MARK;
+    } while (!hs_is_last_word(word++->value));
     hs_restart_walk_count(branch->site);
 }
 
@@ -59,12 +57,11 @@ static bool sweep_branch(struct hs_branch *branch, struct gone gone) {
         cut(branch, branch->words, must_stay ? HS_CUT_MARK : HS_DEAD_MARK);
         return must_stay;
     }
-    for (struct hs_stack_word *word = branch->words; is_plain_or_relative(word->value); word++) {
-        if (leads_into(gone, word->value)) {
-            cut(branch, word, HS_CUT_MARK);
-            break;
-        }
-    }
+    struct hs_stack_word *word = branch->words;
+    while (!leads_into(gone, word->value) && !hs_is_last_word(word->value))
+        word++;
+    if (leads_into(gone, word->value))
+        cut(branch, word, HS_CUT_MARK);
     return true;
 }
 

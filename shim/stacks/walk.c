@@ -9,7 +9,7 @@ extern const char __stop_hs_called_once[] __attribute__((visibility("hidden")));
 
 enum { PAGE = 4096, NEARBY = 256 * 1024, MAX_WORD_OFFSET = 1 << 30 };
 
-__thread struct hs_address_range hs_readable_stack;
+__thread struct hs_stack_state hs_stack_state;
 
 static bool is_readable_through(uintptr_t low, uintptr_t high) {
     for (; low < high; low += PAGE) {
@@ -21,7 +21,7 @@ static bool is_readable_through(uintptr_t low, uintptr_t high) {
 
 bool hs_probe_stack(uintptr_t address) {
     uintptr_t page = address & -(uintptr_t)PAGE;
-    uintptr_t low = hs_readable_stack.low, high = hs_readable_stack.high;
+    uintptr_t low = hs_stack_state.readable.low, high = hs_stack_state.readable.high;
     if (address % sizeof address || !hs_readable(page))
         return false;
     if (page - high < NEARBY && is_readable_through(high, page)) {
@@ -32,7 +32,7 @@ bool hs_probe_stack(uintptr_t address) {
         low = page;
         high = page + PAGE;
     }
-    hs_readable_stack = (struct hs_address_range){low, high};
+    hs_stack_state.readable = (struct hs_address_range){low, high};
     return true;
 }
 
@@ -59,7 +59,7 @@ static inline void add_to_trace(struct walk *walk, uintptr_t address, uintptr_t 
     if (HS_UNLIKELY(address < trace->base))
         trace->needs_own_frames = true;
     else if (offset >= MAX_WORD_OFFSET ||
-             (is_relative ? value - trace->base >= MAX_WORD_OFFSET : hs_mark_of(value)))
+             (is_relative ? value - trace->base >= MAX_WORD_OFFSET : value >> 56))
         trace->is_repeatable = false;
     walk->has_relative_word |= is_relative;
     value += is_relative ? HS_RELATIVE_WORD - trace->base : 0;

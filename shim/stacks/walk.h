@@ -3,6 +3,8 @@
 #ifndef HANDLESAN_WALK_H
 #define HANDLESAN_WALK_H
 
+#include "shim/stacks/thread_state.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -34,28 +36,23 @@ struct __attribute__((packed, aligned(4))) hs_stack_word {
     uintptr_t value;
 };
 
-/* The top byte of a word's value, which is 0 in every real address. */
+/* The top byte of a real address is 0. In a word's value it holds a mark, and HS_LAST_WORD. */
 enum hs_word_mark {
     /* A pointer into the stack, stored as its offset from the base, so that it matches on any
      * thread and at any depth. */
     HS_RELATIVE_MARK = 0x5a,
     HS_CUT_MARK,  /* it led into a library that has gone, but other stacks may fork here */
     HS_DEAD_MARK, /* no lookup gets this far */
-    HS_LAST_MARK = 0xa5,
 };
 #define HS_RELATIVE_WORD ((uint64_t)HS_RELATIVE_MARK << 56)
-#define HS_NO_WORD ((uint64_t)HS_LAST_MARK << 56)
+#define HS_LAST_WORD (UINT64_C(1) << 63) /* of a branch of the cache */
 
 static inline uint8_t hs_mark_of(uintptr_t value) {
-    return (uint8_t)(value >> 56);
-}
-
-static inline void hs_set_mark(struct hs_stack_word *word, uint8_t mark) {
-    word->value = (word->value << 8 >> 8) | (uintptr_t)mark << 56;
+    return (uint8_t)((value & ~HS_LAST_WORD) >> 56);
 }
 
 static inline bool hs_is_last_word(uintptr_t value) {
-    return (intptr_t)value < 0;
+    return value & HS_LAST_WORD;
 }
 
 /* Words in one of the shim's own frames, which a trace lists if the walk meets that frame. */
@@ -79,8 +76,8 @@ struct hs_trace {
     bool ends_at_outer_frame;
 };
 
-/* The room that the trace of `limit` frames needs, with one more word to end it. */
-#define HS_TRACE_WORDS(limit) (3 * ((limit) + HS_MAX_OWN_FRAMES) + HS_MAX_FRAME_WORDS + 1)
+/* The most words in the trace of `limit` frames. */
+#define HS_TRACE_WORDS(limit) (3 * ((limit) + HS_MAX_OWN_FRAMES) + HS_MAX_FRAME_WORDS)
 
 /* For a function that is called once in a process, such as the one that calls `main`. Its callers
  * are always the same, so a trace ends at it. */
@@ -96,24 +93,17 @@ size_t hs_walk_stack(uintptr_t *frames, uintptr_t *stack_pointers, size_t limit)
 size_t hs_trace_stack(struct hs_registers from, uintptr_t *frames, size_t limit,
                       struct hs_trace *trace);
 
-/* The part of this thread's stack that is known to be readable. Hand-written unwind information can
- * be wrong, and must not make the shim crash. */
-struct hs_address_range {
-    uintptr_t low, high;
-};
-extern __thread struct hs_address_range hs_readable_stack;
-
 /* How many bytes from this address up may be read. */
 static inline uintptr_t hs_stack_room(uintptr_t address) {
-    return address >= hs_readable_stack.low && address < hs_readable_stack.high
-               ? hs_readable_stack.high - address
+    return address >= hs_stack_state.readable.low && address < hs_stack_state.readable.high
+               ? hs_stack_state.readable.high - address
                : 0;
 }
 
 /* Whether the word that lies `offset` bytes above `base`, and all between, may be read. */
 static inline bool hs_stack_reaches(uintptr_t base, uint32_t offset) {
-    return __builtin_expect(base >= hs_readable_stack.low, true) &&
-           __builtin_expect(base + offset < hs_readable_stack.high, true);
+    return __builtin_expect(base >= hs_stack_state.readable.low, true) &&
+           __builtin_expect(base + offset < hs_stack_state.readable.high, true);
 }
 
 /* Reads a word of another function's frame, which sanitizers must not report. */
@@ -126,8 +116,8 @@ hs_read_stack(uintptr_t address) {
 #endif
 }
 
-/* Whether the word at `address` can be read. If so, hs_readable_stack is extended or moved to cover
- * it. */
+/* Whether the word at `address` can be read. If so, the readable part of the stack is extended or
+ * moved to cover it. */
 bool hs_probe_stack(uintptr_t address);
 
 #endif

@@ -28,7 +28,7 @@ static struct stack {
 
 _Atomic uint64_t hs_site_unloads;
 _Atomic(struct hs_python *) hs_pythons;
-__thread struct hs_address_range hs_readable_stack;
+__thread struct hs_stack_state hs_stack_state;
 
 void *hs_keep(struct hs_arena *arena, size_t size) {
     static uint64_t memory[1 << 20];
@@ -82,7 +82,7 @@ static bool look_up(struct stack *stack, bool adds) {
         trace.words[trace.count] = (struct hs_stack_word){slot * sizeof *memory, memory[slot]};
         slot += 1 + frame.offset % 2;
     }
-    hs_readable_stack = (struct hs_address_range){trace.base, trace.base + sizeof memory};
+    hs_stack_state.readable = (struct hs_address_range){trace.base, trace.base + sizeof memory};
     cr_assert(hs_is_swept(&cache, hs_site_unloads));
     const struct hs_branch *branch = hs_branch_at(&cache, stack->root);
     if (branch && (branch = hs_follow_branch(&cache, branch, branch->words, trace.base)))
