@@ -8,6 +8,8 @@
 #include "common/file_pattern.h"
 #include "common/option_text.h"
 
+#include <sys/stat.h>
+
 /* The length of the longest of `namespaces` that `name` lies in, or 0. */
 static size_t namespace_length(const char *name, const char *namespaces) {
     struct slice list = slice_of(namespaces), space;
@@ -67,7 +69,7 @@ bool runtimes_is_launch_stub(const char *function) {
     return false;
 }
 
-linked_runtimes runtimes_linked_into(const char *path, const struct options *options) {
+static linked_runtimes search_file(const char *path, const struct options *options) {
     linked_runtimes found = {0};
     if (!inspect_may_have_linked(path, shim_catalog_apis()))
         return found;
@@ -104,4 +106,38 @@ linked_runtimes runtimes_linked_into(const char *path, const struct options *opt
     list_free(&traits);
     list_free(&names);
     return found;
+}
+
+/* --- The answers of runtimes_search_early */
+
+static struct {
+    LIST(linked_runtimes) answers;
+    struct map numbers; /* by file: a number in `answers`, from 1 */
+} early;
+
+/* Writing to a file or renaming it changes its ctime. */
+static uint64_t *early_number(const char *path, const struct stat *file) {
+    return map_format_slot(&early.numbers, "%ju %ju %jd %jd %ld %s", (uintmax_t)file->st_dev,
+                           (uintmax_t)file->st_ino, (intmax_t)file->st_size,
+                           (intmax_t)file->st_ctim.tv_sec, file->st_ctim.tv_nsec, path);
+}
+
+void runtimes_search_early(const char *path, const struct stat *file,
+                           const struct options *options) {
+    uint64_t *number = early_number(path, file);
+    if (!*number) {
+        list_append(&early.answers, search_file(path, options));
+        *number = early.answers.count;
+    }
+}
+
+linked_runtimes runtimes_linked_into(const char *path, const struct options *options) {
+    struct stat file;
+    uint64_t number =
+        early.answers.count && stat(path, &file) == 0 ? *early_number(path, &file) : 0;
+    if (!number)
+        return search_file(path, options);
+    linked_runtimes copy = early.answers.items[number - 1];
+    list_unshare(&copy);
+    return copy;
 }

@@ -5,6 +5,7 @@
 #include "cli/model/values.h"
 
 struct options;
+struct stat;
 
 struct linked_runtime {
     const char *api;
@@ -15,6 +16,12 @@ typedef LIST(struct linked_runtime) linked_runtimes;
 /* The APIs that are statically linked into this file, among those that the option `apis` leaves
  * on. The caller frees the list. */
 linked_runtimes runtimes_linked_into(const char *path, const struct options *options);
+/* Does that search now, for a file whose status is `file`. A later runtimes_linked_into, which must
+ * have the same options, takes the answer from here if the path still leads to that file,
+ * unchanged.
+ */
+void runtimes_search_early(const char *path, const struct stat *file,
+                           const struct options *options);
 
 /* Whether this function belongs to a runtime that is tracked even when it is statically linked, as
  * CUDA's is. `function` may be NULL. */

@@ -83,7 +83,9 @@ const char *run_endings(void) {
 
 static int wait_and_report(const struct options *options, struct launch *launch, pid_t program) {
     descriptors_release(options, program);
-    struct program_end end = signals_relay_until_end(program);
+    struct read_ahead ahead = read_ahead_new(options, launch->journal.path);
+    struct program_end end = signals_relay_until_end(program, &ahead);
+    read_ahead_free(&ahead);
     int ending = end.status;
     if (launch->exec->error)
         return program_refuse(launch->arguments[0], launch->exec->error);

@@ -197,16 +197,25 @@ static void allow_late_interruption(void) {
     sigprocmask(SIG_UNBLOCK, &unblocked, NULL);
 }
 
-struct program_end signals_relay_until_end(pid_t program) {
-    struct job job = {.program = program};
-    sigemptyset(&job.sent);
+static siginfo_t await_signal(struct read_ahead *ahead) {
     sigset_t all;
     sigfillset(&all);
     for (;;) {
         siginfo_t signal;
+        struct timespec pause;
+        if (sigtimedwait(&all, &signal, read_ahead_pause(ahead, &pause) ? &pause : NULL) >= 0)
+            return signal;
+        if (errno == EAGAIN)
+            read_ahead_step(ahead);
+    }
+}
+
+struct program_end signals_relay_until_end(pid_t program, struct read_ahead *ahead) {
+    struct job job = {.program = program};
+    sigemptyset(&job.sent);
+    for (;;) {
+        siginfo_t signal = await_signal(ahead);
         struct program_end end = {0};
-        if (sigwaitinfo(&all, &signal) < 0)
-            continue;
         if (!is_from_program(&job, &signal))
             sigaddset(&job.sent, signal.si_signo);
         if (poll_program(&job, &end)) {

@@ -3,6 +3,7 @@
 #ifndef HANDLESAN_RUN_SIGNALS_H
 #define HANDLESAN_RUN_SIGNALS_H
 
+#include "cli/run/read_ahead.h"
 #include "common/protocol.h"
 
 #include <sys/types.h>
@@ -20,8 +21,9 @@ struct program_end {
     enum faulted_thread thread;
 };
 
-/* Passes signals on, and stops and continues with the program until it ends. After that,
- * a signal such as SIGTERM ends this process only after 10 seconds, so the report can finish. */
-struct program_end signals_relay_until_end(pid_t program);
+/* Passes signals on, and stops and continues with the program until it ends. It reads ahead
+ * while no signal is waiting. After the end, a signal such as SIGTERM ends this process only after
+ * 10 seconds, so the report can finish. */
+struct program_end signals_relay_until_end(pid_t program, struct read_ahead *ahead);
 
 #endif
