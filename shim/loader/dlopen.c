@@ -36,8 +36,10 @@ static void before_dlopen(const char *file, int flags, uintptr_t caller) {
     hs_sync_with_loader(
         (struct hs_occasion){.file_to_open = flags & RTLD_NOLOAD ? NULL : file, .opener = caller});
     hs_loader_calls.opening = (struct hs_opening){flags, caller};
+    /* LLVM opens and closes the program itself for each JIT engine. That loads and unloads nothing,
+     * so no event needs those calls' stacks. */
     hs_loader_calls.dlopen_site =
-        hs_is_syncing() ? NULL : hs_site_if_tracking(&hs_dlopen_name, NULL);
+        !file || hs_is_syncing() ? NULL : hs_site_if_tracking(&hs_dlopen_name, NULL);
 }
 
 struct hs_route hs_route_dlopen(const char *file, int flags, uintptr_t unused, uintptr_t caller) {
@@ -60,7 +62,8 @@ struct hs_route hs_route_dlmopen(Lmid_t namespace, const char *file, int flags, 
 HS_EXPORT int dlclose(void *handle) {
     hs_sync_with_loader((struct hs_occasion){.is_closing = true});
     struct hs_moment before = hs_enter_dlclose();
-    struct hs_site *site = hs_site_if_tracking(&hs_dlclose_name, NULL),
+    bool is_program = hs_modules && handle == hs_modules->map;
+    struct hs_site *site = is_program ? NULL : hs_site_if_tracking(&hs_dlclose_name, NULL),
                    *outer = hs_loader_calls.dlclose_site;
     hs_loader_calls.dlclose_site = site;
     int result = HS_NEXT(dlclose)(handle);

@@ -36,8 +36,8 @@ static unsigned line_bits(unsigned level) {
 }
 
 /* NULL if the table has no such level yet. */
-static struct hs_member_line *line_of(const struct hs_member_table *table, unsigned level,
-                                      uint64_t key) {
+HS_INLINE struct hs_member_line *line_of(const struct hs_member_table *table, unsigned level,
+                                         uint64_t key) {
     struct hs_member_line *lines = level < HS_MEMBER_LEVELS ? table->levels[level] : NULL;
     size_t place = level ? key % PLACES : key % PLACES / PLACES_PER_FIRST_LINE;
     return lines ? &lines[key >> (64 - line_bits(level)) ^ place] : NULL;
