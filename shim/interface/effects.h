@@ -10,16 +10,40 @@
 
 /* --- Before the real call */
 
-void hs_use(struct hs_call *call, struct hs_handle handle);
+static inline bool hs_is_checked(const struct hs_call *call, struct hs_handle handle) {
+    return (handle.value == call->checked.value) & (handle.type == call->checked.type);
+}
+
+void hs_check_use(struct hs_call *call, struct hs_handle handle);
+
+/* The compiler leaves this out where it can see that an effect has just checked the handle. */
+static inline void hs_use(struct hs_call *call, struct hs_handle handle) {
+    bool is_checked = hs_is_checked(call, handle);
+    if (!__builtin_constant_p(is_checked) || !is_checked)
+        hs_check_use(call, handle);
+}
+
 /* The call may be given this argument even if it has ended. Call it after every other effect. */
 static inline void hs_skip_use(struct hs_call *call, struct hs_handle handle) {
     call->checked = handle;
 }
 
+bool hs_record_release(struct hs_call *call, struct hs_handle handle);
+void hs_record_destroy(struct hs_call *call, struct hs_handle handle);
+
 /* Gives up one reference, and returns whether that was the last. */
-bool hs_release(struct hs_call *call, struct hs_handle handle);
+static inline bool hs_release(struct hs_call *call, struct hs_handle handle) {
+    bool is_last = hs_record_release(call, handle);
+    hs_skip_use(call, handle);
+    return is_last;
+}
+
 /* Ends the handle, whatever its count. */
-void hs_destroy(struct hs_call *call, struct hs_handle handle);
+static inline void hs_destroy(struct hs_call *call, struct hs_handle handle) {
+    hs_record_destroy(call, handle);
+    hs_skip_use(call, handle);
+}
+
 /* The same, even if the call fails. This one may also follow the real call. */
 void hs_consume(struct hs_call *call, struct hs_handle handle);
 

@@ -246,7 +246,6 @@ HS_INLINE bool end(struct hs_call *call, struct hs_handle handle, enum hs_ending
         return false;
     hs_mark_updating();
     bool is_last = false;
-    call->checked = handle;
     if (HS_LIKELY(hs_site_of(call))) {
         struct hs_place place = hs_lock_place(call->tracker, hs_key_in(call, handle));
         const struct hs_record *record = place.record;
@@ -265,14 +264,15 @@ HS_INLINE bool end(struct hs_call *call, struct hs_handle handle, enum hs_ending
     return is_last;
 }
 
-HS_HOT bool hs_release(struct hs_call *call, struct hs_handle handle) {
+HS_HOT bool hs_record_release(struct hs_call *call, struct hs_handle handle) {
     return end(call, handle, HS_RELEASE);
 }
 
-HS_HOT void hs_destroy(struct hs_call *call, struct hs_handle handle) {
+HS_HOT void hs_record_destroy(struct hs_call *call, struct hs_handle handle) {
     end(call, handle, HS_DESTROY);
 }
 
 void hs_consume(struct hs_call *call, struct hs_handle handle) {
     end(call, handle, HS_CONSUME);
+    hs_skip_use(call, handle);
 }

@@ -85,7 +85,7 @@ __attribute__((noinline)) static void look_up_and_check(struct hs_call *call,
     hs_end_update();
 }
 
-HS_HOT void hs_use(struct hs_call *call, struct hs_handle handle) {
+HS_HOT void hs_check_use(struct hs_call *call, struct hs_handle handle) {
     if (HS_UNLIKELY(handle.value == call->checked.value) && hs_is_same(handle, call->checked))
         return;
     if (HS_UNLIKELY(!hs_is_recorded(call, handle)))
