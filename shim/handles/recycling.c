@@ -53,7 +53,7 @@ static void forget(struct hs_tracker *tracker, struct hs_record *record) {
     struct hs_stripe *stripe = hs_stripe_of(record);
     if (record->type->flags & HS_RANGE)
         hs_unindex_block(tracker, record);
-    hs_clear_record(tracker, record);
+    hs_clear_record(tracker, record, false);
     hs_unlist(record);
     hs_unindex_record(record);
     record->next_vacant = stripe->vacant;
@@ -111,7 +111,8 @@ struct hs_record *hs_start_record(const struct hs_call *call, struct hs_place pl
     struct hs_record *record = place.record;
     bool covers = record && hs_gets_covered(record);
     if (hs_is_reusable(record) && !covers && !is_leak_of_earlier_start(record)) {
-        hs_reuse_record(call, record, handle);
+        hs_clear_record(call->tracker, record, false);
+        hs_fill_record(call, record, handle);
         hs_unlist(record);
     } else if ((record = add_record(call->tracker, place, handle))) {
         hs_fill_record(call, record, handle);

@@ -13,38 +13,48 @@
 /* Ends the counts, the links and the quarantine that a locked record still has. */
 void hs_drop_remains(struct hs_tracker *tracker, struct hs_record *record);
 
-/* Makes a locked record vacant. It stays in the index. */
-HS_INLINE void hs_clear_record(struct hs_tracker *tracker, struct hs_record *record) {
+static inline bool hs_has_remains(const struct hs_record *record) {
+    return HS_UNLIKELY(record->counted) || HS_UNLIKELY(record->extra != &hs_no_extra);
+}
+
+/* Makes a locked record vacant. It stays in the index. `is_bare` says that it has no remains, and
+ * that the heap library is not watching. */
+HS_INLINE void hs_clear_record(struct hs_tracker *tracker, struct hs_record *record, bool is_bare) {
     struct ledger_handle *stored = record->stored;
-    hs_set_state(record, LEDGER_VACANT);
-    if (HS_UNLIKELY(record->counted || record->extra != &hs_no_extra || hs_heap_observer))
+    __atomic_store_n(&stored->state, LEDGER_VACANT, __ATOMIC_RELEASE);
+    if (!is_bare && (hs_has_remains(record) || HS_UNLIKELY(hs_heap_observer)))
         hs_drop_remains(tracker, record);
     __atomic_store_n(&stored->generation, stored->generation + 1, __ATOMIC_RELAXED);
 }
 
-/* Fills a locked, vacant record with what holds for every new one. */
-HS_INLINE void hs_fill_record(const struct hs_call *call, struct hs_record *record,
-                              struct hs_handle handle) {
+/* Fills a locked, vacant record with what holds for every new one, but for its address and its
+ * links to other records. */
+HS_INLINE void hs_fill_all_but_links(const struct hs_call *call, struct hs_record *record,
+                                     struct hs_type *type) {
     HS_STORE(record->is_torn_down, false);
-    ledger_id type = (ledger_id)atomic_load_explicit(&handle.type->cached_id, memory_order_relaxed);
-
-    record->type = handle.type;
+    ledger_id type_id = (ledger_id)atomic_load_explicit(&type->cached_id, memory_order_relaxed);
+    struct ledger_handle *stored = record->stored;
+    record->type = type;
     record->runtime = call->binding->runtime;
     record->created = NULL;
-    record->parent = (struct hs_handle){0};
     record->cause = LEDGER_NO_CAUSE;
     record->rest_state = LEDGER_RELEASED;
     record->is_orphaned = false;
-
-    struct ledger_handle *stored = record->stored;
-    stored->relation = LEDGER_UNRELATED;
     stored->flags = 0;
-    stored->type = type;
-    stored->address = handle.value;
+    stored->type = type_id;
     stored->bytes = stored->references = stored->steps = 0;
     stored->own_references = 0;
     stored->thread = hs_thread.number;
     stored->created = stored->ended = stored->scope = stored->ended_thread = 0;
+}
+
+HS_INLINE void hs_fill_record(const struct hs_call *call, struct hs_record *record,
+                              struct hs_handle handle) {
+    struct ledger_handle *stored = record->stored;
+    hs_fill_all_but_links(call, record, handle.type);
+    record->parent = (struct hs_handle){0};
+    stored->address = handle.value;
+    stored->relation = LEDGER_UNRELATED;
     stored->parent = stored->owner = (struct ledger_link){0};
 }
 
@@ -57,11 +67,13 @@ static inline bool hs_is_reusable(const struct hs_record *old) {
     return old && !old->is_ending;
 }
 
-/* Starts such a record again. It stays on its parent's list of dependents. */
+/* Starts such a record again, with the parent that it had, on whose list of dependents it stays. */
 HS_INLINE void hs_reuse_record(const struct hs_call *call, struct hs_record *old,
-                               struct hs_handle handle) {
-    hs_clear_record(call->tracker, old);
-    hs_fill_record(call, old, handle);
+                               struct hs_type *type, bool is_bare) {
+    hs_clear_record(call->tracker, old, is_bare);
+    if (!is_bare) /* only a record with an extra has an owner */
+        old->stored->owner = (struct ledger_link){0};
+    hs_fill_all_but_links(call, old, type);
 }
 
 /* Starts a reusable record again for what is probably the same object. It keeps its generation, its

@@ -89,11 +89,10 @@ struct hs_call {
     struct hs_binding *binding;
     struct hs_binding *name; /* the function that reports name: see shim/rules/rule.h */
     struct hs_frame outer;
-    struct hs_site *site;      /* NULL until a rule needs the stack */
-    uint64_t scope;            /* see hs_within */
-    struct hs_handle checked;  /* an effect has checked it, so hs_use skips it */
-    struct hs_handle subject;  /* the first handle that the call is given */
-    struct hs_ref subject_ref; /* its record, if hs_use has found that usable; or no record */
+    struct hs_site *site;     /* NULL until a rule needs the stack */
+    uint64_t scope;           /* see hs_within */
+    struct hs_handle checked; /* an effect has checked it, so hs_use skips it */
+    struct hs_handle subject; /* the first handle that the call is given */
     union {
         struct {
             uint8_t caller; /* enum hs_caller */

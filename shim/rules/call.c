@@ -106,10 +106,9 @@ HS_INLINE uint64_t plain_traits(void) {
 
 /* gcc clears up to 64 bytes with a few wide stores, and more with a slow string instruction. */
 HS_INLINE void clear_from_outer_to_traits(struct hs_call *call) {
-    enum { HALF = (offsetof(struct hs_call, traits) - offsetof(struct hs_call, outer)) / 2 };
-    char *first = (char *)call + offsetof(struct hs_call, outer);
-    __builtin_memset(first, 0, HALF);
-    __builtin_memset(first + HALF, 0, HALF);
+    enum { FIRST = offsetof(struct hs_call, site), END = offsetof(struct hs_call, traits) };
+    __builtin_memset(&call->outer, 0, sizeof call->outer);
+    __builtin_memset((char *)call + FIRST, 0, END - FIRST);
 }
 
 /* Sets the call up as a plain one, outside any other. */

@@ -82,15 +82,11 @@ static void describe_special(const struct hs_call *call, struct hs_record *recor
         hs_heap_observer->created(call->tracker, record, origin ? origin->id : 0);
 }
 
-/* The link to a parent that has no list to join, if the thread has used that lately, most often as
- * this call's first argument. */
+/* The link to a parent that has no list to join, if the thread has used that lately. */
 HS_INLINE struct ledger_link recent_parent(const struct hs_call *call,
                                            const struct hs_creation *creation) {
     if (creation->relation != LEDGER_BELONGS_TO)
         return (struct ledger_link){0};
-    if (HS_LIKELY(call->subject_ref.record) &&
-        HS_LIKELY(hs_is_same(creation->parent, call->subject)))
-        return hs_link(call->subject_ref);
     const struct hs_ref *ref =
         hs_has_parent(call, creation) ? hs_find_recent(creation->parent) : NULL;
     return ref ? hs_link(*ref) : (struct ledger_link){0};
@@ -99,51 +95,46 @@ HS_INLINE struct ledger_link recent_parent(const struct hs_call *call,
 /* What a new handle keeps of the record at its place. */
 enum kept {
     NOTHING,
-    PARENT, /* see hs_can_keep_link */
-    OBJECT, /* the record is probably of the same object: see hs_acquire */
+    PARENT,      /* see hs_can_keep_link */
+    BARE_PARENT, /* the same, and that record has no remains to drop */
+    OBJECT,      /* the record is probably of the same object: see hs_acquire */
 };
 
 /* Unlocks the place, and returns the new record or NULL. `origin` may be NULL. */
 HS_INLINE struct hs_record *start_owned(struct hs_call *call, struct hs_place place,
                                         struct hs_handle handle, const struct hs_creation *creation,
                                         struct hs_origin *origin, bool is_simple, enum kept kept) {
-    struct hs_tracker *tracker = call->tracker;
-    struct ledger_link parent = {0}; /* if it is known without a lock on the parent */
-    bool is_linked = false;
-    struct hs_record *record;
-    if (kept == OBJECT) {
-        record = place.record;
+    struct hs_record *record = place.record;
+    bool keeps_link = kept == PARENT || kept == BARE_PARENT;
+    struct ledger_link parent = {0}; /* a new one, if it is known without a lock on the parent */
+    if (keeps_link) {
+        hs_reuse_record(call, record, handle.type, kept == BARE_PARENT);
+    } else if (kept == OBJECT) {
         hs_renew_record(call, record, handle,
                         !creation->parent.type && record->stored->relation == LEDGER_KEEPS_ALIVE);
-    } else if (kept == PARENT) {
-        record = place.record;
-        parent = record->stored->parent;
-        is_linked = true;
-        hs_reuse_record(call, record, handle);
-    } else {
-        record = hs_start_record(call, place, handle);
+    } else if ((record = hs_start_record(call, place, handle))) {
         parent = recent_parent(call, creation);
-        is_linked = parent.handle;
-    }
-    if (HS_UNLIKELY(!record)) {
+    } else {
         hs_unlock_place(place);
         return NULL;
     }
     struct ledger_handle *stored = record->stored;
-    struct hs_ref ref = hs_ref(record);
-    record->created = call->site;
-    stored->created = call->site->id;
+    struct hs_site *site = call->site;
+    ledger_id type = stored->type;
+    record->created = site;
+    stored->created = site->id;
     stored->flags = LEDGER_HANDLE_CREATION_SEEN;
     stored->bytes = creation->bytes;
     stored->references = 1;
     stored->own_references = 1;
-    if (HS_LIKELY(is_linked)) {
+    if (parent.handle) {
         record->parent = creation->parent;
         stored->parent = parent;
         stored->relation = (uint8_t)creation->relation;
-    } else {
+    } else if (!keeps_link) {
         hs_name_parent(call, record, creation);
     }
+    struct hs_ref ref = {record, stored->generation};
     if (!is_simple)
         describe_special(call, record, origin);
 
@@ -151,23 +142,29 @@ HS_INLINE struct hs_record *start_owned(struct hs_call *call, struct hs_place pl
     if (HS_UNLIKELY(!is_watched))
         hs_add_to_origin(record, origin ? HS_COUNTED_AS_IGNORED : HS_COUNTED_BY_TYPE);
     else if (HS_LIKELY(place.record)) /* an address that comes again suggests a loop */
-        hs_delay_count(tracker, place.stripe, record);
+        hs_delay_count(call->tracker, place.stripe, record);
     else
         hs_add_to_origin(record, HS_COUNTED_IN_ORIGIN);
-    hs_count_type_created(tracker, stored->type);
+    hs_count_type_created(call->tracker, type);
     hs_set_state(record, LEDGER_OWNED);
     hs_unlock_place(place);
 
-    if (HS_UNLIKELY(!is_linked))
+    if (!keeps_link && !parent.handle)
         hs_link_parent(call, ref, creation);
     if (!is_simple || HS_UNLIKELY(hs_thread.nested_count))
         hs_link_layers(call, ref);
     if (HS_LIKELY(is_watched)) {
         hs_tick(origin, HS_HANDLE_CLOCK);
         if (HS_UNLIKELY(atomic_load_explicit(&hs_scope_listener, memory_order_relaxed)))
-            hs_scope_listener->created(tracker, ref, kept == OBJECT);
+            hs_scope_listener->created(call->tracker, ref, kept == OBJECT);
     }
     return record;
+}
+
+__attribute__((noinline)) static struct hs_record *
+start_simply(struct hs_call *call, struct hs_place place, struct hs_handle handle,
+             const struct hs_creation *creation, struct hs_origin *origin, bool keeps_link) {
+    return start_owned(call, place, handle, creation, origin, true, keeps_link ? PARENT : NOTHING);
 }
 
 /* What is on record of older memory at a new block's addresses is out of date. */
@@ -225,10 +222,14 @@ HS_INLINE bool create(struct hs_call *call, struct hs_handle handle,
     bool keeps_link = HS_LIKELY(hs_is_reusable(old)) &&
                       HS_LIKELY(hs_can_keep_link(call->tracker, old, creation, origin)) &&
                       (is_simple || hs_has_parent(call, creation));
-    struct hs_record *record =
-        HS_LIKELY(keeps_link)
-            ? start_owned(call, place, handle, creation, origin, is_simple, PARENT)
-            : start_owned(call, place, handle, creation, origin, is_simple, NOTHING);
+    struct hs_record *record;
+    if (!is_simple)
+        record = start_owned(call, place, handle, creation, origin, false,
+                             keeps_link ? PARENT : NOTHING);
+    else if (HS_LIKELY(keeps_link) && !hs_has_remains(old))
+        record = start_owned(call, place, handle, creation, origin, true, BARE_PARENT);
+    else
+        record = start_simply(call, place, handle, creation, origin, keeps_link);
     if (notes_reuse) {
         reuse.incident.severity = LEDGER_NOTE;
         hs_report_misuse(call, reuse, 0);

@@ -88,11 +88,6 @@ __attribute__((noinline)) static void look_up_and_check(struct hs_call *call,
 HS_HOT void hs_check_use(struct hs_call *call, struct hs_handle handle) {
     if (HS_UNLIKELY(handle.value == call->checked.value) && hs_is_same(handle, call->checked))
         return;
-    if (HS_UNLIKELY(!hs_is_recorded(call, handle)))
-        return;
-    const struct hs_ref *recent = hs_find_recent(handle);
-    if (HS_UNLIKELY(!recent))
+    if (HS_LIKELY(hs_is_recorded(call, handle)) && HS_UNLIKELY(!hs_find_recent(handle)))
         look_up_and_check(call, handle);
-    else if (hs_is_same(handle, call->subject))
-        call->subject_ref = *recent;
 }
