@@ -18,6 +18,7 @@
 #include "shim/python/ending.h"
 #include "shim/python/interpreters.h"
 #include "shim/rules/teardown.h"
+#include "shim/stacks/sweep.h"
 #include "shim/stacks/unwind_rules.h"
 #include "shim/stacks/unwinder.h"
 
@@ -38,6 +39,7 @@ void hs_note_profiled(void) {
 
 static void on_module_unloaded(struct hs_module *module) {
     hs_forget_unwind_rules(module);
+    hs_note_unloaded_stacks(module);
     hs_phase_module_unloaded(module);
     hs_python_module_unloaded(module);
     hs_forget_destructors(module);

@@ -159,6 +159,5 @@ struct hs_module *hs_load_module(const struct dl_phdr_info *info, struct hs_load
 void hs_unload_module(struct hs_module *module) {
     hs_set_loaded(module, false);
     hs_unloads++;
-    hs_site_unloads += module->is_in_a_site;
     keep_for_reload(module);
 }

@@ -60,12 +60,12 @@ void hs_remove_branch(struct hs_stack_cache *cache, struct hs_branch *branch) {
 
 /* --- Adding */
 
-bool hs_cache_site(struct hs_stack_cache *cache, struct hs_edge root, const struct hs_trace *trace,
-                   struct hs_site *site) {
+size_t hs_cache_site(struct hs_stack_cache *cache, struct hs_edge root,
+                     const struct hs_trace *trace, struct hs_site *site) {
     struct hs_edge edge = root;
     struct hs_stack_word *rest = trace->words, *end = rest + trace->count;
     if (rest == end)
-        return false;
+        return 0;
     end[-1].value |= HS_LAST_WORD;
     bool is_root = true;
     for (const struct hs_branch *known; (known = hs_branch_at(cache, edge));) {
@@ -75,7 +75,7 @@ bool hs_cache_site(struct hs_stack_cache *cache, struct hs_edge root, const stru
             word++, rest++;
         uintptr_t value = rest->value & ~HS_LAST_WORD;
         if (word->offset != rest->offset || (word->value & ~HS_LAST_WORD) == value)
-            return false;
+            return 0;
         edge = (struct hs_edge){(uintptr_t)word, value};
         is_root = false;
         if (rest + 1 < end) /* a branch that forks at the last word has that word again */
@@ -84,7 +84,7 @@ bool hs_cache_site(struct hs_stack_cache *cache, struct hs_edge root, const stru
 
     struct hs_branch *branch = new_branch(cache, rest, (size_t)(end - rest));
     if (!branch)
-        return false;
+        return 0;
     _Atomic(struct hs_branch *) *bucket = &cache->table[hs_edge_index(edge)];
     branch->edge = edge;
     branch->is_root = is_root;
@@ -94,5 +94,5 @@ bool hs_cache_site(struct hs_stack_cache *cache, struct hs_edge root, const stru
     *bucket = branch;
     *(cache->newest ? &cache->newest->later : &cache->first) = branch;
     cache->newest = branch;
-    return true;
+    return (size_t)(end - rest);
 }

@@ -97,6 +97,20 @@ HS_INLINE const struct hs_stack_word *hs_match_words(const struct hs_stack_word 
     }
 }
 
+/* Skips the words that match, relative ones too, but never the last. Code with frame pointers has
+ * one of each kind in every frame. */
+HS_INLINE const struct hs_stack_word *hs_skip_mixed_words(const struct hs_stack_word *word,
+                                                          uintptr_t base) {
+    for (;; word += 2) {
+#pragma GCC unroll 2
+        for (int i = 0; i < 2; i++) {
+            uintptr_t excess = hs_read_stack(base + word[i].offset) - hs_expected_value(&word[i]);
+            if (excess && excess != base - HS_RELATIVE_WORD)
+                return word + i;
+        }
+    }
+}
+
 /* Returns the branch at which the stack above `base` ends, or NULL on a miss. The words of `branch`
  * before `word` are known to match. */
 HS_INLINE const struct hs_branch *hs_follow_branch(const struct hs_stack_cache *cache,
@@ -121,7 +135,7 @@ HS_INLINE const struct hs_branch *hs_follow_branch(const struct hs_stack_cache *
         } else if (hs_is_last_word(expected)) {
             return branch;
         } else {
-            word++;
+            word = branch->max_offset < room ? hs_skip_mixed_words(word + 1, base) : word + 1;
         }
     }
 }
@@ -137,9 +151,9 @@ bool hs_cache_has_room(const struct hs_stack_cache *cache);
 
 /* --- For these, the caller holds the cache's lock. */
 
-/* Adds a repeatable trace, and returns whether that made a new branch. */
-bool hs_cache_site(struct hs_stack_cache *cache, struct hs_edge root, const struct hs_trace *trace,
-                   struct hs_site *site);
+/* Adds a repeatable trace, and returns how many words its new branch has, or 0. */
+size_t hs_cache_site(struct hs_stack_cache *cache, struct hs_edge root,
+                     const struct hs_trace *trace, struct hs_site *site);
 
 /* Takes a branch out of the table, and keeps its memory for another. The caller has taken it out of
  * the list of all branches. */

@@ -2,8 +2,6 @@
 
 #include "shim/base/era.h"
 
-#include "shim/stacks/sweep.h"
-
 #include <errno.h>
 
 /* From the Itanium C++ ABI. */
@@ -47,7 +45,6 @@ void hs_phase_module_loaded(struct hs_module *module) {
 }
 
 void hs_phase_module_unloaded(struct hs_module *module) {
-    hs_note_unloaded_stacks(module);
     if (module == cxx_runtime) {
         cxx_runtime = NULL;
         get_exception_globals = NULL;

@@ -56,10 +56,15 @@ static struct hs_site *look_up(const struct search *search) {
 static bool is_worth_caching(struct hs_site *site) {
     enum { MAX_WALKS = 32 };
     uint32_t walks = atomic_load_explicit(&site->walks, memory_order_relaxed);
-    if (walks == MAX_WALKS)
+    if (walks >= MAX_WALKS)
         return false;
     atomic_store_explicit(&site->walks, walks + 1, memory_order_relaxed);
     return walks != 0;
+}
+
+static void uncount_walk(struct hs_site *site) {
+    uint32_t walks = atomic_load_explicit(&site->walks, memory_order_relaxed);
+    atomic_store_explicit(&site->walks, walks - (walks > 1), memory_order_relaxed);
 }
 
 /* Whether the call's site may leave out the first frames of its stack. */
@@ -117,12 +122,13 @@ static void add_to_cache(const struct search *search, bool has_own_frames, uintp
                              .outer = list_outer_words(call, &outer)};
     hs_trace_stack(search->from, frames, hs_settings.depth, &trace);
     struct hs_edge root = has_own_frames ? root_with_own_frames(search) : search->root;
-    bool is_added = trace.is_repeatable && !trace.needs_own_frames &&
-                    cache->swept_at == search->changes && hs_site_unloads == search->changes &&
-                    hs_cache_site(cache, root, &trace, site);
-    /* Many outer sites lead to one inner site if they differ only beyond its depth. */
-    if (is_added && trace.ends_at_outer_frame)
-        hs_restart_walk_count(site);
+    bool is_valid = trace.is_repeatable && !trace.needs_own_frames &&
+                    cache->swept_at == search->changes && hs_site_unloads == search->changes;
+    size_t added = is_valid ? hs_cache_site(cache, root, &trace, site) : 0;
+    /* Any number of outer sites lead to one inner site, if they differ only beyond its depth. A
+     * branch that forks at the outer call's words is no new layout, so its walk does not count. */
+    if (added && added < HS_MAX_FRAME_WORDS && trace.ends_at_outer_frame)
+        uncount_walk(site);
     hs_unlock(&cache->lock);
 }
 

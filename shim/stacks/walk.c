@@ -39,7 +39,6 @@ bool hs_probe_stack(uintptr_t address) {
 struct walk {
     struct hs_registers at;
     enum { BELOW_BASE, LISTING, PAST_LAST_WORD } stage;
-    bool has_relative_word;
     /* Where `at.fp` was loaded from. It joins the trace only when a rule needs it, because most
      * code uses that register for ordinary values, which would cause needless misses. */
     uintptr_t fp_source;
@@ -61,7 +60,6 @@ static inline void add_to_trace(struct walk *walk, uintptr_t address, uintptr_t 
     else if (offset >= MAX_WORD_OFFSET ||
              (is_relative ? value - trace->base >= MAX_WORD_OFFSET : value >> 56))
         trace->is_repeatable = false;
-    walk->has_relative_word |= is_relative;
     value += is_relative ? HS_RELATIVE_WORD - trace->base : 0;
     if (trace->words)
         trace->words[trace->count] = (struct hs_stack_word){(uint32_t)offset, value};
@@ -78,7 +76,7 @@ static void meet_own_frame(struct walk *walk, union hs_rule rule, uintptr_t call
         walk->stage = PAST_LAST_WORD;
     /* In a frame of fixed size, the return address that led here tells where its words lie. */
     const struct hs_frame_words *outer = trace->outer;
-    if (!outer || walk->stage != LISTING || walk->has_relative_word || rule.sp_base != HS_FROM_SP ||
+    if (!outer || walk->stage != LISTING || rule.sp_base != HS_FROM_SP ||
         outer->addresses[0] < walk->at.sp || outer->addresses[0] >= caller_sp)
         return;
     for (size_t i = 0; i < outer->count; i++)

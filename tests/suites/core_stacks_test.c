@@ -49,6 +49,7 @@ Test(cached_stacks, are_true_where_alloca_makes_two_stacks_equally_deep) {
 
 Test(cached_stacks, name_the_library_that_is_loaded_now) {
     expect_true_stacks("replaced_library", 0);
+    expect_true_stacks("replaced_by_other_thread", 0);
 }
 
 Test(cached_stacks, are_true_while_another_thread_reloads_plugins) {

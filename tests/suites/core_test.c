@@ -17,6 +17,8 @@ FRAMES(coroutine, .at = "leak");
 FRAMES(small_stack, .at = "leak");
 FRAMES(unwinding, .at = "leak", .phase = "unwinding");
 FRAMES(thread_exit, .at = "leak", .phase = "thread-exit");
+FRAMES(cached_unwinding, .at = "deep", .phase = "unwinding");
+FRAMES(cached_thread_exit, .at = "deep", .phase = "thread-exit");
 FRAMES(at_exit, .at = "leak", .phase = "exit");
 FRAMES(thrown_through, .at = "thrown");
 FRAMES(jumped_out, .at = "leak");

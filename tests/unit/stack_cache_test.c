@@ -104,6 +104,21 @@ static bool depends_on(const struct stack *stack, const struct hs_module *module
     return depends;
 }
 
+/* Each branch must fork from a word that a lookup can get to. */
+static void expect_no_orphans(void) {
+    size_t branches = 0, reached = 0;
+    for (const struct hs_branch *branch = cache.first; branch; branch = branch->later) {
+        branches++;
+        reached += branch->is_root;
+        const struct hs_stack_word *word = branch->words;
+        do {
+            for (const struct hs_branch *fork = branch; (fork = fork->later);)
+                reached += fork->edge.from == (uintptr_t)word;
+        } while (hs_mark_of(word->value) != HS_CUT_MARK && !hs_is_last_word(word++->value));
+    }
+    cr_assert_eq(reached, branches);
+}
+
 static void expect_empty_cache(void) {
     for (size_t i = 0; i < STACKS; i++)
         cr_assert_not(look_up(&stacks[i], false));
@@ -119,6 +134,7 @@ Test(stack_cache, drops_just_the_stacks_of_an_unloaded_library) {
         hs_note_unloaded_stacks(gone);
         for (size_t i = 0; i < STACKS; i++)
             cr_assert_eq(look_up(&stacks[i], false), !depends_on(&stacks[i], gone));
+        expect_no_orphans();
         if (round % 3)
             load(gone);
     }

@@ -75,20 +75,20 @@ struct leaker {
     }
 };
 
-static void unwinding() {
+template <class Leaker> static void unwind_past() {
     try {
-        leaker local;
+        Leaker local;
         throw 1;
     } catch (int) {
     }
 }
 
-static void thread_exit() {
+template <class Leaker> static void end_thread_with() {
     pthread_t thread;
     pthread_create(
         &thread, nullptr,
         [](void *) -> void * {
-            thread_local leaker local;
+            thread_local Leaker local;
             return nullptr;
         },
         nullptr);
@@ -97,6 +97,43 @@ static void thread_exit() {
 
 static void at_exit() {
     static leaker local;
+}
+
+FRAME static toy create_below(int frames) { // NOLINT(misc-no-recursion)
+    toy handle = frames ? create_below(frames - 1) : toyCreate(fresh()); // @deep
+    NOT_A_TAIL_CALL();
+    return handle;
+}
+
+// Its stack is cut off before its caller. So once that is cached, only the phase tells the
+// destructor's call from the constructor's.
+struct deep_leaker {
+    enum { FRAMES = 40 };
+    deep_leaker() {
+        for (int i = 0; i < 5; i++)
+            toyDestroy(create_below(FRAMES), TOY_DONE);
+    }
+    ~deep_leaker() {
+        toy handle = create_below(FRAMES);
+        if (fixed)
+            toyDestroy(handle, TOY_DONE);
+    }
+};
+
+static void unwinding() {
+    unwind_past<leaker>();
+}
+
+static void cached_unwinding() {
+    unwind_past<deep_leaker>();
+}
+
+static void thread_exit() {
+    end_thread_with<leaker>();
+}
+
+static void cached_thread_exit() {
+    end_thread_with<deep_leaker>();
 }
 
 // The destroy never happened, so the handle is still the program's.
@@ -131,4 +168,5 @@ static void churn() {
 }
 
 MAIN(CASE(odd_frames), CASE(interrupted), CASE(coroutine), CASE(small_stack), CASE(unwinding),
-     CASE(thread_exit), CASE(at_exit), CASE(thrown_through), CASE(jumped_out), CASE(churn))
+     CASE(cached_unwinding), CASE(thread_exit), CASE(cached_thread_exit), CASE(at_exit),
+     CASE(thrown_through), CASE(jumped_out), CASE(churn))

@@ -22,7 +22,7 @@ enum { PATHS = 60, LONGEST = 7, THREADS = 3, CALLS = 2000 };
 static struct totals { _Atomic uint64_t digest, handles, addresses; } * totals;
 static step *plugin_step;
 static __thread step *reloaded_step;
-static __thread const char *leaf_returns_to;
+static const char *_Atomic leaf_returns_to;
 
 __attribute__((constructor)) static void share_totals(void) {
     totals = mmap(NULL, sizeof *totals, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -261,16 +261,20 @@ static void same_stack_pointer(void) {
     print_digest();
 }
 
+static void go_through_plugin(void) {
+    for (int i = 0; i < 10; i++)
+        go_on((const uint8_t[]){LEFT, END});
+}
+
 /* Every return address is the same in all the plugins. One has a larger frame, which the others'
  * unwind rule does not fit. */
-static void replaced_library(void) {
+static void replace_library(void (*use)(void)) {
     const char *before = NULL;
     bool in_place[3] = {false};
     for (int round = 0; round < 15; round++) {
         void *plugin = dlopen(plugins[round % 3], RTLD_NOW);
         CHECK(plugin && (plugin_step = (step *)dlsym(plugin, "step_through")));
-        for (int i = 0; i < 10 + round; i++)
-            go_on((const uint8_t[]){LEFT, END});
+        use();
         in_place[round % 3] |= leaf_returns_to == before;
         before = leaf_returns_to;
         dlclose(plugin);
@@ -280,5 +284,37 @@ static void replaced_library(void) {
     print_digest();
 }
 
+static void replaced_library(void) {
+    replace_library(go_through_plugin);
+}
+
+static pthread_barrier_t turn;
+
+static void *use_when_told(void *unused) {
+    for (;;) {
+        pthread_barrier_wait(&turn);
+        if (!plugin_step)
+            return unused;
+        go_through_plugin();
+        pthread_barrier_wait(&turn);
+    }
+}
+
+static void have_other_thread_use(void) {
+    pthread_barrier_wait(&turn);
+    pthread_barrier_wait(&turn);
+}
+
+/* The thread that calls the plugin sees nothing of the loading and unloading. */
+static void replaced_by_other_thread(void) {
+    pthread_t user;
+    CHECK(pthread_barrier_init(&turn, NULL, 2) == 0 &&
+          pthread_create(&user, NULL, use_when_told, NULL) == 0);
+    replace_library(have_other_thread_use);
+    plugin_step = NULL;
+    pthread_barrier_wait(&turn);
+    pthread_join(user, NULL);
+}
+
 MAIN(CASE(random_paths), CASE(same_stack_pointer), CASE(replaced_library),
-     CASE(reloads_among_threads), CASE(reloads_and_forks))
+     CASE(replaced_by_other_thread), CASE(reloads_among_threads), CASE(reloads_and_forks))
