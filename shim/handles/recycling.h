@@ -27,35 +27,42 @@ HS_INLINE void hs_clear_record(struct hs_tracker *tracker, struct hs_record *rec
     __atomic_store_n(&stored->generation, stored->generation + 1, __ATOMIC_RELAXED);
 }
 
-/* Fills a locked, vacant record with what holds for every new one, but for its address and its
- * links to other records. */
-HS_INLINE void hs_fill_all_but_links(const struct hs_call *call, struct hs_record *record,
-                                     struct hs_type *type) {
-    HS_STORE(record->is_torn_down, false);
-    ledger_id type_id = (ledger_id)atomic_load_explicit(&type->cached_id, memory_order_relaxed);
+/* Takes out of a locked, vacant record what has happened to its last handle. */
+HS_INLINE void hs_reset_record(struct hs_record *record) {
+    atomic_store_explicit(&record->is_torn_down, false, memory_order_relaxed);
     struct ledger_handle *stored = record->stored;
-    record->type = type;
-    record->runtime = call->binding->runtime;
-    record->created = NULL;
     record->cause = LEDGER_NO_CAUSE;
     record->rest_state = LEDGER_RELEASED;
     record->is_orphaned = false;
     stored->flags = 0;
-    stored->type = type_id;
     stored->bytes = stored->references = stored->steps = 0;
     stored->own_references = 0;
     stored->thread = hs_thread.number;
-    stored->created = stored->ended = stored->scope = stored->ended_thread = 0;
+    stored->ended = stored->scope = stored->ended_thread = 0;
+}
+
+/* Fills such a record with what holds for every new one, but for its address and its parent. */
+HS_INLINE void hs_fill_all_but_parent(const struct hs_call *call, struct hs_record *record,
+                                      struct hs_type *type) {
+    ledger_id type_id = (ledger_id)atomic_load_explicit(&type->cached_id, memory_order_relaxed);
+    struct ledger_handle *stored = record->stored;
+    hs_reset_record(record);
+    record->type = type;
+    record->runtime = call->binding->runtime;
+    record->created = NULL;
+    stored->type = type_id;
+    stored->created = 0;
+    stored->owner = (struct ledger_link){0};
 }
 
 HS_INLINE void hs_fill_record(const struct hs_call *call, struct hs_record *record,
                               struct hs_handle handle) {
     struct ledger_handle *stored = record->stored;
-    hs_fill_all_but_links(call, record, handle.type);
+    hs_fill_all_but_parent(call, record, handle.type);
     record->parent = (struct hs_handle){0};
     stored->address = handle.value;
     stored->relation = LEDGER_UNRELATED;
-    stored->parent = stored->owner = (struct ledger_link){0};
+    stored->parent = (struct ledger_link){0};
 }
 
 /* --- Starting a record. The stripe is locked, and the handle's type has its id in the ledger. The
@@ -69,11 +76,9 @@ static inline bool hs_is_reusable(const struct hs_record *old) {
 
 /* Starts such a record again, with the parent that it had, on whose list of dependents it stays. */
 HS_INLINE void hs_reuse_record(const struct hs_call *call, struct hs_record *old,
-                               struct hs_type *type, bool is_bare) {
-    hs_clear_record(call->tracker, old, is_bare);
-    if (!is_bare) /* only a record with an extra has an owner */
-        old->stored->owner = (struct ledger_link){0};
-    hs_fill_all_but_links(call, old, type);
+                               struct hs_type *type) {
+    hs_clear_record(call->tracker, old, false);
+    hs_fill_all_but_parent(call, old, type);
 }
 
 /* Starts a reusable record again for what is probably the same object. It keeps its generation, its

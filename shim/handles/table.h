@@ -58,14 +58,36 @@ struct hs_place {
 
 /* A call mostly names a handle that an earlier call has just named, and an allocator mostly gives
  * out an address that has just been freed. So most lookups end at the stripe's latest handle. */
-HS_INLINE struct hs_place hs_lock_place(struct hs_tracker *tracker, struct hs_key key) {
+HS_INLINE struct hs_stripe *hs_lock_stripe_of(struct hs_tracker *tracker, struct hs_handle handle) {
+    struct hs_key key = {handle.type, handle.value, 0};
     struct hs_stripe *stripe = &tracker->stripes[hs_stripe_index(hs_hash_of(key))];
-    struct hs_handle handle = {key.type, key.value};
+    /* Without this, gcc works the stripe's address out anew for each of its members. */
+    __asm__("" : "+r"(stripe));
     hs_lock(&stripe->lock);
-    if (hs_is_same(stripe->latest, handle) &&
-        HS_LIKELY(!(key.type->flags & HS_NUMBERED_PER_PARENT)))
-        return (struct hs_place){stripe, stripe->latest_record};
-    return (struct hs_place){stripe, hs_find_as_latest(stripe, handle, key.scope)};
+    return stripe;
+}
+
+/* The locked stripe's latest record, if that is the handle's and its type has none of these flags;
+ * or NULL. The latest of an HS_NUMBERED_PER_PARENT type may be another scope's. */
+HS_INLINE struct hs_record *hs_latest_record(const struct hs_stripe *stripe,
+                                             struct hs_handle handle, unsigned flags) {
+    if (HS_UNLIKELY(!hs_is_same(stripe->latest, handle)) ||
+        HS_UNLIKELY(handle.type->flags & (flags | HS_NUMBERED_PER_PARENT)))
+        return NULL;
+    if (!stripe->latest_record)
+        __builtin_unreachable();
+    return stripe->latest_record;
+}
+
+HS_INLINE struct hs_place hs_find_place(struct hs_stripe *stripe, struct hs_key key) {
+    struct hs_handle handle = {key.type, key.value};
+    struct hs_record *latest = hs_latest_record(stripe, handle, 0);
+    return (struct hs_place){stripe,
+                             latest ? latest : hs_find_as_latest(stripe, handle, key.scope)};
+}
+
+HS_INLINE struct hs_place hs_lock_place(struct hs_tracker *tracker, struct hs_key key) {
+    return hs_find_place(hs_lock_stripe_of(tracker, (struct hs_handle){key.type, key.value}), key);
 }
 
 /* The same for a handle that a call names, where speed matters less than size. */

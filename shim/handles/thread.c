@@ -106,6 +106,7 @@ static void join(struct hs_tracker *tracker) {
     for (size_t clock = 0; clock < HS_CLOCKS; clock++)
         hs_thread.ticks[clock] = hs_thread.next_sample[clock] = 0;
     hs_thread.frame = (struct hs_frame){0};
+    hs_thread.likely_scope = 0;
     int saved = errno;
     if (has_end_key)
         HS_LIBC(pthread_setspecific)(end_key, &hs_thread);

@@ -44,6 +44,9 @@ struct hs_thread {
     uint64_t ticks[HS_CLOCKS];             /* creations that the history has not been told of */
     uint64_t next_sample[HS_CLOCKS];       /* how many of them make a sample */
     uint32_t number;
+    /* The scope of its last creation, which its next handle is given until hs_scope_listener has
+     * been told of that. This saves locking the record again. */
+    ledger_id likely_scope;
     uint32_t nested_count; /* see shim/rules/layers.c */
     /* The depth of handlesan_disable, and how much of it is Python's blocks. See hs_is_disabled. */
     unsigned disabled, disabled_by_python;

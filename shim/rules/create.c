@@ -16,22 +16,21 @@
 
 /* --- Creating */
 
-/* A creation is simple if its call is, if none of these flags and no probe applies to its type, if
- * the thread is neither disabled nor watched by the heap library, and if no handle is on record as
- * alive at the new one's address. The steps below that take `is_simple` leave out what then cannot
- * apply. */
+/* A creation is simple if its call is, if the thread is neither disabled nor watched by the heap
+ * library, if none of these flags and no probe applies to its type, and if no handle is on record
+ * as alive at the new one's address. The steps below that take `is_simple` leave out what then
+ * cannot apply. */
 enum { SPECIAL_FLAGS = HS_ENDED_UNSEEN | HS_CONTEXT | HS_NUMBERED_PER_PARENT | HS_NOTE_REUSE };
 
 HS_INLINE bool may_be_simple(const struct hs_call *call, const struct hs_type *type) {
     return HS_LIKELY(call->is_simple) &&
-           !HS_UNLIKELY((type->flags & SPECIAL_FLAGS) | (uintptr_t)type->probe |
-                        hs_thread.disabled | (uintptr_t)hs_heap_observer);
+           !HS_UNLIKELY((uintptr_t)type->probe | hs_thread.disabled | (uintptr_t)hs_heap_observer);
 }
 
 /* The rest of the test, at a locked place. A clash of two handles on another thread may just have
  * made their type HS_NUMBERED_PER_PARENT. */
 HS_INLINE bool is_simple_at(struct hs_place place, const struct hs_type *type) {
-    return HS_LIKELY(!(type->flags & HS_NUMBERED_PER_PARENT)) &&
+    return HS_LIKELY(!(type->flags & SPECIAL_FLAGS)) &&
            (HS_UNLIKELY(!place.record) || HS_LIKELY(!hs_is_alive(place.record)));
 }
 
@@ -95,9 +94,9 @@ HS_INLINE struct ledger_link recent_parent(const struct hs_call *call,
 /* What a new handle keeps of the record at its place. */
 enum kept {
     NOTHING,
-    PARENT,      /* see hs_can_keep_link */
-    BARE_PARENT, /* the same, and that record has no remains to drop */
-    OBJECT,      /* the record is probably of the same object: see hs_acquire */
+    PARENT, /* see hs_can_keep_link */
+    ORIGIN, /* that, and its type and site, as in a loop; and the record has no remains to drop */
+    OBJECT, /* the record is probably of the same object: see hs_acquire */
 };
 
 /* Unlocks the place, and returns the new record or NULL. `origin` may be NULL. */
@@ -105,10 +104,13 @@ HS_INLINE struct hs_record *start_owned(struct hs_call *call, struct hs_place pl
                                         struct hs_handle handle, const struct hs_creation *creation,
                                         struct hs_origin *origin, bool is_simple, enum kept kept) {
     struct hs_record *record = place.record;
-    bool keeps_link = kept == PARENT || kept == BARE_PARENT;
+    bool keeps_link = kept == PARENT || kept == ORIGIN;
     struct ledger_link parent = {0}; /* a new one, if it is known without a lock on the parent */
-    if (keeps_link) {
-        hs_reuse_record(call, record, handle.type, kept == BARE_PARENT);
+    if (kept == ORIGIN) {
+        hs_clear_record(call->tracker, record, true);
+        hs_reset_record(record);
+    } else if (kept == PARENT) {
+        hs_reuse_record(call, record, handle.type);
     } else if (kept == OBJECT) {
         hs_renew_record(call, record, handle,
                         !creation->parent.type && record->stored->relation == LEDGER_KEEPS_ALIVE);
@@ -119,10 +121,10 @@ HS_INLINE struct hs_record *start_owned(struct hs_call *call, struct hs_place pl
         return NULL;
     }
     struct ledger_handle *stored = record->stored;
-    struct hs_site *site = call->site;
-    ledger_id type = stored->type;
-    record->created = site;
-    stored->created = site->id;
+    if (kept != ORIGIN) {
+        record->created = call->site;
+        stored->created = call->site->id;
+    }
     stored->flags = LEDGER_HANDLE_CREATION_SEEN;
     stored->bytes = creation->bytes;
     stored->references = 1;
@@ -134,18 +136,20 @@ HS_INLINE struct hs_record *start_owned(struct hs_call *call, struct hs_place pl
     } else if (!keeps_link) {
         hs_name_parent(call, record, creation);
     }
-    struct hs_ref ref = {record, stored->generation};
+    struct hs_ref ref = hs_ref(record);
     if (!is_simple)
         describe_special(call, record, origin);
 
     bool is_watched = HS_LIKELY(origin) && (is_simple || !hs_is_disabled());
+    if (HS_LIKELY(is_watched))
+        stored->scope = hs_thread.likely_scope;
     if (HS_UNLIKELY(!is_watched))
         hs_add_to_origin(record, origin ? HS_COUNTED_AS_IGNORED : HS_COUNTED_BY_TYPE);
     else if (HS_LIKELY(place.record)) /* an address that comes again suggests a loop */
         hs_delay_count(call->tracker, place.stripe, record);
     else
         hs_add_to_origin(record, HS_COUNTED_IN_ORIGIN);
-    hs_count_type_created(call->tracker, type);
+    hs_count_type_created(call->tracker, stored->type);
     hs_set_state(record, LEDGER_OWNED);
     hs_unlock_place(place);
 
@@ -159,12 +163,6 @@ HS_INLINE struct hs_record *start_owned(struct hs_call *call, struct hs_place pl
             hs_scope_listener->created(call->tracker, ref, kept == OBJECT);
     }
     return record;
-}
-
-__attribute__((noinline)) static struct hs_record *
-start_simply(struct hs_call *call, struct hs_place place, struct hs_handle handle,
-             const struct hs_creation *creation, struct hs_origin *origin, bool keeps_link) {
-    return start_owned(call, place, handle, creation, origin, true, keeps_link ? PARENT : NOTHING);
 }
 
 /* What is on record of older memory at a new block's addresses is out of date. */
@@ -197,19 +195,12 @@ static bool count_if_repeat(const struct hs_call *call, struct hs_place *place) 
     return repeated != NULL;
 }
 
-/* Returns false, and has done nothing, if a creation that seemed simple is not. */
-HS_INLINE bool create(struct hs_call *call, struct hs_handle handle,
-                      const struct hs_creation *creation, bool is_simple) {
-    struct hs_origin *origin = origin_for(call, handle.type, is_simple);
-    if (HS_UNLIKELY(!origin) && !hs_type_id(call->tracker, handle.type))
-        return true;
-    struct hs_place place = hs_lock_place(call->tracker, hs_key_in(call, handle));
-    if (is_simple && HS_UNLIKELY(!is_simple_at(place, handle.type))) {
-        hs_unlock_place(place);
-        return false;
-    }
+/* Takes a locked place. */
+HS_INLINE void create_at(struct hs_call *call, struct hs_place place, struct hs_handle handle,
+                         const struct hs_creation *creation, struct hs_origin *origin,
+                         bool is_simple) {
     if (!is_simple && (handle.type->flags & HS_MAY_REPEAT) && count_if_repeat(call, &place))
-        return true;
+        return;
     if (!is_simple)
         place = end_predecessor(call, place, handle);
 
@@ -222,27 +213,65 @@ HS_INLINE bool create(struct hs_call *call, struct hs_handle handle,
     bool keeps_link = HS_LIKELY(hs_is_reusable(old)) &&
                       HS_LIKELY(hs_can_keep_link(call->tracker, old, creation, origin)) &&
                       (is_simple || hs_has_parent(call, creation));
-    struct hs_record *record;
-    if (!is_simple)
-        record = start_owned(call, place, handle, creation, origin, false,
-                             keeps_link ? PARENT : NOTHING);
-    else if (HS_LIKELY(keeps_link) && !hs_has_remains(old))
-        record = start_owned(call, place, handle, creation, origin, true, BARE_PARENT);
-    else
-        record = start_simply(call, place, handle, creation, origin, keeps_link);
+    struct hs_record *record = start_owned(call, place, handle, creation, origin, is_simple,
+                                           keeps_link ? PARENT : NOTHING);
     if (notes_reuse) {
         reuse.incident.severity = LEDGER_NOTE;
         hs_report_misuse(call, reuse, 0);
     }
     if (HS_UNLIKELY(handle.type->family))
         claim_addresses(call, record, handle, creation->bytes);
-    return true;
 }
 
-/* The compiler makes two versions of the one rule, and keeps this out of the commoner's way. */
+/* The compiler makes three versions of the one rule. These two stay out of the commonest's way. */
 __attribute__((noinline)) static void create_special(struct hs_call *call, struct hs_handle handle,
                                                      const struct hs_creation *creation) {
-    create(call, handle, creation, false);
+    struct hs_origin *origin = origin_for(call, handle.type, false);
+    if (origin || hs_type_id(call->tracker, handle.type))
+        create_at(call, hs_lock_place(call->tracker, hs_key_in(call, handle)), handle, creation,
+                  origin, false);
+}
+
+/* Takes the handle's locked stripe. */
+__attribute__((noinline)) HS_HOT static void
+create_in(struct hs_call *call, struct hs_handle handle, const struct hs_creation *creation,
+          struct hs_stripe *stripe, struct hs_origin *origin) {
+    struct hs_place place = hs_find_place(stripe, hs_key_in(call, handle));
+    if (HS_LIKELY(is_simple_at(place, handle.type))) {
+        create_at(call, place, handle, creation, origin, true);
+    } else {
+        hs_unlock_place(place);
+        create_special(call, handle, creation);
+    }
+}
+
+/* Whether `old`, the locked record at the new handle's address, is left from a loop's last turn. */
+HS_INLINE bool is_from_last_turn(const struct hs_call *call, const struct hs_record *old,
+                                 const struct hs_creation *creation,
+                                 const struct hs_origin *origin) {
+    return HS_LIKELY(old->created == call->site) && HS_LIKELY(old->type == origin->type) &&
+           HS_LIKELY(old->stored->state >= LEDGER_RELEASED) && HS_LIKELY(hs_is_reusable(old)) &&
+           !hs_has_remains(old) &&
+           HS_LIKELY(hs_can_keep_link(call->tracker, old, creation, origin));
+}
+
+HS_INLINE void create(struct hs_call *call, struct hs_handle handle,
+                      const struct hs_creation *creation) {
+    struct hs_origin *origin =
+        may_be_simple(call, handle.type) ? origin_for(call, handle.type, true) : NULL;
+    if (HS_UNLIKELY(!origin)) {
+        create_special(call, handle, creation);
+        return;
+    }
+    struct hs_stripe *stripe = hs_lock_stripe_of(call->tracker, handle);
+    struct hs_record *old = hs_latest_record(stripe, handle, SPECIAL_FLAGS);
+    if (HS_UNLIKELY(!old) || HS_UNLIKELY(!is_from_last_turn(call, old, creation, origin))) {
+        create_in(call, handle, creation, stripe, origin);
+        return;
+    }
+    start_owned(call, (struct hs_place){stripe, old}, handle, creation, origin, true, ORIGIN);
+    if (HS_UNLIKELY(handle.type->family))
+        claim_addresses(call, old, handle, creation->bytes);
 }
 
 HS_HOT void hs_create(struct hs_call *call, struct hs_handle handle,
@@ -253,9 +282,8 @@ HS_HOT void hs_create(struct hs_call *call, struct hs_handle handle,
         return;
     }
     hs_mark_updating();
-    if (HS_LIKELY(hs_site_of(call)) && (HS_UNLIKELY(!may_be_simple(call, handle.type)) ||
-                                        HS_UNLIKELY(!create(call, handle, creation, true))))
-        create_special(call, handle, creation);
+    if (HS_LIKELY(hs_site_of(call)))
+        create(call, handle, creation);
     hs_end_update();
 }
 

@@ -118,20 +118,35 @@ void hs_undo_releases(struct hs_call *call) {
 
 /* --- Before the real call */
 
+/* Whether the program has created the handle and has its only reference, and nothing else is on
+ * record of it. Most handles are so. Takes a locked record. */
+HS_INLINE bool is_bare(const struct hs_record *record) {
+    const struct ledger_handle *stored = record->stored;
+    return HS_LIKELY(stored->state == LEDGER_OWNED) && HS_LIKELY(stored->references == 1) &&
+           HS_LIKELY(!stored->steps) && HS_LIKELY(record->extra == &hs_no_extra) &&
+           HS_LIKELY(!record->is_torn_down) &&
+           HS_LIKELY(record->cause == LEDGER_NO_CAUSE && record->rest_state == LEDGER_RELEASED);
+}
+
 /* Takes the program's references off the record at `place`, notes in `release` how to undo that,
- * and unlocks the place. */
+ * and unlocks the place. With `is_bare`, which says that the record is so and that the call is
+ * simple, the steps that cannot apply are left out. */
 HS_INLINE void give_up(struct hs_call *call, struct hs_place place, enum hs_ending how,
-                       struct hs_release *release) {
+                       struct hs_release *release, bool is_bare) {
     struct hs_record *record = place.record;
     struct ledger_handle *stored = record->stored;
+    const struct hs_site *site = call->site;
     release->ref = hs_ref(record);
     release->ended = stored->ended;
-    release->references = how == HS_RELEASE ? 1 : stored->references;
-    release->state = stored->state;
-    release->cause = record->cause;
-    hs_tally(call, record, true);
-    if (how == HS_RELEASE && (HS_UNLIKELY(stored->references > 1) ||
-                              HS_UNLIKELY(record->rest_state != LEDGER_RELEASED))) {
+    release->references = is_bare || how == HS_RELEASE ? 1 : stored->references;
+    release->state = is_bare ? LEDGER_OWNED : stored->state;
+    release->cause = is_bare ? LEDGER_NO_CAUSE : record->cause;
+    if (is_bare)
+        stored->own_references--;
+    else
+        hs_tally(call, record, true);
+    if (!is_bare && how == HS_RELEASE &&
+        (stored->references > 1 || record->rest_state != LEDGER_RELEASED)) {
         release->is_last = false;
         /* If others had the handle before the program retained it, they still do. */
         if (--stored->references == 0)
@@ -141,12 +156,11 @@ HS_INLINE void give_up(struct hs_call *call, struct hs_place place, enum hs_endi
     }
     release->is_last = true;
     release->counted = (uint8_t)hs_leave_origin(place.stripe, record);
-    const struct hs_site *site = call->site;
     hs_mark_ended(record, how == HS_RELEASE ? LEDGER_RELEASED : LEDGER_DEAD,
                   how == HS_CONSUME ? LEDGER_WAS_CONSUMED : LEDGER_WAS_RELEASED, site->id);
     if (HS_UNLIKELY(!atomic_load_explicit(&site->has_released, memory_order_relaxed)))
         hs_find_lingering(call, record);
-    if (HS_LIKELY(record->extra == &hs_no_extra)) {
+    if (is_bare || record->extra == &hs_no_extra) {
         hs_unlock_place(place);
         return;
     }
@@ -165,7 +179,7 @@ __attribute__((noinline)) static bool give_up_further(struct hs_call *call, stru
     struct hs_further_release *further =
         how == HS_CONSUME ? NULL : hs_allocate(&place.stripe->arena, sizeof *further);
     struct hs_release at_once, *release = further ? &further->release : &at_once;
-    give_up(call, place, how, release);
+    give_up(call, place, how, release, false);
     if (further) {
         further->earlier = call->further_releases;
         call->further_releases = further;
@@ -180,7 +194,7 @@ HS_INLINE bool end_at(struct hs_call *call, struct hs_place place, enum hs_endin
     if (how == HS_CONSUME || HS_UNLIKELY(call->release.ref.record))
         return give_up_further(call, place, how);
     call->further_releases = NULL;
-    give_up(call, place, how, &call->release);
+    give_up(call, place, how, &call->release, false);
     return call->release.is_last;
 }
 
@@ -241,27 +255,38 @@ __attribute__((noinline)) static bool end_doubtful(struct hs_call *call, struct 
     return is_last;
 }
 
+/* Takes the handle's locked stripe, and ends the update. */
+__attribute__((noinline)) HS_HOT static bool end_in(struct hs_call *call, struct hs_handle handle,
+                                                    struct hs_stripe *stripe, enum hs_ending how) {
+    struct hs_place place = hs_find_place(stripe, hs_key_in(call, handle));
+    const struct hs_record *record = place.record;
+    bool is_programs = HS_LIKELY(record) && HS_LIKELY(record->stored->state == LEDGER_OWNED) &&
+                       HS_LIKELY(!record->is_torn_down) && HS_LIKELY(!hs_misuse_at_end(record)) &&
+                       (how == HS_RELEASE || HS_LIKELY(!hs_is_repeated(record)));
+    if (HS_UNLIKELY(!is_programs))
+        hs_unlock_place(place);
+    bool is_last = is_programs ? end_at(call, place, how) : end_doubtful(call, handle, how);
+    hs_end_update();
+    return is_last;
+}
+
 HS_INLINE bool end(struct hs_call *call, struct hs_handle handle, enum hs_ending how) {
     if (HS_UNLIKELY(!hs_is_recorded(call, handle)))
         return false;
     hs_mark_updating();
-    bool is_last = false;
-    if (HS_LIKELY(hs_site_of(call))) {
-        struct hs_place place = hs_lock_place(call->tracker, hs_key_in(call, handle));
-        const struct hs_record *record = place.record;
-        bool is_programs = HS_LIKELY(record) && HS_LIKELY(record->stored->state == LEDGER_OWNED) &&
-                           HS_LIKELY(!record->is_torn_down) &&
-                           HS_LIKELY(!hs_misuse_at_end(record)) &&
-                           (how == HS_RELEASE || HS_LIKELY(!hs_is_repeated(record)));
-        if (HS_LIKELY(is_programs)) {
-            is_last = end_at(call, place, how);
-        } else {
-            hs_unlock_place(place);
-            is_last = end_doubtful(call, handle, how);
-        }
+    if (HS_UNLIKELY(!hs_site_of(call))) {
+        hs_end_update();
+        return false;
     }
+    struct hs_stripe *stripe = hs_lock_stripe_of(call->tracker, handle);
+    struct hs_record *record = hs_latest_record(stripe, handle, 0);
+    if (how == HS_CONSUME || HS_UNLIKELY(!record) || HS_UNLIKELY(!call->is_simple) ||
+        HS_UNLIKELY(call->release.ref.record) || !is_bare(record))
+        return end_in(call, handle, stripe, how);
+    call->further_releases = NULL;
+    give_up(call, (struct hs_place){stripe, record}, how, &call->release, true);
     hs_end_update();
-    return is_last;
+    return true;
 }
 
 HS_HOT bool hs_record_release(struct hs_call *call, struct hs_handle handle) {

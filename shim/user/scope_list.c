@@ -8,7 +8,7 @@
 #include "shim/rules/leaks.h"
 
 inline bool hs_is_still_owned(struct hs_ref ref) {
-    struct hs_record *record = hs_lock_record(ref);
+    struct hs_record *record = hs_is_recycled(ref) ? NULL : hs_lock_record(ref);
     bool is_owned =
         record && (record->counted || record->is_ending || record->stored->state == LEDGER_OWNED);
     if (record)

@@ -22,7 +22,10 @@ void hs_find_place_in_scope(struct hs_scope_list *list, struct hs_scope_entry en
 
 /* It makes room by dropping the handles that have been released. */
 HS_INLINE void hs_list_in_scope(struct hs_scope_list *list, struct hs_scope_entry entry) {
-    if (HS_LIKELY(!entry.is_known && list->count < list->capacity))
+    struct hs_scope_entry *last = HS_LIKELY(list->count) ? &list->entries[list->count - 1] : NULL;
+    if (last && last->ref.record == entry.ref.record) /* its handle has ended, or is this one */
+        *last = entry;
+    else if (HS_LIKELY(!entry.is_known && list->count < list->capacity))
         list->entries[list->count++] = entry;
     else
         hs_find_place_in_scope(list, entry);

@@ -131,35 +131,38 @@ HS_INLINE void remember(struct hs_tracker *tracker, struct hs_scope *scope,
     hs_list_in_scope(&scope->created, entry);
 }
 
-HS_INLINE void add_creation(struct hs_tracker *tracker, struct hs_scope_entry entry,
-                            bool has_test) {
+/* Returns the name of the scope that findings should give for the handle, or 0. */
+HS_INLINE ledger_id add_creation(struct hs_tracker *tracker, struct hs_scope_entry entry,
+                                 bool has_test) {
     struct hs_scope *scope = innermost_running();
     uint64_t test = has_test ? hs_running_test() : 0;
     const size_t *pauses = current_pauses(scope, test);
     if (pauses && *pauses)
-        return;
+        return 0;
     ledger_id name = has_test ? hs_add_to_test(tracker, entry) : 0;
     if (scope && !scope->pauses) {
         remember(tracker, scope, entry);
         if (!name || !is_test_innermost(scope, test))
             name = scope->name_id;
     }
-    if (name)
-        hs_label_with_scope(entry.ref, name);
+    return name;
 }
 
 /* The compiler makes two versions of the one rule, so a program with no tests pays nothing for
  * them. */
-__attribute__((noinline)) static void add_creation_in_test(struct hs_tracker *tracker,
-                                                           struct hs_ref ref, bool is_known) {
-    add_creation(tracker, (struct hs_scope_entry){.ref = ref, .is_known = is_known}, true);
+__attribute__((noinline)) static ledger_id add_creation_in_test(struct hs_tracker *tracker,
+                                                                struct hs_ref ref, bool is_known) {
+    return add_creation(tracker, (struct hs_scope_entry){.ref = ref, .is_known = is_known}, true);
 }
 
 static void on_creation(struct hs_tracker *tracker, struct hs_ref ref, bool is_known) {
-    if (HS_UNLIKELY(hs_test_number))
-        add_creation_in_test(tracker, ref, is_known);
-    else
-        add_creation(tracker, (struct hs_scope_entry){.ref = ref, .is_known = is_known}, false);
+    ledger_id name =
+        HS_UNLIKELY(hs_test_number)
+            ? add_creation_in_test(tracker, ref, is_known)
+            : add_creation(tracker, (struct hs_scope_entry){.ref = ref, .is_known = is_known},
+                           false);
+    if (HS_UNLIKELY(name != hs_thread.likely_scope))
+        hs_label_with_scope(ref, hs_thread.likely_scope = name);
 }
 
 /* Returns NULL, having begun no update, if the scope has no handles in this process. */
