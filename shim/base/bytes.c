@@ -41,8 +41,15 @@ void *memmove(void *to, const void *from, size_t size) {
     const char *source = from;
     if ((uintptr_t)to - (uintptr_t)from >= size && (uintptr_t)from - (uintptr_t)to >= size)
         return memcpy(to, from, size);
-    for (size_t i = 0; i < size; i++) {
-        size_t at = target < source ? i : size - 1 - i;
+    size_t done = 0;
+    for (; size - done >= sizeof(chunk); done += sizeof(chunk)) {
+        size_t at = target < source ? done : size - done - sizeof(chunk);
+        chunk moved = *(const chunk *)(source + at);
+        *(chunk *)(target + at) = moved;
+        STAY_A_LOOP();
+    }
+    for (; done < size; done++) {
+        size_t at = target < source ? done : size - 1 - done;
         target[at] = source[at];
         STAY_A_LOOP();
     }

@@ -1,7 +1,6 @@
 #include "shim/loader/answers.h"
 
 #include "shim/base/system.h"
-#include "shim/modules/drivers.h"
 
 #define LOAD(member) atomic_load_explicit(&(member), memory_order_acquire)
 
@@ -9,18 +8,12 @@ enum { ANSWERS = 128, NAME_ROOM = 88 };
 
 static struct answer {
     _Atomic uint64_t version; /* odd during a change */
-    _Atomic uint64_t state;
+    _Atomic uint64_t times_forgotten;
     _Atomic uintptr_t handle, caller, wrapper;
     _Atomic char name[NAME_ROOM];
 } answers[ANSWERS];
 
 static _Atomic uint64_t times_forgotten;
-
-/* Both parts only grow. A hook claims its drivers without the loader's lock, and a driver gets the
- * real functions from then on. */
-uint64_t hs_answer_state(void) {
-    return LOAD(times_forgotten) + hs_count_driver_claims();
-}
 
 void hs_forget_answers(void) {
     times_forgotten++;
@@ -48,7 +41,8 @@ bool hs_recall_answer(struct hs_lookup *lookup) {
         return false;
     uint64_t version = LOAD(answer->version) & ~UINT64_C(1);
     uintptr_t wrapper = LOAD(answer->wrapper);
-    if (LOAD(answer->state) != hs_answer_state() || LOAD(answer->caller) != lookup->caller ||
+    if (LOAD(answer->times_forgotten) != LOAD(times_forgotten) ||
+        LOAD(answer->caller) != lookup->caller ||
         LOAD(answer->handle) != (uintptr_t)lookup->handle || !has_name(answer, lookup->name) ||
         LOAD(answer->version) != version)
         return false;
@@ -56,13 +50,13 @@ bool hs_recall_answer(struct hs_lookup *lookup) {
     return true;
 }
 
-void hs_remember_answer(const struct hs_lookup *lookup, uint64_t state) {
+void hs_remember_answer(const struct hs_lookup *lookup) {
     struct answer *answer = place_for(lookup);
     if (!answer)
         return;
     uint64_t version = LOAD(answer->version) | 1;
     HS_STORE(answer->version, version);
-    HS_STORE(answer->state, state);
+    HS_STORE(answer->times_forgotten, LOAD(times_forgotten));
     HS_STORE(answer->handle, (uintptr_t)lookup->handle);
     HS_STORE(answer->caller, lookup->caller);
     HS_STORE(answer->wrapper, lookup->wrapper);

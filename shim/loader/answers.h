@@ -10,9 +10,8 @@
 /* Fills in the lookup's `wrapper`, if the same caller has made it before. Needs no lock. */
 bool hs_recall_answer(struct hs_lookup *lookup);
 
-/* Call these under the loader's lock. `state` is what hs_answer_state gave before the lookup. */
-uint64_t hs_answer_state(void);
-void hs_remember_answer(const struct hs_lookup *lookup, uint64_t state);
+/* Call these under the loader's lock. */
+void hs_remember_answer(const struct hs_lookup *lookup);
 void hs_forget_answers(void);
 
 #endif

@@ -73,12 +73,10 @@ static void answer(struct hs_lookup *lookup, struct hs_module *caller) {
 
 void hs_look_up(struct hs_lookup *lookup) {
     struct hs_module *caller = hs_module_at(lookup->caller);
-    uint64_t state = hs_answer_state();
     answer(lookup, caller);
-    /* A library with forwarders shows by its lookups what it is, which changes what others get. A
-     * real function that is handed out may have to be named in a forked child's report too. */
-    if (caller && caller->role.forwards)
-        hs_forget_answers();
-    else if (!lookup->substitute && (lookup->wrapper || !lookup->definition))
-        hs_remember_answer(lookup, state);
+    /* A library with forwarders shows by each lookup what it stands for. And a real function that
+     * is handed out may have to be named in a forked child's report too. */
+    if (!(caller && caller->role.forwards) && !lookup->substitute &&
+        (lookup->wrapper || !lookup->definition))
+        hs_remember_answer(lookup);
 }

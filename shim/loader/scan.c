@@ -126,7 +126,7 @@ static void remove_unloaded(struct changes changes, unsigned listed,
             changes.old_count = 0;
         }
         if (map) {
-            module->map = map;
+            HS_STORE(module->map, map);
             previous = module;
             link = &module->next;
             continue;
@@ -161,7 +161,7 @@ static void link_after(struct hs_module *previous, struct hs_load load) {
         struct dl_phdr_info info;
         if (!module && (!find_segments(map, &info) || !(module = hs_load_module(&info, &load))))
             continue;
-        module->map = map;
+        HS_STORE(module->map, map);
         last_module = *link = module;
         link = &module->next;
         module_count++;

@@ -13,11 +13,6 @@ static struct {
     const char *_Atomic drivers, *_Atomic other_clients;
 } claims[sizeof(hs_api_set) * CHAR_BIT];
 static _Atomic hs_api_set claimants;
-static atomic_uint claim_count;
-
-unsigned hs_count_driver_claims(void) {
-    return claim_count;
-}
 
 void hs_judge_driver(struct hs_module *module) {
     for (hs_api_set apis = claimants; apis && !module->api; apis &= apis - 1) {
@@ -44,5 +39,4 @@ void hs_claim_drivers(struct hs_call *call, const char *patterns, const char *ot
     unsigned load_order = 0;
     for (struct hs_module *module; (module = hs_module_loaded_after(&load_order));)
         hs_judge_driver(module);
-    claim_count++;
 }

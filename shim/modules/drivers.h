@@ -12,7 +12,4 @@ void hs_judge_driver(struct hs_module *module);
 /* Whether the module uses this claimed driver for another API, as libGLX does. */
 bool hs_is_other_client(const struct hs_module *module, const struct hs_module *driver);
 
-/* How many APIs have claimed their drivers. It grows once the modules have been judged. */
-unsigned hs_count_driver_claims(void);
-
 #endif

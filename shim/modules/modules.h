@@ -45,7 +45,7 @@ struct hs_dependencies {
 struct hs_module {
     _Atomic(struct hs_module *) next_known; /* every module, loaded or not */
     struct hs_module *next;                 /* loaded, in the loader's order */
-    const struct link_map *map;             /* as of the last scan; the loader may have freed it */
+    _Atomic(const struct link_map *) map;   /* as of the last scan; the loader may have freed it */
     atomic_bool is_loaded;
     _Atomic uintptr_t start, end;
     /* The kernel leaves the gaps between the segments of the program and of the loader unmapped.

@@ -86,16 +86,28 @@ static uintptr_t next_record(struct hs_memory *memory, uintptr_t record) {
                                      : (uintptr_t)&_r_debug.r_map);
 }
 
+static bool is_record_of(struct hs_memory *memory, uintptr_t record,
+                         const struct hs_scanned_module *module) {
+    return hs_word_at(memory, record + offsetof(struct link_map, l_ld)) == module->dynamic;
+}
+
+/* The record that the shim knows is out of date if the library was opened again unseen. */
+static uintptr_t record_of(struct hs_memory *memory, const struct hs_scanned_module *module) {
+    uintptr_t record = (uintptr_t)module->module->map;
+    if (record && is_record_of(memory, record, module))
+        return record;
+    record = next_record(memory, 0);
+    for (size_t i = 0; record && i < MOST_RECORDS && !is_record_of(memory, record, module); i++)
+        record = next_record(memory, record);
+    return record;
+}
+
 /* The private part of the record differs between releases. But it has always had these in a row:
  * the image, its size, the block's size, its alignment, a misalignment, the offset and the number.
  */
 static void find_locals(struct hs_memory *memory, struct hs_scanned_module *module) {
     enum { OFFSET = 5, NUMBER = 6 };
-    uintptr_t record = next_record(memory, 0);
-    for (size_t i = 0; record && i < MOST_RECORDS; i++, record = next_record(memory, record)) {
-        if (hs_word_at(memory, record + offsetof(struct link_map, l_ld)) == module->dynamic)
-            break;
-    }
+    uintptr_t record = record_of(memory, module);
     for (size_t i = 0; record && i < MOST_RECORD_WORDS; i++) {
         uintptr_t words[NUMBER + 1];
         hs_read_memory(memory, record + i * HS_WORD, words, sizeof words);
@@ -158,6 +170,11 @@ static bool is_runtime_or_caller(const struct hs_module *module) {
     return module->api || module->role.has_called;
 }
 
+static struct hs_scanned_module **bucket_of(const struct hs_scanned_modules *modules,
+                                            const char *file_name) {
+    return &modules->list[hs_elf_name(file_name).hash % modules->count].bucket;
+}
+
 /* Also decides whether `user` has anything to do with a runtime. */
 static void claim_needed(struct hs_memory *memory, struct hs_scanned_modules *modules,
                          struct hs_scanned_module *user) {
@@ -166,8 +183,8 @@ static void claim_needed(struct hs_memory *memory, struct hs_scanned_modules *mo
         char path[NAME_MAX + 1] = "";
         hs_read_memory(memory, user->strings.start + name, path, NAME_MAX);
         const char *file_name = file_name_of(path);
-        for (size_t i = 0; i < modules->count; i++) {
-            struct hs_scanned_module *module = &modules->list[i];
+        for (struct hs_scanned_module *module = *bucket_of(modules, file_name); module;
+             module = module->next_of_bucket) {
             if (strcmp(module->file_name, file_name) == 0) {
                 claim(module);
                 is_involved |= is_runtime_or_caller(module->module);
@@ -271,10 +288,16 @@ void hs_find_modules(struct hs_scanned_modules *modules, struct hs_regions *regi
     struct hs_module *known;
     for (unsigned order = 0;
          modules->list && modules->count < capacity && (known = hs_module_loaded_after(&order));) {
-        struct hs_scanned_module *module = &modules->list[modules->count++];
-        describe(regions, module, known);
-        if (is_libc(known))
+        modules->list[modules->count++].module = known;
+    }
+    /* Later libraries have lower addresses, and the map is cheapest to fill from below. */
+    for (size_t i = modules->count; i-- > 0;) {
+        struct hs_scanned_module *module = &modules->list[i];
+        describe(regions, module, module->module);
+        if (!modules->libc && is_libc(module->module))
             modules->libc = module;
+        module->next_of_bucket = *bucket_of(modules, module->file_name);
+        *bucket_of(modules, module->file_name) = module;
     }
     if (!modules->count)
         return;

@@ -21,6 +21,8 @@ enum { HS_MOST_DATA_SEGMENTS = 8 };
 struct hs_scanned_module {
     struct hs_module *module;
     const char *file_name;
+    /* The list is also a hash table by file name, with one bucket in each module. */
+    struct hs_scanned_module *bucket, *next_of_bucket;
     enum hs_module_owner owner;
     /* Why a way from its variables through the heap proves nothing; or 0.
      *

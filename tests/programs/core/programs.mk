@@ -25,6 +25,10 @@ $(call library,plugin.so,plugin.c,$(BESIDE) -ltoy,libtoy.so)
 $(call library,bare_plugin.so,bare_plugin.c,-nostartfiles $(BESIDE) -ltoy,libtoy.so)
 $(call program,routes,routes.c,-DPLUGIN=\"$(abspath $(OUT))/plugin.so\" \
     -DBARE_PLUGIN=\"$(abspath $(OUT))/bare_plugin.so\" $(BESIDE) -ltoy -ldl,plugin.so bare_plugin.so)
+$(call library,filter.so,plugin.c,$(BESIDE) -ltoy -Xlinker --auxiliary=libtoy.so,libtoy.so)
+$(call library,unresolved.so,plugin.c,-z now)
+$(call program,libraries,libraries.c,-O2 -DFOLDER=\"$(abspath $(OUT))\" -ldl, \
+    plugin.so bare_plugin.so filter.so unresolved.so)
 
 TOY_HOOKS := $(patsubst %,$(BUILD)/pic/$(HERE)/%_hooks.c.o,toy bundle crate shelf sums)
 TOY_OBJECTS := $(filter-out $(BUILD)/pic/hooks/%,$(SHIM_OBJECTS)) $(TOY_HOOKS)
