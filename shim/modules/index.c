@@ -1,6 +1,6 @@
-/* Each index is an array that is sorted by a key. A new module nearly always belongs at the end,
- * since the kernel maps each library below the one before. A lookup that meets a change in progress
- * goes through all the known modules instead. */
+/* Each index is a ring of entries that are sorted by a key. A new module nearly always belongs at
+ * one of its ends, since the kernel maps each library next to the one before. A lookup that meets a
+ * change in progress goes through all the known modules instead. */
 #include "shim/modules/index.h"
 
 #include "shim/base/arena.h"
@@ -13,10 +13,15 @@ struct entry {
     _Atomic(struct hs_module *) module;
 };
 
+/* Any `first` and `count` lead to entries of the ring, so a lookup may race with a change. */
+struct ring {
+    size_t capacity; /* a power of two */
+    _Atomic size_t first, count;
+    struct entry entries[];
+};
+
 struct index {
-    _Atomic(struct entry *) entries; /* an outgrown array is kept, for a lookup that is in it */
-    _Atomic size_t count;
-    size_t capacity;
+    _Atomic(struct ring *) ring; /* an outgrown one is kept, for a lookup that is in it */
 };
 
 static struct index by_address, by_order, runtime_libraries;
@@ -28,12 +33,17 @@ static uint64_t key_of_address(uintptr_t address) {
     return ~address;
 }
 
-/* The place of the first of `count` entries whose key is at least `key`, or else `count`. */
-static size_t place_of(const struct entry *entries, size_t count, uint64_t key) {
-    size_t low = 0, high = count;
+static struct entry *entry_at(struct ring *ring, size_t place) {
+    return &ring->entries[(LOAD(ring->first) + place) & (ring->capacity - 1)];
+}
+
+/* The place of the first entry whose key is at least `key`, or else the count. */
+static size_t place_of(const struct ring *ring, uint64_t key) {
+    size_t first = LOAD(ring->first), mask = ring->capacity - 1;
+    size_t low = 0, high = LOAD(ring->count);
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (LOAD(entries[middle].key) < key)
+        if (LOAD(ring->entries[(first + middle) & mask].key) < key)
             low = middle + 1;
         else
             high = middle;
@@ -46,10 +56,9 @@ static size_t place_of(const struct entry *entries, size_t count, uint64_t key) 
 /* Finds the first module whose key is at least `key`. Returns false if it met a change. */
 static bool find(const struct index *index, uint64_t key, struct hs_module **found) {
     unsigned before = LOAD(version) & ~1U;
-    size_t count = LOAD(index->count);
-    const struct entry *entries = LOAD(index->entries);
-    size_t place = place_of(entries, count, key);
-    *found = place < count ? LOAD(entries[place].module) : NULL;
+    struct ring *ring = LOAD(index->ring);
+    size_t place = ring ? place_of(ring, key) : 0;
+    *found = ring && place < LOAD(ring->count) ? LOAD(entry_at(ring, place)->module) : NULL;
     return LOAD(version) == before;
 }
 
@@ -103,44 +112,58 @@ static void copy(struct entry *to, const struct entry *from) {
     HS_STORE(to->module, LOAD(from->module));
 }
 
-static bool grow(struct index *index) {
-    enum { FIRST_CAPACITY = 16 };
+/* The index's ring, with room for one more entry; or NULL. */
+static struct ring *make_room(struct index *index) {
+    enum { FIRST_CAPACITY = 8 };
     static struct hs_arena arena;
-    size_t capacity = index->capacity ? 2 * index->capacity : FIRST_CAPACITY;
-    struct entry *entries = hs_keep(&arena, capacity * sizeof *entries);
-    if (!entries)
-        return false;
-    for (size_t i = 0; i < index->capacity; i++)
-        copy(&entries[i], &LOAD(index->entries)[i]);
-    HS_STORE(index->entries, entries);
-    index->capacity = capacity;
-    return true;
+    struct ring *old = LOAD(index->ring);
+    size_t count = old ? LOAD(old->count) : 0, capacity = old ? 2 * old->capacity : FIRST_CAPACITY;
+    if (old && count < old->capacity)
+        return old;
+    struct ring *ring = hs_keep(&arena, sizeof *ring + capacity * sizeof *ring->entries);
+    if (!ring)
+        return NULL;
+    ring->capacity = capacity;
+    for (size_t place = 0; place < count; place++)
+        copy(&ring->entries[place], entry_at(old, place));
+    HS_STORE(ring->count, count);
+    HS_STORE(index->ring, ring);
+    return ring;
 }
 
-/* These two return false if memory has run out. */
+/* Moves the entries between two places by one, toward `hole`. That leaves a hole at `wanted`. */
+static void move_hole(struct ring *ring, size_t hole, size_t wanted) {
+    size_t first = LOAD(ring->first), mask = ring->capacity - 1;
+    size_t step = hole < wanted ? 1 : SIZE_MAX;
+    for (size_t at = first + hole; at != first + wanted; at += step)
+        copy(&ring->entries[at & mask], &ring->entries[(at + step) & mask]);
+}
+
+/* These two return false if memory has run out. Each moves the entries on the shorter side. */
 typedef bool change(struct index *index, uint64_t key, struct hs_module *module);
 
 static bool insert(struct index *index, uint64_t key, struct hs_module *module) {
-    size_t count = LOAD(index->count), place = count;
-    if (count == index->capacity && !grow(index))
+    struct ring *ring = make_room(index);
+    if (!ring)
         return false;
-    struct entry *entries = LOAD(index->entries);
-    for (; place && LOAD(entries[place - 1].key) > key; place--)
-        copy(&entries[place], &entries[place - 1]);
-    copy(&entries[place], &(struct entry){key, module});
-    HS_STORE(index->count, count + 1);
+    size_t count = LOAD(ring->count), place = place_of(ring, key);
+    bool is_near_start = place < count / 2;
+    HS_STORE(ring->first, LOAD(ring->first) - is_near_start);
+    move_hole(ring, is_near_start ? 0 : count, place);
+    copy(entry_at(ring, place), &(struct entry){key, module});
+    HS_STORE(ring->count, count + 1);
     return true;
 }
 
 static bool erase(struct index *index, uint64_t key, struct hs_module *module) {
-    size_t count = LOAD(index->count);
-    struct entry *entries = LOAD(index->entries);
-    size_t place = place_of(entries, count, key);
-    if (place == count || LOAD(entries[place].module) != module)
+    struct ring *ring = LOAD(index->ring);
+    size_t count = ring ? LOAD(ring->count) : 0, place = ring ? place_of(ring, key) : 0;
+    if (place == count || LOAD(entry_at(ring, place)->module) != module)
         return true; /* a driver gets its `api` after it was loaded */
-    for (; place + 1 < count; place++)
-        copy(&entries[place], &entries[place + 1]);
-    HS_STORE(index->count, count - 1);
+    bool is_near_start = place < count / 2;
+    move_hole(ring, place, is_near_start ? 0 : count - 1);
+    HS_STORE(ring->first, LOAD(ring->first) + is_near_start);
+    HS_STORE(ring->count, count - 1);
     return true;
 }
 

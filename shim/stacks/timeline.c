@@ -12,12 +12,41 @@ static struct ledger_event *event_at(const struct hs_timeline *timeline, uint32_
     return id ? (struct ledger_event *)hs_ledger_record(timeline->sites->ledger, id) : NULL;
 }
 
+static bool is_same_step(const struct ledger_event *one, const struct ledger_event *other) {
+    return one->module == other->module && one->event == other->event &&
+           one->phase == other->phase && one->destructor == other->destructor &&
+           one->site == other->site && one->api == other->api && one->runtime == other->runtime;
+}
+
+/* A host that reloads a plugin would push every other step out of a full timeline. So the earliest
+ * copy of such a step is moved to the place that is reused next. Returns whether there was one. */
+static bool bring_copy_forward(struct hs_timeline *timeline, const struct ledger_event *event) {
+    if (event->event != LEDGER_LOADED && event->event != LEDGER_UNLOADED &&
+        event->event != LEDGER_DESTRUCTORS_BEGAN)
+        return false;
+    uint32_t oldest = timeline->count, found = oldest;
+    while (found - oldest < LEDGER_MAX_EVENTS && !is_same_step(event_at(timeline, found), event))
+        found++;
+    if (found - oldest == LEDGER_MAX_EVENTS)
+        return false;
+    ledger_id *ids = timeline->events, copy = ids[found % LEDGER_MAX_EVENTS];
+    for (; found != oldest; found--)
+        ids[found % LEDGER_MAX_EVENTS] = ids[(found - 1) % LEDGER_MAX_EVENTS];
+    ids[oldest % LEDGER_MAX_EVENTS] = copy;
+    return true;
+}
+
 static void add_locked(struct hs_timeline *timeline, struct ledger_event event) {
     struct hs_ledger *ledger = timeline->sites->ledger;
-    struct ledger_event *record = event_at(timeline, timeline->count);
-    if (record)
+    /* Once steps have been lost, a search of the whole timeline for each would gain little. */
+    if (event_at(timeline, timeline->count) &&
+        (timeline->has_lost_steps || !bring_copy_forward(timeline, &event))) {
+        timeline->has_lost_steps = true;
         hs_reach_limit(ledger, LEDGER_LIMIT_TIMELINE);
-    else if (!(record = HS_NEW_RECORD(ledger, *record, 0, &timeline->events[timeline->count])))
+    }
+    struct ledger_event *record = event_at(timeline, timeline->count);
+    if (!record &&
+        !(record = HS_NEW_RECORD(ledger, *record, 0, &timeline->events[timeline->count])))
         return;
     hs_publish_record(&record->record, LEDGER_BLANK);
     event.record = record->record;

@@ -11,6 +11,7 @@ struct hs_timeline {
     struct hs_sites *sites;
     struct hs_lock lock; /* guards the rest */
     uint32_t count;      /* of all events so far */
+    bool has_lost_steps;
     ledger_id events[LEDGER_MAX_EVENTS];
 };
 

@@ -9,8 +9,8 @@
 
 SCENARIO(libraries, all_are_bound, .launch = {HOST("scattered", "all")},
          LEAKS(120, .at = "plugin"));
-SCENARIO(libraries, one_that_stayed_is_named, .launch = {HOST("scattered", "2")},
-         LEAKS(1, .module = "/kernel_2.so"));
+SCENARIO(libraries, one_that_stayed_is_named, .launch = {HOST("scattered", "5")},
+         LEAKS(1, .module = "/kernel_5.so"));
 SCENARIO(libraries, one_that_took_a_place_is_named, .launch = {HOST("scattered", "37")},
          LEAKS(1, .module = "/kernel_2037.so"));
 SCENARIO(libraries, from_threads, .launch = {HOST("threads")}, LEAKS(800, .at = "plugin"));
