@@ -63,9 +63,14 @@ $(BENCH_OUT)/events_idle $(BENCH_OUT)/events_fresh: $(BENCH_OUT)/events_%: $(BEN
     $(BENCH_SHARED) $(BENCH_OUT)/%/libOpenCL.so
 	$(BENCH_LINK) -L$(@D)/$* -Wl,-rpath,$(abspath $(@D)/$*) -lOpenCL
 
-BENCH_ON_IDLE := $(addprefix $(BENCH_OUT)/,lookups reloads reloads_plugin.so)
+BENCH_ON_IDLE := $(addprefix $(BENCH_OUT)/,lookups reloads reloads_plugin.so calling_kernel.so)
 $(BENCH_ON_IDLE): $(BENCH_OUT)/idle/libOpenCL.so
 $(BENCH_ON_IDLE): BENCH_LIBS = -L$(@D)/idle -Wl,-rpath,$(abspath $(@D)/idle) -lOpenCL
+
+$(BENCH_OUT)/libraries: BENCH_LIBS = -ldl
+$(BENCH_OUT)/kernel.so $(BENCH_OUT)/calling_kernel.so: $(BENCH_IN)/kernel.c
+	@mkdir -p $(@D)
+	$(BENCH_LINK) -shared -fPIC $(if $(filter calling_%,$(@F)),-DCALLS_RUNTIME)
 
 $(BENCH_OUT)/reloads: $(BENCH_IN)/reloads_plugin.c
 $(BENCH_OUT)/reloads_plugin.so: $(BENCH_IN)/reloads_plugin.c $(BENCH_SHARED)
@@ -114,7 +119,8 @@ BENCH_NEEDS := loop:events paths:events ze:ze_pairs ze:libze_stand_in.so threads
     $(addprefix launches:launches_,cuda hip opencl ze vulkan) \
     stacks:many_stacks suppressions:many_stacks retains:many_stacks misuses:many_stacks \
     reach:big_heap lookups:lookups reloads:reloads reloads:reloads_plugin.so \
-    vulkan:vulkan_pairs
+    $(addprefix dlopen:,libraries kernel.so calling_kernel.so) \
+    $(addprefix dlsym:,libraries calling_kernel.so) vulkan:vulkan_pairs
 BENCH_PROGRAMS = $(sort $(foreach need,$(filter $(if $(BENCH),$(BENCH:=:%),%),$(BENCH_NEEDS)), \
     $(BENCH_OUT)/$(lastword $(subst :, ,$(need)))))
 

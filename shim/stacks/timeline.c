@@ -18,17 +18,29 @@ static bool is_same_step(const struct ledger_event *one, const struct ledger_eve
            one->site == other->site && one->api == other->api && one->runtime == other->runtime;
 }
 
+/* In a full timeline, the oldest step is at `count`. Returns the first copy of the step from `at`
+ * on, or else the place after the newest. */
+static uint32_t find_copy(const struct hs_timeline *timeline, const struct ledger_event *step,
+                          uint32_t at) {
+    while (at - timeline->count < LEDGER_MAX_EVENTS && !is_same_step(event_at(timeline, at), step))
+        at++;
+    return at;
+}
+
 /* A host that reloads a plugin would push every other step out of a full timeline. So the earliest
  * copy of such a step is moved to the place that is reused next. Returns whether there was one. */
 static bool bring_copy_forward(struct hs_timeline *timeline, const struct ledger_event *event) {
-    if (event->event != LEDGER_LOADED && event->event != LEDGER_UNLOADED &&
-        event->event != LEDGER_DESTRUCTORS_BEGAN)
-        return false;
-    uint32_t oldest = timeline->count, found = oldest;
-    while (found - oldest < LEDGER_MAX_EVENTS && !is_same_step(event_at(timeline, found), event))
-        found++;
-    if (found - oldest == LEDGER_MAX_EVENTS)
-        return false;
+    uint32_t oldest = timeline->count, end = oldest + LEDGER_MAX_EVENTS;
+    bool is_of_library = event->event == LEDGER_LOADED || event->event == LEDGER_UNLOADED ||
+                         event->event == LEDGER_DESTRUCTORS_BEGAN;
+    uint32_t found = is_of_library ? find_copy(timeline, event, oldest) : end;
+    if (found != end) {
+        timeline->last_repeated = *event;
+    } else {
+        found = find_copy(timeline, &timeline->last_repeated, oldest);
+        if (found == end || find_copy(timeline, &timeline->last_repeated, found + 1) == end)
+            return false;
+    }
     ledger_id *ids = timeline->events, copy = ids[found % LEDGER_MAX_EVENTS];
     for (; found != oldest; found--)
         ids[found % LEDGER_MAX_EVENTS] = ids[(found - 1) % LEDGER_MAX_EVENTS];

@@ -12,6 +12,7 @@ struct hs_timeline {
     struct hs_lock lock; /* guards the rest */
     uint32_t count;      /* of all events so far */
     bool has_lost_steps;
+    struct ledger_event last_repeated; /* the latest step that replaced a copy of itself */
     ledger_id events[LEDGER_MAX_EVENTS];
 };
 

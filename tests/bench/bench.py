@@ -21,6 +21,7 @@ from rows_bystander import idle
 from rows_calls import loop, paths, threads, ze
 from rows_instructions import instructions, lookups, shim, start
 from rows_launches import launches
+from rows_libraries import dlopen, dlsym
 from rows_memory import flat, live
 from rows_programs import heap, llvm, llvmpipe, short, sycl
 from rows_python import python
@@ -48,6 +49,8 @@ ROWS: dict[str, Callable[[Bench], Iterator[Line]]] = {
         threads,
         live,
         flat,
+        dlopen,
+        dlsym,
         reloads,
         llvm,
         sycl,

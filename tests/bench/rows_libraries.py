@@ -8,20 +8,19 @@ from functools import partial
 from pathlib import Path
 
 import ways
-from estimates import Estimate, Turn, estimate, plain, times
+from estimates import Estimate, estimate, plain, times
 from rows_instructions import ADDED_COUNT, COUNT, count_run
-from table import NANOSECONDS, SECONDS, TIMES, Line, Unit
-from turns import Bench, run_once
+from table import NANOSECONDS, SECONDS, TIMES, Line
+from turns import Bench
 from ways import BARE, Work
 
-KIBIBYTES = Unit(" KiB", 0, 1 / 1024, "+")
 LOADED_FOR_LOOKUPS = 400
 
 
 @contextmanager
 def copies(bench: Bench, library: str, count: int) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
-        for number in range(count + 1):
+        for number in range(count):
             shutil.copy(bench.program(library), Path(folder, f"{number}.so"))
         yield Path(folder)
 
@@ -91,24 +90,3 @@ def dlsym(bench: Bench) -> Iterator[Line]:
         bare_count, added = ((twice[i] - once[i]) / lookups for i in (0, 1))
         title = "instructions for the first of those"
         yield Line(title, COUNT.text(bare_count), Estimate(added), ADDED_COUNT)
-
-
-def reloads(bench: Bench) -> Iterator[Line]:
-    """one plugin, which calls a runtime, opened and closed again and again"""
-    count = 10_000
-
-    def slowing(turns: list[Turn]) -> float:
-        ratios = sorted(turn["handlesan"]["late"] / turn["handlesan"]["early"] for turn in turns)
-        return ratios[len(ratios) // 2]
-
-    with copies(bench, "calling_kernel.so", 1) as folder:
-        work = host(bench, folder, 1, "reload", count)
-        turns = bench.take(bench.pair(work), 5)
-        figures = run_once(ways.handlesan(bench.product), work).figures
-    ratio = estimate(turns, times("handlesan", "cpu"))
-    title = f"a plugin that makes an event, reloaded {count:,} times"
-    yield Line(title, SECONDS.text(plain("bare", "cpu")(turns)), ratio, TIMES)
-    title = "the time of the last tenth over that of the second"
-    yield Line(title, "", estimate(turns, slowing), TIMES, 1.1)
-    growth = sum(figures[f"late_{kind}"] - figures[f"early_{kind}"] for kind in ("private", "ledger"))
-    yield Line("growth of memory and ledger between them", "", Estimate(growth), KIBIBYTES, 65536)

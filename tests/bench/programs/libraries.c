@@ -2,7 +2,6 @@
  *
  *   libraries FOLDER COUNT open                     opens COUNT of them, and runs each kernel
  *   libraries FOLDER COUNT close                    and then closes them, in a scattered order
- *   libraries FOLDER COUNT reload TIMES             and then opens, runs and closes one more
  *   libraries FOLDER COUNT look-up TIMES WHERE NAME and then calls dlsym; WHERE is handle, default
  *                                                   or next
  */
@@ -32,23 +31,6 @@ static void close_scattered(void **libraries, size_t count) {
         REQUIRE(dlclose(libraries[i * PRIME % count]) == 0, "close a library");
 }
 
-/* The first tenth warms the caches, and the second is compared with the last. */
-static void reload(size_t number, size_t times) {
-    enum { TENTHS = 10 };
-    for (size_t tenth = 0; tenth < TENTHS; tenth++) {
-        struct stopwatch watch;
-        stopwatch_start(&watch);
-        do {
-            for (size_t i = 0; i < times / TENTHS / BATCHES; i++)
-                REQUIRE(dlclose(open_and_run(number)) == 0, "close a library");
-        } while (stopwatch_lap(&watch));
-        if (tenth == 1 || tenth == TENTHS - 1) {
-            print_figure(tenth == 1 ? "early" : "late", stopwatch_median(&watch));
-            print_memory(tenth == 1 ? "early" : "late");
-        }
-    }
-}
-
 static void look_up(void *library, size_t times, const char *where, const char *name) {
     if (strcmp(where, "handle") != 0) {
         dlopen("libOpenCL.so", RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
@@ -76,8 +58,6 @@ int main(int argc, char **argv) {
         libraries[i] = open_and_run(i);
     if (strcmp(mode, "close") == 0)
         close_scattered(libraries, count);
-    else if (strcmp(mode, "reload") == 0 && argc == 5)
-        reload(count, count_from(argv[4]));
     else if (strcmp(mode, "look-up") == 0 && argc == 7)
         look_up(libraries[count - 1], count_from(argv[4]), argv[5], argv[6]);
     else
