@@ -3,6 +3,7 @@
 #include "shim/base/system.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 enum { SMALLEST = 16, LARGEST = 16 * 1024, LAST_CHUNK = 1024 * 1024 };
 enum { CACHE_LINE = 64, PAGE = 4096, POOL = 128 * 1024 };
@@ -56,6 +57,29 @@ void *hs_keep(struct hs_arena *arena, size_t size) {
     arena->next += size;
     arena->left -= size;
     return memory;
+}
+
+/* The start of a mapping that all arenas share, so that only one huge page is partly used. */
+struct huge_chunk {
+    _Alignas(CACHE_LINE) _Atomic size_t used;
+};
+
+void *hs_keep_in_huge_pages(struct hs_arena *arena, size_t size) {
+    enum { HUGE_CHUNK = 8 * 1024 * 1024 };
+    static _Atomic(struct huge_chunk *) current;
+    size = rounded_up(size, CACHE_LINE);
+    for (;;) {
+        struct huge_chunk *chunk = current;
+        size_t start = chunk ? sizeof *chunk + atomic_fetch_add(&chunk->used, size) : HUGE_CHUNK;
+        if (start + size <= HUGE_CHUNK)
+            return (char *)chunk + start;
+        struct huge_chunk *fresh = hs_may_be_confined ? NULL : hs_try_map(HUGE_CHUNK);
+        if (!fresh)
+            return hs_keep(arena, size);
+        HS_SYS(madvise, fresh, HUGE_CHUNK, MADV_HUGEPAGE);
+        if (!atomic_compare_exchange_strong(&current, &chunk, fresh))
+            hs_unmap(fresh, HUGE_CHUNK);
+    }
 }
 
 char *hs_keep_text(struct hs_arena *arena, struct slice text) {

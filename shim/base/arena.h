@@ -19,6 +19,12 @@ struct hs_arena {
 void *hs_keep(struct hs_arena *arena, size_t size);
 char *hs_keep_text(struct hs_arena *arena, struct slice text);
 
+/* As hs_keep, but in huge pages if the system has them, and then on a cache line's start. It is for
+ * pieces of up to HS_LARGEST_HUGE_PIECE bytes, of a structure that has many megabytes and is read
+ * at random. */
+enum { HS_LARGEST_HUGE_PIECE = 64 * 1024 };
+void *hs_keep_in_huge_pages(struct hs_arena *arena, size_t size);
+
 /* Returns zeroed memory, or NULL. Pass hs_free the same size that was allocated. */
 void *hs_allocate(struct hs_arena *arena, size_t size);
 void hs_free(struct hs_arena *arena, void *memory, size_t size);

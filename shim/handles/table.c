@@ -10,6 +10,12 @@
  * in the first slot from its home on that was free. */
 enum { NUMBER_BITS = 24, MOST_RECORDS = (1 << NUMBER_BITS) - 1, FIRST_SLOTS = 16 };
 
+/* With this many slots in each stripe the table has over 150,000 records, which outgrow the
+ * processor's caches and its cache of page addresses. */
+static bool is_crowded(const struct hs_stripe *stripe) {
+    return stripe->slot_count >= 2048;
+}
+
 /* --- Making records */
 
 /* The first blocks are smaller, since most stripes have few records. The rest of their numbers are
@@ -41,7 +47,9 @@ static ledger_id add_block(struct hs_tracker *tracker, struct hs_stripe *stripe,
         return 0;
     }
     uint32_t capacity = capacity_of(block);
-    struct hs_record *records = hs_keep(&stripe->arena, capacity * sizeof *records);
+    size_t size = capacity * sizeof(struct hs_record);
+    struct hs_record *records = is_crowded(stripe) ? hs_keep_in_huge_pages(&stripe->arena, size)
+                                                   : hs_keep(&stripe->arena, size);
     ledger_id first =
         records ? hs_new_aligned_records(&tracker->ledger, sizeof(struct ledger_handle), capacity)
                 : 0;
@@ -99,10 +107,12 @@ HS_INLINE uint32_t slot_after(const struct hs_stripe *stripe, uint32_t slot) {
     return (slot + 1) & (stripe->slot_count - 1);
 }
 
-HS_INLINE void prefetch_all(const void *start, size_t size) {
+/* Both numbers are multiples of 8. */
+HS_INLINE void prefetch_all(uintptr_t start, size_t size) {
+#pragma GCC unroll 4
     for (size_t offset = 0; offset < size - 8; offset += 64)
-        __builtin_prefetch((const char *)start + offset, 1);
-    __builtin_prefetch((const char *)start + size - 8, 1);
+        __builtin_prefetch((const void *)(start + offset));
+    __builtin_prefetch((const void *)(start + size - 8));
 }
 
 /* The next record that has the search's tag, or NULL. The stripe has slots. */
@@ -114,8 +124,8 @@ HS_INLINE struct hs_record *next_with_tag(const struct hs_stripe *stripe, struct
             continue;
         const struct hs_record_block *block = &stripe->blocks[(number - 1) / HS_BLOCK_RECORDS];
         size_t index = (number - 1) % HS_BLOCK_RECORDS;
-        prefetch_all(&block->stored[index], sizeof *block->stored);
-        prefetch_all(&block->records[index], sizeof *block->records);
+        prefetch_all((uintptr_t)&block->stored[index], sizeof *block->stored);
+        prefetch_all((uintptr_t)&block->records[index], sizeof *block->records);
         return &block->records[index];
     }
     return NULL;
@@ -128,12 +138,38 @@ static void add_to_slots(struct hs_stripe *stripe, const struct hs_record *recor
     stripe->slots[search.slot] = search.tag | record->number;
 }
 
+/* An arena keeps what is freed, and has no use for outgrown slots. So larger ones are mapped by
+ * themselves, but for two sizes that gain more from huge pages, which cannot be given back. */
+enum storage { IN_ARENA, IN_MAPPING, IN_HUGE_PAGES };
+
+static enum storage storage_for(size_t size) {
+    if (size < 8192)
+        return IN_ARENA;
+    return size >= HS_LARGEST_HUGE_PIECE / 2 && size <= HS_LARGEST_HUGE_PIECE ? IN_HUGE_PAGES
+                                                                              : IN_MAPPING;
+}
+
+static uint32_t *allocate_slots(struct hs_stripe *stripe, uint32_t count) {
+    size_t size = count * sizeof *stripe->slots;
+    if (storage_for(size) == IN_HUGE_PAGES)
+        return hs_keep_in_huge_pages(&stripe->arena, size);
+    return storage_for(size) == IN_ARENA ? hs_allocate(&stripe->arena, size) : hs_map(size);
+}
+
+static void free_slots(struct hs_stripe *stripe) {
+    size_t size = stripe->slot_count * sizeof *stripe->slots;
+    if (storage_for(size) == IN_ARENA)
+        hs_free(&stripe->arena, stripe->slots, size);
+    else if (storage_for(size) == IN_MAPPING)
+        hs_unmap(stripe->slots, size);
+}
+
 static bool grow_index(struct hs_stripe *stripe) {
     uint32_t count = stripe->slots ? 2 * stripe->slot_count : FIRST_SLOTS;
-    uint32_t *slots = hs_allocate(&stripe->arena, count * sizeof *slots);
+    uint32_t *slots = allocate_slots(stripe, count);
     if (!slots)
         return false;
-    hs_free(&stripe->arena, stripe->slots, stripe->slot_count * sizeof *slots);
+    free_slots(stripe);
     stripe->slots = slots;
     stripe->slot_count = count;
     struct hs_stripe_cursor at = {0};
@@ -165,7 +201,7 @@ bool hs_index_record(struct hs_record *record) {
 }
 
 /* A search ends at a free slot, so each later record whose search would pass the hole fills it. */
-static void free_slot(struct hs_stripe *stripe, uint32_t hole) {
+static void close_hole(struct hs_stripe *stripe, uint32_t hole) {
     uint32_t mask = stripe->slot_count - 1;
     for (uint32_t slot = hole; stripe->slots[slot = slot_after(stripe, slot)];) {
         const struct hs_record *record =
@@ -186,7 +222,7 @@ void hs_unindex_record(struct hs_record *record) {
     struct search search = search_for(stripe, record->type, record->address);
     while (stripe->slots[search.slot] != (search.tag | record->number))
         search.slot = slot_after(stripe, search.slot);
-    free_slot(stripe, search.slot);
+    close_hole(stripe, search.slot);
     record->is_indexed = false;
     stripe->indexed_count--;
     if (stripe->latest_record == record)
@@ -219,12 +255,23 @@ struct hs_record *hs_find_record(const struct hs_stripe *stripe, struct hs_key k
     return find_record(stripe, key);
 }
 
+/* Starts the call's other misses, so that they overlap the lookup's. Most handles point to an
+ * object from malloc, which the real call is about to read. A prefetch of any other value cannot
+ * fault. And the stripe's next creation will count its delayed record. */
+HS_INLINE void prefetch_for_call(const struct hs_stripe *stripe, struct hs_handle handle) {
+    enum { MALLOC_HEADER = 8, USUAL_OBJECT = 256 };
+    if (!(handle.type->flags & HS_RANGE))
+        prefetch_all((uintptr_t)handle.value - MALLOC_HEADER, USUAL_OBJECT);
+    if (stripe->delayed) {
+        prefetch_all((uintptr_t)stripe->delayed, sizeof *stripe->delayed);
+        __builtin_prefetch(&stripe->delayed->stored->bytes);
+    }
+}
+
 HS_HOT struct hs_record *hs_find_as_latest(struct hs_stripe *stripe, struct hs_handle handle,
                                            uint64_t scope) {
-    /* Most handles point to an object that the real call is about to read, and that will miss the
-     * caches if the record does. A prefetch of any other value has no effect and cannot fault. */
-    if (!(handle.type->flags & HS_RANGE))
-        __builtin_prefetch((const void *)(uintptr_t)handle.value);
+    if (HS_UNLIKELY(is_crowded(stripe)))
+        prefetch_for_call(stripe, handle);
     struct hs_record *record =
         find_record(stripe, (struct hs_key){handle.type, handle.value, scope});
     if (record)

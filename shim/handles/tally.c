@@ -9,14 +9,19 @@ static struct ledger_step *step_at(struct hs_tracker *tracker, ledger_id id) {
     return (struct ledger_step *)hs_ledger_record(&tracker->ledger, id);
 }
 
+/* Comparing the flags one by one makes gcc store them as bytes and load a word, which stalls. */
 HS_INLINE bool is_same_step(const struct ledger_step *a, const struct ledger_step *b) {
     return a->previous == b->previous && a->site == b->site && a->thread == b->thread &&
-           a->is_release == b->is_release && a->is_internal == b->is_internal;
+           a->is_release + 2 * a->is_internal == b->is_release + 2 * b->is_internal;
 }
 
-/* Two threads may add the same step at once, which only wastes one. */
-HS_RARE static ledger_id add_step(struct hs_tracker *tracker, struct ledger_step wanted,
-                                  size_t slot) {
+HS_INLINE size_t home_of(const struct ledger_step *step) {
+    return hs_mix(step->thread, (uint64_t)step->previous << 32 | step->site) % HS_STEP_SLOTS;
+}
+
+/* Returns 0 if its chain would be too long, or the process has too many steps. Two threads may add
+ * the same step at once, which only wastes one. */
+static ledger_id add_step(struct hs_tracker *tracker, struct ledger_step wanted) {
     wanted.number = wanted.previous ? step_at(tracker, wanted.previous)->number + 1 : 1;
     if (wanted.number > LEDGER_MAX_SHARED_STEPS || tracker->step_count >= MOST_STEPS ||
         tracker->step_count++ >= MOST_STEPS)
@@ -28,19 +33,19 @@ HS_RARE static ledger_id add_step(struct hs_tracker *tracker, struct ledger_step
     wanted.record = step->record;
     *step = wanted;
     hs_publish_record(&step->record, LEDGER_STEP);
+    size_t slot = home_of(step);
     while (!atomic_compare_exchange_strong(&tracker->steps[slot], &(ledger_id){0}, id))
         slot = (slot + 1) % HS_STEP_SLOTS;
     return id;
 }
 
-/* Finds or adds the step. Returns 0 if its chain is too long, or the process has too many. */
-HS_INLINE ledger_id share_step(struct hs_tracker *tracker, const struct ledger_step *wanted) {
-    size_t slot =
-        hs_mix(wanted->thread, (uint64_t)wanted->previous << 32 | wanted->site) % HS_STEP_SLOTS;
+/* 0 if there is no such step. */
+HS_INLINE ledger_id find_step(struct hs_tracker *tracker, const struct ledger_step *wanted) {
+    size_t slot = home_of(wanted);
     for (ledger_id id; (id = tracker->steps[slot]); slot = (slot + 1) % HS_STEP_SLOTS)
         if (HS_LIKELY(is_same_step(step_at(tracker, id), wanted)))
             return id;
-    return add_step(tracker, *wanted, slot);
+    return 0;
 }
 
 /* One store, after those that it depends on, since the process may be killed at any point. */
@@ -56,21 +61,26 @@ static struct ledger_tally *tally_at(struct hs_tracker *tracker, ledger_id id) {
     return (struct ledger_tally *)hs_ledger_record(&tracker->ledger, id);
 }
 
-/* The link that leads to the site's tally, or that is 0 and is where the tally belongs. */
-HS_INLINE ledger_id *link_for(struct hs_tracker *tracker, ledger_id site, ledger_id *link,
-                              bool is_release) {
-    for (uint64_t way = hs_mix(is_release, (uint64_t)site << 1); *link; way >>= 1) {
-        struct ledger_tally *tally = tally_at(tracker, *link);
+/* The site's tally, or NULL. `*link` starts at the root, and then is where the tally belongs. */
+HS_INLINE struct ledger_tally *descend(struct hs_tracker *tracker, const ledger_id **link,
+                                       ledger_id site, bool is_release) {
+    for (uint64_t way = hs_mix(0, (uint64_t)site << 1 | is_release); **link; way >>= 1) {
+        struct ledger_tally *tally = tally_at(tracker, **link);
         if (tally->site == site && tally->is_release == is_release)
-            break;
-        link = &tally->children[way & 1];
+            return tally;
+        *link = &tally->children[way & 1];
     }
-    return link;
+    return NULL;
 }
 
-__attribute__((noinline)) static ledger_id add_tally(struct hs_tracker *tracker,
-                                                     struct hs_record *record,
-                                                     struct ledger_step step, uint32_t number) {
+HS_INLINE struct ledger_tally *find_tally(struct hs_tracker *tracker,
+                                          const struct hs_record *record, ledger_id site,
+                                          bool is_release) {
+    return descend(tracker, &(const ledger_id *){&record->extra->tallies}, site, is_release);
+}
+
+static ledger_id add_tally(struct hs_tracker *tracker, struct hs_record *record,
+                           const struct ledger_step *step, uint32_t number) {
     struct hs_stripe *stripe = hs_stripe_of(record);
     ledger_id id = stripe->vacant_tallies;
     struct ledger_tally *tally =
@@ -79,24 +89,23 @@ __attribute__((noinline)) static ledger_id add_tally(struct hs_tracker *tracker,
         return 0;
     stripe->vacant_tallies = tally->children[0];
     *tally = (struct ledger_tally){.record = tally->record, .handle = hs_link(hs_ref(record))};
-    ledger_tally_step(tally, &step, number);
+    ledger_tally_step(tally, step, number);
     hs_publish_record(&tally->record, LEDGER_TALLY);
     return id;
 }
 
-HS_INLINE void tally_step(struct hs_tracker *tracker, struct hs_record *record,
-                          const struct ledger_step *step, uint32_t number) {
-    ledger_id *link =
-        link_for(tracker, step->site, &hs_extra_of(record)->tallies, step->is_release);
-    if (HS_LIKELY(*link))
-        ledger_tally_step(tally_at(tracker, *link), step, number);
+static void tally_step(struct hs_tracker *tracker, struct hs_record *record,
+                       const struct ledger_step *step, uint32_t number) {
+    const ledger_id *link = &hs_extra_of(record)->tallies;
+    struct ledger_tally *tally = descend(tracker, &link, step->site, step->is_release);
+    if (tally)
+        ledger_tally_step(tally, step, number);
     else
-        *link = add_tally(tracker, record, *step, number);
+        *(ledger_id *)link = add_tally(tracker, record, step, number);
 }
 
 /* Gives a record tallies of its own in place of its shared steps, if it has any. */
-__attribute__((noinline)) static void stop_sharing(struct hs_tracker *tracker,
-                                                   struct hs_record *record) {
+static void stop_sharing(struct hs_tracker *tracker, struct hs_record *record) {
     const struct ledger_step *newest_first[LEDGER_MAX_SHARED_STEPS];
     uint32_t count = 0;
     for (ledger_id id = ledger_last_step(record->stored); id; id = newest_first[count++]->previous)
@@ -107,36 +116,73 @@ __attribute__((noinline)) static void stop_sharing(struct hs_tracker *tracker,
         set_steps(record, count);
 }
 
-HS_HOT void hs_add_to_tally(const struct hs_call *call, struct hs_record *record, bool is_release) {
+/* --- Counting a call */
+
+HS_INLINE struct ledger_step step_of(const struct hs_call *call, const struct hs_record *record,
+                                     bool is_release) {
+    /* A last release that takes no lock to finish leaves the steps of the life that it ends. */
+    bool is_revived = HS_UNLIKELY(record->stored->state == LEDGER_RELEASED) && !record->is_ending;
+    return (struct ledger_step){.is_release = is_release,
+                                .is_internal = call->caller == HS_RUNTIME_ITSELF,
+                                .previous = is_revived ? 0 : ledger_last_step(record->stored),
+                                .site = call->site->id,
+                                .thread = hs_thread.number};
+}
+
+static uint32_t next_number(struct ledger_handle *stored) {
+    return stored->steps += stored->steps < LEDGER_SHARED_STEPS - 1;
+}
+
+/* For a call that no shared step, and no tally of the record, stands for yet. */
+__attribute__((noinline)) static void count_first(const struct hs_call *call,
+                                                  struct hs_record *record, bool is_release) {
     struct hs_tracker *tracker = call->tracker;
-    struct ledger_handle *stored = record->stored;
-    struct ledger_step step = {.is_release = is_release,
-                               .is_internal = call->caller == HS_RUNTIME_ITSELF,
-                               .site = call->site->id,
-                               .thread = hs_thread.number};
+    struct ledger_step step = step_of(call, record, is_release);
     if (!record->extra->tallies) {
-        /* A last release that takes no lock to finish leaves the steps of the life that it ends. */
-        bool is_revived = stored->state == LEDGER_RELEASED && !record->is_ending;
-        step.previous = HS_UNLIKELY(is_revived) ? 0 : ledger_last_step(stored);
-        ledger_id id = share_step(tracker, &step);
-        if (HS_LIKELY(id)) {
+        ledger_id id = add_step(tracker, step);
+        if (id) {
             set_steps(record, LEDGER_SHARED_STEPS | id);
             return;
         }
-        if (is_revived)
+        if (!step.previous)
             hs_drop_tallies(tracker, record);
         stop_sharing(tracker, record);
     }
-    stored->steps += stored->steps < LEDGER_SHARED_STEPS - 1;
-    tally_step(tracker, record, &step, stored->steps);
+    tally_step(tracker, record, &step, next_number(record->stored));
+}
+
+__attribute__((noinline)) HS_HOT static void
+count_as_step(const struct hs_call *call, struct hs_record *record, bool is_release) {
+    struct ledger_step step = step_of(call, record, is_release);
+    ledger_id id = find_step(call->tracker, &step);
+    if (HS_LIKELY(id))
+        set_steps(record, LEDGER_SHARED_STEPS | id);
+    else
+        count_first(call, record, is_release);
+}
+
+__attribute__((noinline)) HS_HOT static void
+count_in_tally(const struct hs_call *call, struct hs_record *record, bool is_release) {
+    struct ledger_step step = step_of(call, record, is_release);
+    struct ledger_tally *tally = find_tally(call->tracker, record, step.site, is_release);
+    if (HS_LIKELY(tally && tally->first_step))
+        ledger_tally_step(tally, &step, next_number(record->stored));
+    else
+        count_first(call, record, is_release);
+}
+
+HS_HOT void hs_add_to_tally(const struct hs_call *call, struct hs_record *record, bool is_release) {
+    if (record->extra->tallies)
+        count_in_tally(call, record, is_release);
+    else
+        count_as_step(call, record, is_release);
 }
 
 /* Returns false if the site has no such call to take back. */
 static bool take_back(const struct hs_call *call, struct hs_record *record, ledger_id site,
                       bool is_release) {
     stop_sharing(call->tracker, record);
-    ledger_id root = record->extra->tallies, id = *link_for(call->tracker, site, &root, is_release);
-    struct ledger_tally *tally = id ? tally_at(call->tracker, id) : NULL;
+    struct ledger_tally *tally = find_tally(call->tracker, record, site, is_release);
     if (!tally || !tally->count)
         return false;
     tally->count--;
