@@ -20,7 +20,7 @@ PAIRS = 100_000
 KERNELS = 4800
 START_OF_TRUE = 170_000
 # The other modes use a few handles again and again.
-MODES_THAT_CREATE = {"loop", "scoped", "events", "memory", "buffers"}
+MODES_THAT_CREATE = {"loop", "scoped", "copied", "events", "memory", "buffers"}
 
 
 def count_run(way: Way, work: Work, *options: str) -> int:
@@ -50,7 +50,9 @@ def instructions(bench: Bench) -> Iterator[Line]:
     for title, program, mode, limit in [
         ("instructions for an OpenCL event, ten frames deep", "events_idle", "loop", 1020),
         ("the same inside a scope", "events_idle", "scoped", None),
-        ("the same for a CUDA event", "cuda_pairs", "events", 600),
+        ("the same with a retain and a release between", "events_idle", "copied", None),
+        ("a retain and a release of an old OpenCL event", "events_idle", "references", None),
+        ("creating and releasing a CUDA event", "cuda_pairs", "events", 600),
         ("the same for a HIP event", "hip_pairs", "events", 600),
         ("the same for a Level Zero event", "ze_pairs_idle", "events", 600),
         ("the same for a Vulkan event", "vulkan_pairs_idle", "events", 600),

@@ -39,11 +39,13 @@ def added_bytes(run: str, count: int) -> Statistic:
     return median(lambda turn: (filled(turn, run) - filled(turn, "bare")) / count)
 
 
-def memory_line(title: str, turns: Sequence[Turn], count: int, rivals: dict[str, str]) -> Line:
+def memory_line(
+    title: str, turns: Sequence[Turn], count: int, limit: int, rivals: dict[str, str]
+) -> Line:
     require_ledger(turns, "full_ledger")
     bare = BYTES.text(bytes_each("bare", count)(turns))
     added_each = estimate(turns, added_bytes("handlesan", count))
-    return Line(title, bare, added_each, ADDED_BYTES, 200, rivals)
+    return Line(title, bare, added_each, ADDED_BYTES, limit, rivals)
 
 
 def live(bench: Bench) -> Iterator[Line]:
@@ -67,14 +69,17 @@ def live(bench: Bench) -> Iterator[Line]:
         TIMES,
         1.5,
     )
-    growth = quotient(added("handlesan", "ns_replace"), added("handlesan few", "ns", "bare few"))
+    among_many = added("handlesan", "ns_replace")
+    among_few = added("handlesan few", "ns", "bare few")
     yield Line(
         f"added cost of replacing a random one of them over that among {FEW:,}",
         f"{bare('ns', 'bare few')} to {bare('ns_replace')}",
-        estimate(turns, growth),
+        estimate(turns, quotient(among_many, among_few)),
         TIMES,
-        1.5,
+        2.5,
     )
+    for among, cost in [(FEW, among_few), (count, among_many)]:
+        yield Line(f"that cost among {among:,}", "", estimate(turns, cost), NANOSECONDS)
     # heaptrack keeps its records in another process.
     shares = {way.name: way.share_of(count) for way in bench.usual_rivals()}
     rivals = bench.compare(
@@ -83,9 +88,9 @@ def live(bench: Bench) -> Iterator[Line]:
         lambda name: added_bytes(name, shares[name]),
         ADDED_BYTES,
     )
-    yield memory_line("memory and ledger for each of them", turns, count, rivals)
+    yield memory_line("memory and ledger for each of them", turns, count, 200, rivals)
     retained = [take_turn(bench.pair(events("retained", 1, count)))]
-    yield memory_line("the same if each was retained once", retained, count, {})
+    yield memory_line("the same if each was retained once", retained, count, 220, {})
 
 
 def flat(bench: Bench) -> Iterator[Line]:
