@@ -77,3 +77,26 @@ Test(core, the_tallies_of_thousands_of_stacks_are_recycled) {
     cr_assert_eq(footprint_after("core/links", "tallied", 2).ledger,
                  footprint_after("core/links", "tallied", 20).ledger);
 }
+
+Test(core, handles_with_the_same_retains_need_no_room_for_them) {
+    enum { SEGMENT = 256 * 1024 }; /* by which a ledger grows; tallies would take seven */
+    cr_assert_leq(footprint_after("core/crowds", "retained", 8).ledger,
+                  footprint_after("core/crowds", "retained", 0).ledger + SEGMENT);
+}
+
+#define CROWDS(name, ...)                                                                          \
+    SCENARIO(crowds, name, .launch = {TOY, .argv = {"core/crowds", #name}},                        \
+             .findings = {{"leak", __VA_ARGS__}})
+
+CROWDS(found_among_forgotten, .count = 1, .stacks = {{"created", .at = "lost"}});
+CROWDS(address_given_during_release, .count = 1, .stacks = {{"created", .at = "again"}});
+CROWDS(kept_at_each_step, .count = 12, .stacks = {{"retained", .at = "kept"}});
+CROWDS(kept_by_one_of_many, .count = 1, .stacks = {{"retained", .at = "kept"}});
+CROWDS(kept_after_failed_release, .count = 1, .stacks = {{"retained", .at = "unreleased"}});
+CROWDS(kept_in_child, .count = 1, .stacks = {{"retained", .at = "kept"}});
+CROWDS(kept_past_the_last_step, .count = 1, .stacks = {{"retained", .at = "kept"}});
+
+Test(crowds, a_retain_is_named_after_a_kill) {
+    EXPECT_FINDING(RUN(TOY, .argv = {"core/crowds", "kept_and_killed"}), "leak",
+                   .stacks = {{"retained", .at = "kept"}});
+}
