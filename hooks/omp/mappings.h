@@ -42,7 +42,7 @@ static struct table {
 
 /* Threads whose first directives race store the same values, so none has to wait or go uncounted.
  */
-static void set_up_type(struct hs_type *type, const struct hs_type *family) {
+static void set_up_type(struct hs_type *type, struct hs_type *family) {
     __atomic_store_n(&type->name, "mapping", __ATOMIC_RELAXED);
     __atomic_store_n(&type->api, &HS_API, __ATOMIC_RELAXED);
     __atomic_store_n(&type->family, family, __ATOMIC_RELAXED);

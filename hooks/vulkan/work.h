@@ -6,11 +6,8 @@
 /* A fence is signalled once between two resets. */
 enum { FENCE_SIGNALLED = 1 };
 
-/* Until then, no destruction is worth checking. */
-static atomic_bool has_submitted;
-
-#define REQUIRES_UNUSED(handle)                                                                    \
-    WHEN(atomic_load_explicit(&has_submitted, memory_order_relaxed), REQUIRES_IDLE(handle))
+/* No submitted work may still need the object. */
+#define REQUIRES_UNUSED(handle) REQUIRES_IDLE(handle)
 
 /* Once the program has shared a fence, a semaphore or memory through a descriptor, it can wait with
  * poll, or in another process. */
@@ -22,12 +19,6 @@ static void wait_in_queue(struct hs_call *call, VkQueue queue, VkSemaphore semap
                           uint64_t value) {
     hs_depend(call, HANDLE(queue),
               hs_has_signal(call, HANDLE(semaphore), value) ? HS_ON_EARLIER_WORK : HS_ON_ANY_WORK);
-}
-
-static void begin_batch(struct hs_call *call) {
-    if (!has_submitted)
-        has_submitted = true;
-    hs_begin_ordered_submission(call);
 }
 
 static void need(struct hs_call *call, VkQueue queue, struct hs_handle object) {
@@ -77,7 +68,7 @@ static void submit_batch(struct hs_call *call, VkQueue queue, const VkSubmitInfo
     }
     for (uint32_t i = 0; waits.handles && i < waits.count; i++)
         wait_in_queue(call, queue, waits.handles[i], value_of(&waits, i));
-    begin_batch(call);
+    hs_begin_ordered_submission(call);
     FOR_EACH(waits.handles, waits.count, need(call, queue, HANDLE(ITEM)));
     FOR_EACH(batch->pCommandBuffers, batch->commandBufferCount, execute(call, queue, ITEM));
     for (uint32_t i = 0; signals.handles && i < signals.count; i++)
@@ -87,7 +78,7 @@ static void submit_batch(struct hs_call *call, VkQueue queue, const VkSubmitInfo
 static void submit_batch_2(struct hs_call *call, VkQueue queue, const VkSubmitInfo2 *batch) {
     FOR_EACH(batch->pWaitSemaphoreInfos, batch->waitSemaphoreInfoCount,
              wait_in_queue(call, queue, ITEM.semaphore, ITEM.value));
-    begin_batch(call);
+    hs_begin_ordered_submission(call);
     FOR_EACH(batch->pWaitSemaphoreInfos, batch->waitSemaphoreInfoCount,
              need(call, queue, HANDLE(ITEM.semaphore)));
     FOR_EACH(batch->pCommandBufferInfos, batch->commandBufferInfoCount,
@@ -109,7 +100,7 @@ static void submit_bindings(struct hs_call *call, VkQueue queue, const VkBindSpa
 /* The fence belongs to the last batch. With none, it still follows all of the queue's work. */
 static void end_batches(struct hs_call *call, VkQueue queue, bool has_batches, VkFence fence) {
     if (!has_batches)
-        begin_batch(call);
+        hs_begin_ordered_submission(call);
     signal_at_end(call, queue, HANDLE(fence), FENCE_SIGNALLED);
 }
 

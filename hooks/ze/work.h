@@ -51,12 +51,22 @@ static void copy_flags(struct hs_call *call, struct hs_handle handle, struct hs_
     hs_mark(call, handle, flags_of(call, source), 0);
 }
 
+/* Until then, no event or pool need be asked whether it is counter-based. */
+static atomic_bool has_counter_based;
+
+static void mark_as_counter_based(struct hs_call *call, struct hs_handle handle) {
+    if (!has_counter_based)
+        has_counter_based = true;
+    hs_mark(call, handle, COUNTER_BASED, 0);
+}
+
 #define LEARNS_MODE_OF(queue, description)                                                         \
     ON_SUCCESS(hs_mark(call, queue, is_asynchronous(description) ? ASYNCHRONOUS : 0, 0))
 #define LEARNS_KIND_OF(pool, description)                                                          \
-    ON_SUCCESS(hs_mark(call, pool, is_counter_based(description) ? COUNTER_BASED : 0, 0))
-#define PASSES_KIND_OF_POOL_TO(event, pool) ON_SUCCESS(copy_flags(call, event, HANDLE(pool)))
-#define MARKS_AS_COUNTER_BASED(event) ON_SUCCESS(hs_mark(call, event, COUNTER_BASED, 0))
+    ON_SUCCESS(is_counter_based(description) ? mark_as_counter_based(call, pool) : (void)0)
+#define PASSES_KIND_OF_POOL_TO(event, pool)                                                        \
+    ON_SUCCESS(has_counter_based ? copy_flags(call, event, HANDLE(pool)) : (void)0)
+#define MARKS_AS_COUNTER_BASED(event) ON_SUCCESS(mark_as_counter_based(call, event))
 #define MARKS_AS_REGULAR(list) ON_SUCCESS(hs_mark(call, list, RECORDS, 0))
 #define COPIES_COMMANDS_TO(clone, list)                                                            \
     ON_SUCCESS(                                                                                    \
@@ -109,7 +119,7 @@ static void wait_for_event(struct hs_call *call, struct hs_handle event) {
 
 /* The specification lets a program destroy a counter-based event under its work. */
 static void require_idle_event(struct hs_call *call, struct hs_handle event) {
-    if (!(flags_of(call, event) & COUNTER_BASED))
+    if (!has_counter_based || !(flags_of(call, event) & COUNTER_BASED))
         hs_check_idle(call, event);
 }
 

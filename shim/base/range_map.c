@@ -12,12 +12,6 @@
 
 typedef _Atomic(struct hs_range_node *) node_link;
 
-struct hs_range_node {
-    _Atomic uint64_t start, end;
-    _Atomic uintptr_t value;
-    node_link below, above;
-};
-
 /* --- Looking up */
 
 /* The node with the highest start that is less than `end`. It gives up once the version is no
@@ -104,6 +98,7 @@ static void erase(struct hs_range_map *map, uint64_t start) {
         *first = LOAD(*link);
     }
     STORE(*link, below ? below : above);
+    STORE(erased->end, 0);
     STORE(erased->above, map->spare);
     map->spare = erased;
 }
@@ -120,13 +115,14 @@ static struct hs_range_node *new_node(struct hs_range_map *map, struct hs_mapped
     return node;
 }
 
-void hs_put_range(struct hs_range_map *map, struct hs_mapped_range range,
-                  void (*displaced)(uintptr_t value)) {
-    /* A loop is given the same block each time, and then nothing changes. */
-    struct hs_mapped_range old;
-    if (hs_find_range(map, range.start, range.end, &old) && old.start == range.start &&
-        old.end == range.end && old.value == range.value)
+void hs_find_or_add_range(struct hs_range_map *map, struct hs_mapped_range range,
+                          void (*displaced)(uintptr_t value)) {
+    const struct hs_range_node *present = last_before(map, range.end, LOAD(map->version));
+    if (hs_node_is(present, range)) {
+        STORE(*hs_last_put_at(map, range.start), present);
         return;
+    }
+    struct hs_mapped_range old;
     hs_lock(&map->lock);
     step_version(map);
     while (old = range_before(map, range.end), old.end > range.start) {
@@ -137,6 +133,7 @@ void hs_put_range(struct hs_range_map *map, struct hs_mapped_range range,
     struct hs_range_node *node = new_node(map, range);
     if (node)
         insert(map, node);
+    STORE(*hs_last_put_at(map, range.start), node);
     step_version(map);
     hs_unlock(&map->lock);
 }

@@ -1,8 +1,8 @@
 #include "shim/handles/blocks.h"
 
 /* NULL if the family has had no block, unless `adds` is set. */
-static struct hs_range_map *index_of(struct hs_tracker *tracker, const struct hs_type *type,
-                                     bool adds) {
+HS_INLINE struct hs_range_map *index_of(struct hs_tracker *tracker, const struct hs_type *type,
+                                        bool adds) {
     const struct hs_type *family = hs_family_of(type);
     for (struct hs_block_index *index = tracker->blocks; index < tracker->blocks + HS_BLOCK_INDEXES;
          index++) {

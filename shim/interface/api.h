@@ -78,11 +78,12 @@ struct hs_probe {
 
 struct hs_type {
     const char *name;
-    _Atomic unsigned flags; /* a hook may add HS_UNSEEN flags as the program runs */
+    _Atomic unsigned flags;   /* a hook may add HS_UNSEEN flags as the program runs */
+    atomic_bool has_had_work; /* of a family's first type: submitted work has needed a handle */
     const struct hs_api *api;
     /* For types that one call accepts alike, as cuMemFree frees several kinds of memory. They all
      * point to the same member of the group, and are looked up together. */
-    const struct hs_type *family;
+    struct hs_type *family;
     const struct hs_probe *probe; /* or NULL */
     /* The shim fills in the rest. */
     const char *runtime_name;              /* of an annotated runtime */

@@ -46,8 +46,14 @@ void hs_expose_memory(struct hs_call *call, uint64_t address, uint64_t bytes);
 /* The same for the memory of a buffer, whose record has its size. */
 void hs_expose_memory_of(struct hs_call *call, struct hs_handle buffer, uint64_t address);
 
+void hs_refuse_if_recorded(struct hs_call *call, struct hs_handle block);
+
 /* Before a free's hs_destroy, for a function that cannot free blocks of exactly this type. */
-void hs_refuse_block(struct hs_call *call, struct hs_handle block);
+static inline void hs_refuse_block(struct hs_call *call, struct hs_handle block) {
+    /* A type gets its id before its first handle is recorded. */
+    if (atomic_load_explicit(&block.type->cached_id, memory_order_relaxed))
+        hs_refuse_if_recorded(call, block);
+}
 
 /* --- Arguments: the handles and pointers that a kernel, or a list of commands, gives to its work
  */
@@ -141,9 +147,20 @@ void hs_set_apart(struct hs_call *call, struct hs_handle queue, bool is_apart);
 
 /* --- Freeing what work may need. These go before the hs_destroy. */
 
-/* For a call that neither waits for the work nor leaves the handle alive for it. */
-void hs_check_idle(struct hs_call *call, struct hs_handle handle);
 /* For a free that happens in the order of this queue's work. */
 void hs_check_idle_in_order(struct hs_call *call, struct hs_handle handle, struct hs_handle queue);
+
+static inline atomic_bool *hs_work_flag_of(struct hs_type *type) {
+    return &(type->family ? type->family : type)->has_had_work;
+}
+
+/* For a call that neither waits for the work nor leaves the handle alive for it. Work needs handles
+ * of only a few types, so most take no lookup. A call that is not simple may have its handles
+ * recorded under a lower API's type. */
+static inline void hs_check_idle(struct hs_call *call, struct hs_handle handle) {
+    if (!call->is_simple ||
+        (handle.type && atomic_load_explicit(hs_work_flag_of(handle.type), memory_order_relaxed)))
+        hs_check_idle_in_order(call, handle, (struct hs_handle){0});
+}
 
 #endif

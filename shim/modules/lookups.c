@@ -98,12 +98,8 @@ static const struct hs_module *definer_of(const struct hs_module *callee, const 
     return NULL;
 }
 
-hs_code hs_function_seen_by_callee(const struct hs_call *call, const char *name,
-                                   struct hs_scope_cache *cache) {
-    const struct hs_module *callee = call->binding->runtime->module;
-    if (cache->callee == callee && cache->definer->is_loaded &&
-        cache->definer->load_order == cache->load_order)
-        return cache->function;
+__attribute__((noinline)) static hs_code
+find_in_scope(const struct hs_module *callee, const char *name, struct hs_scope_cache *cache) {
     const struct hs_module *definer = callee->is_loaded ? definer_of(callee, name) : NULL;
     hs_code function = definer ? (hs_code)exported_function(definer, name) : NULL;
     if (function && !cache->is_taken && !atomic_exchange(&cache->is_taken, true)) {
@@ -113,6 +109,15 @@ hs_code hs_function_seen_by_callee(const struct hs_call *call, const char *name,
         cache->callee = callee;
     }
     return function;
+}
+
+hs_code hs_function_seen_by_callee(const struct hs_call *call, const char *name,
+                                   struct hs_scope_cache *cache) {
+    const struct hs_module *callee = call->binding->runtime->module;
+    if (cache->callee == callee && cache->definer->is_loaded &&
+        cache->definer->load_order == cache->load_order)
+        return cache->function;
+    return find_in_scope(callee, name, cache);
 }
 
 uint64_t hs_unloaded_libraries(void) {

@@ -117,11 +117,11 @@ void hs_report_others_block(struct hs_call *call, struct hs_record *block) {
     report_block(call, block, block->address, LEDGER_FREED_OTHERS_BLOCK, true);
 }
 
-void hs_refuse_block(struct hs_call *call, struct hs_handle block) {
+void hs_refuse_if_recorded(struct hs_call *call, struct hs_handle block) {
     if (!block.value || hs_is_internal(call))
         return;
     hs_mark_updating();
-    struct hs_place place = hs_lock_handle(call, block);
+    struct hs_place place = hs_lock_place(call->tracker, hs_key_in(call, block));
     bool is_refused = place.record && place.record->type == block.type &&
                       place.record->stored->state == LEDGER_OWNED &&
                       (place.record->stored->flags & LEDGER_HANDLE_CREATION_SEEN);

@@ -47,6 +47,9 @@ __attribute__((noinline)) static struct hs_work_entry *spare_entry(struct hs_tra
     struct hs_usage *usage = hs_make_usage(record);
     if (!usage)
         return NULL;
+    atomic_bool *has_had_work = hs_work_flag_of(record->type);
+    if (!*has_had_work)
+        *has_had_work = true;
     struct hs_work_entry *entry = usage->works, *finished = NULL, *last = NULL;
     size_t count = 0;
     for (; entry; last = entry, entry = entry->next, count++)
@@ -177,11 +180,9 @@ static void report(struct hs_call *call, struct hs_ref ref, const struct hs_work
         work->queue->reported_at = ++call->tracker->waits.clock;
 }
 
-static void check_idle(struct hs_call *call, struct hs_handle handle,
-                       struct hs_handle ordering_queue) {
-    struct hs_record *record = hs_lock_recorded(call, handle);
-    if (!record)
-        return;
+/* Takes a locked record, and unlocks it. */
+__attribute__((noinline)) static void check_idle(struct hs_call *call, struct hs_record *record,
+                                                 struct hs_handle ordering_queue) {
     /* Of several equal handles, the work may need another than the one that the call ends. */
     const struct hs_usage *usage =
         hs_is_usable(record) && !hs_is_repeated(record) ? hs_usage_of(record) : NULL;
@@ -214,10 +215,10 @@ void hs_check_idle_in_order(struct hs_call *call, struct hs_handle handle, struc
     if (call->caller == HS_GO_BETWEEN)
         return;
     hs_mark_updating();
-    check_idle(call, handle, queue);
+    struct hs_record *record = hs_lock_recorded(call, handle);
+    if (record && hs_usage_of(record))
+        check_idle(call, record, queue);
+    else if (record)
+        hs_unlock_record(record);
     hs_end_update();
-}
-
-void hs_check_idle(struct hs_call *call, struct hs_handle handle) {
-    hs_check_idle_in_order(call, handle, (struct hs_handle){0});
 }

@@ -98,7 +98,7 @@ static void advance(_Atomic uint64_t *time, uint64_t to) {
 
 /* A library that waits for itself, as cuBLAS does, may pass on what it has learnt. The rows of SYCL
  * and of the libraries say nothing of work, so what happens directly inside those counts too. */
-static bool is_told_above(const struct hs_call *call) {
+HS_INLINE bool is_told_above(const struct hs_call *call) {
     const struct hs_binding *outer = call->outer.binding;
     return hs_thread.frame.is_under_higher_call && !hs_is_inside_library(call) &&
            !(outer && outer->runtime->api->library_calls == HS_FOR_UNHOOKED_OBJECTS);
@@ -116,8 +116,8 @@ static uint64_t dependency_of(const struct hs_api_waits *times,
 }
 
 /* Notes what holds for every wait, and returns its time. With no `queue` it could be on any. */
-static uint64_t note_wait(struct hs_waits *waits, const struct hs_api *api,
-                          const struct hs_queue_waits *queue) {
+HS_INLINE uint64_t note_wait(struct hs_waits *waits, const struct hs_api *api,
+                             const struct hs_queue_waits *queue) {
     struct hs_api_waits *times = &waits->apis[hs_number_of(api)];
     uint64_t now = tick(waits), depends_at = queue ? dependency_of(times, queue) : now;
     advance(&times->waited_at, now);
@@ -127,15 +127,23 @@ static uint64_t note_wait(struct hs_waits *waits, const struct hs_api *api,
     return now;
 }
 
-static void wait_on(struct hs_call *call, struct hs_handle queue, bool has_finished) {
-    if (is_told_above(call))
-        return;
-    struct hs_queue_waits *entry = queue.type ? hs_waits_of(call->tracker, queue) : NULL;
+__attribute__((noinline)) static void wait_on_queue(struct hs_call *call, struct hs_handle queue,
+                                                    bool has_finished) {
+    struct hs_queue_waits *entry = hs_waits_of(call->tracker, queue);
     uint64_t now = note_wait(&call->tracker->waits, hs_api_of(call), entry);
     if (entry)
         advance(&entry->waited_at, now);
     if (entry && has_finished)
         advance(&entry->finished_at, now);
+}
+
+HS_INLINE void wait_on(struct hs_call *call, struct hs_handle queue, bool has_finished) {
+    if (is_told_above(call))
+        return;
+    if (queue.type)
+        wait_on_queue(call, queue, has_finished);
+    else
+        note_wait(&call->tracker->waits, hs_api_of(call), NULL);
 }
 
 void hs_wait_on(struct hs_call *call, struct hs_handle queue) {
