@@ -16,7 +16,7 @@ static bool may_be_freed_early(const struct hs_type *type) {
 }
 
 /* cudaFree waits for the device, but not for memory from the stream-ordered allocator. */
-static void check_plain_free(struct hs_call *call, struct hs_handle block) {
+static inline void check_plain_free(struct hs_call *call, struct hs_handle block) {
     if (call->caller == HS_GO_BETWEEN || !block.value)
         return;
     if (follows_work && type_at(call, block.value) == &ordered_memory)

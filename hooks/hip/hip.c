@@ -69,9 +69,23 @@ static enum hs_outcome failure_of(hipError_t error) {
     }
 }
 
-/* HIP starts in its first call, whichever that is. These then answer from what it has cached. */
+/* HIP starts in its first call, whichever that is, and runs until its library is unloaded. After
+ * an unload no call of that library is simple, so `started` needs no reset. */
+static _Atomic(const struct hs_runtime *) started;
+
+__attribute__((noinline)) static void note_possible_start(struct hs_call *call) {
+    if (hs_note_start(call, HS_WHOLE_RUNTIME) && started != call->binding->runtime)
+        started = call->binding->runtime;
+}
+
+static inline void note_start(struct hs_call *call) {
+    if (!call->is_simple || started != call->binding->runtime)
+        note_possible_start(call);
+}
+
+/* Once it has started, these answer from what it has cached. */
 #define QUERIES "hipGetDeviceCount hipGetProcAddress* hipGetDriverEntryPoint*"
-#define HS_EVERY_ROW STARTS_DRIVER()
+#define HS_EVERY_ROW ON_SUCCESS(note_start(call))
 #define HS_LAST_CHECK hs_check_start(call, HS_WHOLE_RUNTIME, QUERIES)
 
 /* A few functions return a name or a number, and have no effects. */

@@ -1,6 +1,7 @@
 #include "shim/handles/tracker.h"
 
 #include "shim/base/era.h"
+#include "shim/interface/forks.h"
 #include "shim/ledger/interned.h"
 #include "shim/ledger/journal.h"
 #include "shim/ledger/worker.h"
@@ -11,6 +12,7 @@
 static struct hs_process unwiped;
 struct hs_process *hs_process = &unwiped;
 struct hs_tracker *hs_latest_tracker;
+HS_HOT_DATA atomic_bool hs_has_ancestors;
 
 /* Limits on what outlives a fork. They can be reached before there is a ledger to say so in. */
 static _Atomic uint64_t lasting_limits;
@@ -58,6 +60,7 @@ static struct hs_tracker *create(void) {
     hs_on_out_of_memory = stop_for_want_of_memory;
     struct hs_ledger *ledger = tracker->sites.ledger = &tracker->ledger;
     tracker->parent = hs_latest_tracker;
+    hs_has_ancestors = tracker->parent != NULL;
     tracker->thread_count = 1;
     hs_ledger_create(ledger, tracker->parent ? tracker->parent->ledger.generation + 1 : 1);
     ledger->header->phase = hs_process_phase();
@@ -131,6 +134,8 @@ ledger_id hs_publish_type(struct hs_tracker *tracker, struct hs_type *type) {
         if (seen) {
             *seen = (struct hs_seen_type){tracker->types, type};
             tracker->types = seen;
+            if (type->family)
+                tracker->beneath_families |= type->api->beneath;
         }
     }
     hs_unlock(&tracker->lock);

@@ -89,6 +89,8 @@ struct hs_tracker {
 
     struct hs_lock lock; /* guards the members up to `arena`; the ledger's may be taken under it */
     _Atomic(const struct hs_seen_type *) types; /* may be read with no lock */
+    /* The APIs beneath those of them that have a family. It may be read with no lock too. */
+    _Atomic hs_api_set beneath_families;
     struct hs_origin *origins;
     struct hs_thread_slot *vacant_threads;
     _Atomic(const struct hs_thread_slot *) newest_thread; /* may be read with no lock */

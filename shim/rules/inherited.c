@@ -113,9 +113,11 @@ HS_RARE static void record_start(struct hs_call *call, uint64_t part) {
     hs_end_update();
 }
 
-void hs_note_start(struct hs_call *call, uint64_t part) {
+bool hs_note_start(struct hs_call *call, uint64_t part) {
     if (!started_by(call, part))
         record_start(call, part);
+    const struct start *start = find_start(call, part);
+    return start && start->site && start->library == call->binding->runtime->module;
 }
 
 void hs_note_fresh_start(struct hs_call *call) {
@@ -131,8 +133,8 @@ void hs_forget_start(struct hs_call *call, uint64_t part) {
 }
 
 /* A child that only exits still runs the destructors that it inherited. */
-void hs_check_start(struct hs_call *call, uint64_t part, const char *queries) {
-    if (HS_LIKELY(!call->tracker->parent) || is_reported(call))
+void hs_check_start_in_child(struct hs_call *call, uint64_t part, const char *queries) {
+    if (is_reported(call))
         return;
     const struct hs_site *site = started_by(call, part);
     if (!is_ancestors(call, site) || hs_is_exiting() || call->caller == HS_GO_BETWEEN ||
