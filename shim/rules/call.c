@@ -31,29 +31,33 @@ HS_RARE static ledger_id prepare(struct hs_binding *binding) {
 /* Whether code between the program and the runtime makes the inner call, to carry out the outer
  * one, which is recorded already. A library's forwarder may do so through another function. */
 static bool is_passed_on(const struct hs_binding *outer, const struct hs_binding *inner) {
-    return (outer != inner && outer->function == inner->function) ||
+    return (outer->function == inner->function && outer != inner) ||
            (outer->passage == HS_INTO_FORWARDER && inner->passage == HS_FROM_FORWARDER &&
             outer->runtime->api == inner->runtime->api);
 }
 
-/* For a call that finds its thread inside another. Returns false if it is not to be tracked. */
-static bool nest(struct hs_call *call) {
-    /* A frame that is no higher on the stack than this call was left by longjmp. */
-    if (call->outer.address <= (uintptr_t)call)
-        call->outer = (struct hs_frame){0};
-    const struct hs_binding *outer = call->outer.binding;
-    if (outer && is_passed_on(outer, call->binding))
-        return false;
+/* A frame that is no higher on the stack than this call was left by longjmp. */
+HS_INLINE bool is_left_by_longjmp(const struct hs_frame *outer, const struct hs_call *call) {
+    return outer->address <= (uintptr_t)call;
+}
+
+/* For a call that finds its thread inside another, or in a callback. The thread's frame is still a
+ * copy of the outer one, and this changes what differs. Returns false if the call is not to be
+ * tracked. */
+HS_INLINE bool nest(struct hs_call *call, const struct hs_binding *binding) {
     struct hs_frame *frame = &hs_thread.frame;
-    *frame = (struct hs_frame){.is_nested = outer != NULL,
-                               .is_under_higher_call = call->outer.is_under_higher_call};
-    if (outer && !call->outer.is_nested)
-        hs_thread.record->outermost_call = call->outer.name;
-    if (outer && hs_runs_on(outer->runtime->api, hs_api_of(call))) {
+    const struct hs_binding *outer = frame->binding;
+    if (outer && HS_UNLIKELY(is_passed_on(outer, binding)))
+        return false;
+    if (outer && !frame->is_nested)
+        hs_thread.record->outermost_call = frame->name;
+    frame->is_nested = outer != NULL;
+    if (outer && HS_LIKELY(hs_runs_on(outer->runtime->api, binding->runtime->api))) {
         frame->caller = call->caller = HS_RUNTIME_ITSELF;
         frame->is_under_higher_call = true;
-        frame->program_site = call->outer.program_site;
-        frame->has_error = call->outer.has_error;
+    } else {
+        *frame = (struct hs_frame){.is_nested = frame->is_nested,
+                                   .is_under_higher_call = frame->is_under_higher_call};
     }
     return true;
 }
@@ -86,7 +90,11 @@ static bool pass_untracked(struct hs_call *call) {
 static bool push_special(struct hs_call *call, ledger_id name) {
     const struct hs_runtime *runtime = call->binding->runtime;
     call->is_simple = false;
-    if (runtime->is_partial || (call->outer.address && !nest(call)))
+    if (runtime->is_partial)
+        return pass_untracked(call);
+    if (call->outer.address && is_left_by_longjmp(&call->outer, call))
+        hs_thread.frame = call->outer = (struct hs_frame){0};
+    if (call->outer.address && !nest(call, call->binding))
         return pass_untracked(call);
     if (runtime->is_special && (hs_is_gone(call->binding) || runtime->winding != HS_RUNNING))
         call->role = HS_MAY_BE_LATE;
@@ -104,21 +112,23 @@ HS_INLINE uint64_t plain_traits(void) {
     return (struct hs_call){.is_simple = true}.traits;
 }
 
-/* gcc clears up to 64 bytes with a few wide stores, and more with a slow string instruction. */
-HS_INLINE void clear_from_outer_to_traits(struct hs_call *call) {
+/* Sets the call up as a plain one. Unless it `may_be_inside`, the thread is in no call or callback,
+ * and has no nested handles. */
+HS_INLINE void set_up(struct hs_call *call, struct hs_binding *binding, bool may_be_inside) {
     enum { FIRST = offsetof(struct hs_call, site), END = offsetof(struct hs_call, traits) };
-    __builtin_memset(&call->outer, 0, sizeof call->outer);
-    __builtin_memset((char *)call + FIRST, 0, END - FIRST);
-}
-
-/* Sets the call up as a plain one, outside any other. */
-HS_INLINE void set_up(struct hs_call *call, struct hs_binding *binding) {
     call->tracker = hs_thread.tracker;
     call->self = call;
     call->binding = call->name = binding;
-    clear_from_outer_to_traits(call);
+    /* gcc clears up to 64 bytes with a few wide stores, and more with a slow string instruction. */
+    __builtin_memset((char *)call + FIRST, 0, END - FIRST);
     call->release.ref.record = NULL;
     call->traits = plain_traits();
+    if (may_be_inside) {
+        call->outer = hs_thread.frame;
+        call->first_nested = hs_thread.nested_count;
+    } else {
+        __builtin_memset(&call->outer, 0, sizeof call->outer);
+    }
 }
 
 HS_INLINE bool push_simple(struct hs_call *call, struct hs_binding *binding, ledger_id name) {
@@ -127,7 +137,7 @@ HS_INLINE bool push_simple(struct hs_call *call, struct hs_binding *binding, led
     return true;
 }
 
-/* Makes every test. If the call passes them all, the thread and the binding note the era. */
+/* Makes every test. The thread and the binding each note the era if they pass theirs. */
 __attribute__((noinline)) static bool enter_in_full(struct hs_call *call,
                                                     struct hs_binding *binding) {
     uint64_t era = hs_era();
@@ -135,29 +145,51 @@ __attribute__((noinline)) static bool enter_in_full(struct hs_call *call,
     ledger_id name = tracker ? hs_remembered_id(&tracker->ledger, &binding->cached_id) : 0;
     if (HS_UNLIKELY(!name) && (binding->runtime->is_partial || !(name = prepare(binding))))
         return pass_untracked(call);
-    set_up(call, binding);
-    call->outer = hs_thread.frame;
-    call->first_nested = hs_thread.nested_count;
+    set_up(call, binding, true);
     if (HS_UNLIKELY(binding->checkpoint))
         call->may_checkpoint = true;
-    if (hs_thread.frame.address || is_exiting() || binding->runtime->is_special)
+    if (is_exiting() || binding->runtime->is_special)
         return push_special(call, name);
-    if (era && call->traits == plain_traits()) {
-        hs_thread.era = era;
+    if (era && !call->may_checkpoint)
         atomic_store_explicit(&binding->era, era, memory_order_release);
-    }
+    if (hs_thread.frame.address)
+        return push_special(call, name);
+    if (era && call->traits == plain_traits())
+        hs_thread.era = era;
     return push_simple(call, binding, name);
 }
 
-HS_HOT bool hs_enter(struct hs_call *call, struct hs_binding *binding) {
+HS_INLINE bool has_passed_tests(const struct hs_binding *binding) {
     uint64_t era = hs_thread.era;
-    if (HS_UNLIKELY(hs_thread.frame.address) || HS_UNLIKELY(hs_is_updating) ||
-        HS_UNLIKELY(era != hs_era()) ||
-        HS_UNLIKELY(era != atomic_load_explicit(&binding->era, memory_order_acquire)))
+    return HS_LIKELY(!hs_is_updating) && HS_LIKELY(era == hs_era()) &&
+           HS_LIKELY(era == atomic_load_explicit(&binding->era, memory_order_acquire));
+}
+
+HS_INLINE ledger_id noted_name(const struct hs_binding *binding) {
+    return (ledger_id)atomic_load_explicit(&binding->cached_id, memory_order_relaxed);
+}
+
+/* Most hooked calls of a SYCL program are made by its adapter, directly inside another call. */
+__attribute__((noinline)) HS_HOT static bool enter_inside(struct hs_call *call,
+                                                          struct hs_binding *binding) {
+    if (HS_UNLIKELY(!has_passed_tests(binding)) || HS_UNLIKELY(!hs_thread.frame.binding) ||
+        HS_UNLIKELY(is_left_by_longjmp(&hs_thread.frame, call)))
         return enter_in_full(call, binding);
-    set_up(call, binding);
-    return push_simple(call, binding,
-                       (ledger_id)atomic_load_explicit(&binding->cached_id, memory_order_relaxed));
+    set_up(call, binding, true);
+    call->is_simple = false;
+    if (HS_UNLIKELY(!nest(call, binding)))
+        return pass_untracked(call);
+    push(call, binding, noted_name(binding));
+    return true;
+}
+
+HS_HOT bool hs_enter(struct hs_call *call, struct hs_binding *binding) {
+    if (HS_UNLIKELY(hs_thread.frame.address))
+        return enter_inside(call, binding);
+    if (!has_passed_tests(binding))
+        return enter_in_full(call, binding);
+    set_up(call, binding, false);
+    return push_simple(call, binding, noted_name(binding));
 }
 
 /* --- Returning */
@@ -210,30 +242,41 @@ static void checkpoint_after(const struct hs_call *call) {
     hs_end_update();
 }
 
+/* For a call that is not simple, or that has nested handles. */
+HS_INLINE void pop_in_layers(struct hs_call *call) {
+    if (!call->outer.is_nested)
+        hs_thread.record->outermost_call = 0;
+    if (!call->outer.binding) {
+        hs_thread.record->call_site = 0;
+        if (hs_thread.nested_count)
+            hs_forget_nested_handles(call);
+    }
+    pop(call, false);
+}
+
 __attribute__((noinline)) static void tidy_and_pop(struct hs_call *call) {
-    if (!call->tracker)
-        return;
     if (call->release.ref.record) /* an exception is passing */
         hs_undo_releases(call);
     if (call->may_checkpoint)
         checkpoint_after(call);
     if (call->has_suspicion)
         hs_thread.record->suspicion.kind = LEDGER_NO_MISUSE;
-    if (!call->outer.is_nested)
-        hs_thread.record->outermost_call = 0;
-    if (!call->outer.binding) {
-        hs_thread.record->call_site = 0;
-        hs_forget_nested_handles(call);
-        if (hs_thread.nested_count) /* so the next call's `first_nested` is not 0 */
-            hs_thread.era = HS_NO_ERA;
-    }
-    pop(call, false);
+    pop_in_layers(call);
+}
+
+__attribute__((noinline)) HS_HOT static void leave_special(struct hs_call *call) {
+    if (HS_UNLIKELY(!call->tracker))
+        return;
+    if (HS_UNLIKELY(call->release.ref.record || call->may_checkpoint || call->has_suspicion))
+        tidy_and_pop(call);
+    else
+        pop_in_layers(call);
 }
 
 HS_HOT void hs_leave(struct hs_call *call) {
     if (HS_UNLIKELY(call->traits != plain_traits()) || HS_UNLIKELY(call->release.ref.record) ||
         HS_UNLIKELY(hs_thread.nested_count))
-        tidy_and_pop(call);
+        leave_special(call);
     else
         pop(call, true);
 }

@@ -67,6 +67,8 @@ void hs_forget_nested_handles(const struct hs_call *call) {
         call->outer.address || call->first_nested <= USUAL_NESTED ? call->first_nested : 0;
     if (kept < hs_thread.nested_count)
         hs_thread.nested_count = kept;
+    if (hs_thread.nested_count) /* so the next call's `first_nested` is not 0 */
+        hs_thread.era = HS_NO_ERA;
     if (nested.more && hs_thread.nested_count <= USUAL_NESTED)
         free_more();
 }
@@ -133,7 +135,8 @@ void hs_own_nested(struct hs_call *call, struct hs_handle owner) {
 }
 
 void hs_link_layers(struct hs_call *call, struct hs_ref ref) {
-    own_nested(call, ref);
+    if (hs_thread.nested_count > call->first_nested)
+        own_nested(call, ref);
     if (hs_thread.frame.is_under_higher_call)
         add_nested(ref);
 }
