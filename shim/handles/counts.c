@@ -14,8 +14,20 @@ static uint64_t add(uint64_t *counter, uint64_t amount) {
                   : __atomic_load_n(counter, __ATOMIC_RELAXED);
 }
 
+/* Two busy types may hash to one count, as the UR event and the OpenCL event of each SYCL kernel
+ * can. The later one then takes the neighbouring count, or each would drive the other out. */
+static struct ledger_count *count_for(ledger_id id) {
+    struct ledger_count *first = hs_own_count(id);
+    struct ledger_count *neighbour = &hs_thread.counts[(first - hs_thread.counts) ^ 1];
+    bool is_taken = first->type && first->type != id;
+    return neighbour->type == id || (is_taken && !neighbour->type) ? neighbour : first;
+}
+
 void hs_count_in_common(struct hs_tracker *tracker, ledger_id id, bool is_creation) {
-    struct ledger_count *own = hs_own_count(id), before = *own;
+    struct ledger_count *own = count_for(id);
+    if (hs_count_alone(own, id, is_creation))
+        return;
+    struct ledger_count before = *own;
     if (before.type) {
         *own = (struct ledger_count){0};
         add(&type_at(tracker, before.type)->created, before.created);

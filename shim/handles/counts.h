@@ -19,26 +19,31 @@ static inline struct ledger_count *hs_own_count(ledger_id type) {
     return &hs_thread.counts[(type * 0x9e3779b1U) >> (32 - LEDGER_COUNT_BITS)];
 }
 
-void hs_count_in_common(struct hs_tracker *tracker, ledger_id type, bool is_creation);
-
-static inline void hs_count_type_created(struct hs_tracker *tracker, ledger_id type) {
-    struct ledger_count *count = hs_own_count(type);
-    if (HS_LIKELY(count->type == type) && HS_LIKELY(count->room)) {
+/* Returns false, and does nothing, if `count` is another type's or has drifted too far. */
+HS_INLINE bool hs_count_alone(struct ledger_count *count, ledger_id type, bool is_creation) {
+    if (HS_UNLIKELY(count->type != type) ||
+        HS_UNLIKELY(is_creation ? !count->room : count->room >= HS_MAX_DRIFT))
+        return false;
+    if (is_creation) {
         count->room--;
         count->created++;
     } else {
-        hs_count_in_common(tracker, type, true);
+        count->room++;
+        count->destroyed++;
     }
+    return true;
+}
+
+void hs_count_in_common(struct hs_tracker *tracker, ledger_id type, bool is_creation);
+
+static inline void hs_count_type_created(struct hs_tracker *tracker, ledger_id type) {
+    if (HS_UNLIKELY(!hs_count_alone(hs_own_count(type), type, true)))
+        hs_count_in_common(tracker, type, true);
 }
 
 static inline void hs_count_type_destroyed(struct hs_tracker *tracker, ledger_id type) {
-    struct ledger_count *count = hs_own_count(type);
-    if (HS_LIKELY(count->type == type) && HS_LIKELY(count->room < HS_MAX_DRIFT)) {
-        count->room++;
-        count->destroyed++;
-    } else {
+    if (HS_UNLIKELY(!hs_count_alone(hs_own_count(type), type, false)))
         hs_count_in_common(tracker, type, false);
-    }
 }
 
 /* --- Origins. These take a locked record. Its `created` and its bytes are set, and unless
