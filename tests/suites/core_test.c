@@ -90,6 +90,8 @@ Test(core, handles_with_the_same_retains_need_no_room_for_them) {
 
 CROWDS(found_among_forgotten, .count = 1, .stacks = {{"created", .at = "lost"}});
 CROWDS(address_given_during_release, .count = 1, .stacks = {{"created", .at = "again"}});
+SCENARIO(crowds, freed_above_again, .launch = {TOY, .argv = {"core/crowds", "freed_above_again"}},
+         .findings = {{"double-release", .location = "freed_again"}});
 CROWDS(kept_at_each_step, .count = 12, .stacks = {{"retained", .at = "kept"}});
 CROWDS(kept_by_one_of_many, .count = 1, .stacks = {{"retained", .at = "kept"}});
 CROWDS(kept_after_failed_release, .count = 1, .stacks = {{"retained", .at = "unreleased"}});

@@ -25,6 +25,10 @@ static int call_toys(const struct toy_calls *list, enum toy_outcome outcome) {
     return outcome;
 }
 
+int bundleFree(IGNORED bundle_block block) {
+    return TOY_DONE;
+}
+
 int bundleCreate(bundle *created, toy address, const struct toy_calls *calls,
                  enum toy_outcome outcome) {
     *created = (bundle)address;

@@ -7,6 +7,7 @@
 #include "tests/programs/core/toy.h"
 
 typedef struct bundle_object *bundle; /* has a reference count */
+typedef struct bundle_block_object *bundle_block;
 
 enum toy_function { TOY_CREATE, TOY_CREATE_HOLDING, TOY_ACQUIRE, TOY_RETAIN, TOY_RELEASE };
 enum { MAX_TOY_CALLS = 24 };
@@ -25,6 +26,9 @@ int bundleCreate(bundle *created, toy address, const struct toy_calls *calls,
 int bundleRetain(bundle handle, const struct toy_calls *calls, enum toy_outcome outcome);
 int bundleRelease(bundle handle, const struct toy_calls *calls, enum toy_outcome outcome);
 int bundleUse(bundle handle, const struct toy_calls *calls);
+
+/* It frees a block from toyAllocate too, as SYCL frees memory from its driver. */
+int bundleFree(bundle_block block);
 
 /* Has no hook, like the code with which libsycl sets itself up. */
 void bundle_set_up(const struct toy_calls *calls);

@@ -2,7 +2,7 @@
 #include "tests/programs/core/bundle.h"
 
 #define HS_API bundle_api
-#define HS_TYPES(X) X(bundle, HS_COUNTED)
+#define HS_TYPES(X) X(bundle, HS_COUNTED) X(bundle_block, 0, .family = &type_bundle_block)
 #include "hooks/common/types.h"
 
 #define HS_ROWS "tests/programs/core/bundle_rows.def"

@@ -1,5 +1,6 @@
 /* crowds CASE: many handles at once, and handles that share their retains and releases. */
 #include "tests/programs/core/addresses.h"
+#include "tests/programs/core/bundle.h"
 #include "tests/programs/core/forks.h"
 #include "tests/support/cases.h"
 
@@ -23,15 +24,15 @@ static void keep(toy handle) {
 
 /* --- The table */
 
-/* Enough for the table to move to huge pages. Each creation at the end forgets a released handle,
+/* Enough for the table to move to huge pages. The released handles are forgotten as more come,
  * which must leave every live one where a search finds it. */
 static void found_among_forgotten(void) {
-    enum { LIVE = 220000, PASSING = 150000 };
+    enum { LIVE = 220000 };
     static toy live[LIVE];
-    for (int i = 0; i < LIVE; i++)
-        live[i] = toyCreate(fresh());
-    for (int i = 0; i < PASSING; i++)
+    for (int i = 0; i < LIVE; i++) {
         release(toyCreate(fresh()));
+        live[i] = toyCreate(fresh());
+    }
     toy lost = toyCreate(fresh()); /* @lost */
     for (int i = 0; i < LIVE; i++)
         release(live[i]);
@@ -51,6 +52,16 @@ static void address_given_during_release(void) {
     toyDestroyAfter(repeated, create_again);
     if (fixed)
         release(repeated);
+}
+
+/* Once the lower runtime has given the address out again, the first free is forgotten. Its record
+ * was the latest of its stripe, and must not be found there. */
+static void freed_above_again(void) {
+    toy address = fresh();
+    bundleFree((bundle_block)address);
+    toy_block block = fixed ? toyAllocate(address) : NULL;
+    bundleFree((bundle_block)address); /* @freed_again */
+    toyFree(block);
 }
 
 /* --- Shared steps */
@@ -142,6 +153,6 @@ static void retained(void) {
         release(handles[i]);
 }
 
-MAIN(CASE(found_among_forgotten), CASE(address_given_during_release), CASE(kept_at_each_step),
-     CASE(kept_by_one_of_many), CASE(kept_after_failed_release), CASE(kept_in_child),
-     CASE(kept_past_the_last_step), CASE(kept_and_killed), CASE(retained))
+MAIN(CASE(found_among_forgotten), CASE(address_given_during_release), CASE(freed_above_again),
+     CASE(kept_at_each_step), CASE(kept_by_one_of_many), CASE(kept_after_failed_release),
+     CASE(kept_in_child), CASE(kept_past_the_last_step), CASE(kept_and_killed), CASE(retained))

@@ -68,6 +68,12 @@ int toyDestroyPlug(IGNORED toy_plug plug) {
 toy_event toyCreateEvent(toy address, IGNORED toy parent) {
     return (toy_event)address;
 }
+toy_block toyAllocate(toy address) {
+    return (toy_block)address;
+}
+int toyFree(IGNORED toy_block block) {
+    return TOY_DONE;
+}
 int toyUseEvent(IGNORED toy_event event) {
     return TOY_DONE;
 }

@@ -10,6 +10,7 @@ extern "C" {
 typedef struct toy_object *toy; /* the only type with a reference count */
 typedef struct toy_plug_object *toy_plug;
 typedef struct toy_event_object *toy_event;
+typedef struct toy_block_object *toy_block;   /* stands for memory */
 typedef struct toy_number_object *toy_number; /* each parent numbers its own */
 
 enum toy_outcome { TOY_DONE, TOY_FAILED };
@@ -47,6 +48,9 @@ int toyDestroyPlug(toy_plug plug);
 toy_event toyCreateEvent(toy address, toy parent);
 int toyUseEvent(toy_event event);
 int toyDestroyEvent(toy_event event);
+
+toy_block toyAllocate(toy address);
+int toyFree(toy_block block);
 
 /* The toy stands in the same relation to each of the parents. A parent may be NULL. */
 enum toy_relation { TOY_INSIDE, TOY_HOLDING, TOY_PLUGGED_IN };

@@ -6,6 +6,7 @@ typedef struct toy_address *address;
 #define HS_API toy_api
 #define HS_TYPES(X)                                                                                \
     X(toy, HS_COUNTED)                                                                             \
+    X(toy_block, 0, .family = &type_toy_block)                                                     \
     X(toy_plug, 0) X(toy_event, HS_SURVIVES_RESET) X(toy_number, HS_NUMBERED_PER_PARENT)
 #include "hooks/common/types.h"
 
