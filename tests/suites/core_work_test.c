@@ -111,6 +111,20 @@ Test(arguments, a_pointer_is_of_the_newest_block_at_its_address) {
     EXPECT_FINDING(run, "use-after-destroy", "error");
 }
 
+static void expect_uses_after_free(const char *name, json_int_t count) {
+    expect_clean(RUN_BLOCKS(name, "fixed"));
+    expect_errors(RUN_BLOCKS(name), "use-after-destroy", count, "");
+}
+
+Test(remembered_pointers, follow_every_change_to_their_blocks) {
+    expect_uses_after_free("block_comes_again_smaller", 1);
+    expect_uses_after_free("pointer_was_in_no_block", 1);
+    expect_uses_after_free("pointer_is_of_two_families", 2);
+    expect_uses_after_free("block_freed_by_another_thread", 1);
+    expect_uses_after_free("block_of_the_parent_process", 1);
+    expect_uses_after_free("more_pointers_than_remembered", 20000);
+}
+
 static void check_limit(const char *name, int within, int past, const char *limit,
                         const char *says) {
     expect_limit(RUN_BLOCKS(name, textf("%d", within)), NULL, NULL);

@@ -8,6 +8,7 @@
 #include <stdatomic.h>
 #include <stdint.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { SPACE = 1 << 16, STEPS = 4000 };
@@ -333,6 +334,83 @@ static void pointer_changes_block(void) {
     shelfFree(first);
 }
 
+/* --- What a thread remembers of a pointer. Each case uses one while it is right, so that the
+ * answer is remembered, and again once its block is freed. The twins read no bytes then. */
+
+static char *used_block(void) {
+    char *block = shelfAllocate(reserve(SLOT_BYTES), SLOT_BYTES);
+    shelfRead(block, 1);
+    return block;
+}
+
+static void use_after_allocating_and_freeing(char *pointer) {
+    shelfFree(shelfAllocate(pointer, 1));
+    shelfRead(pointer, !fixed);
+}
+
+static void block_comes_again_smaller(void) {
+    char *block = used_block(), *pointer = block + SLOT_BYTES / 2;
+    shelfRead(pointer, 1);
+    shelfFree(block);
+    shelfAllocate(block, 1);
+    use_after_allocating_and_freeing(pointer);
+    shelfFree(block);
+}
+
+static void pointer_was_in_no_block(void) {
+    char *other = used_block(), *pointer = reserve(SLOT_BYTES);
+    shelfRead(pointer, 1);
+    use_after_allocating_and_freeing(pointer);
+    shelfFree(other);
+}
+
+static void pointer_is_of_two_families(void) {
+    char *pointer = shelfReserve(reserve(SLOT_BYTES), SLOT_BYTES);
+    shelfUnreserve(pointer);
+    shelfReadReserved(fixed ? NULL : pointer);
+    shelfAllocate(pointer + 1, 1);
+    shelfRead(pointer, 1);
+    shelfReadReserved(fixed ? NULL : pointer);
+    shelfFree(pointer + 1);
+}
+
+static void *free_on_thread(void *block) {
+    shelfFree(block);
+    return NULL;
+}
+
+static void block_freed_by_another_thread(void) {
+    char *block = used_block();
+    pthread_t thread;
+    CHECK(pthread_create(&thread, NULL, free_on_thread, block) == 0);
+    CHECK(pthread_join(thread, NULL) == 0);
+    shelfRead(block, !fixed);
+}
+
+static void block_of_the_parent_process(void) {
+    char *block = used_block();
+    pid_t child = fork();
+    if (!child) {
+        use_after_allocating_and_freeing(block);
+        exit(0);
+    }
+    CHECK(waitpid(child, NULL, 0) == child);
+    shelfFree(block);
+}
+
+/* There are more pointers than a thread remembers, so they take each other's entries. */
+static void more_pointers_than_remembered(void) {
+    enum { COUNT = 20000 };
+    char *space = reserve(COUNT);
+    for (size_t i = 0; i < COUNT; i++)
+        shelfRead(shelfAllocate(space + i, 1), 1);
+    for (size_t i = 0; i < COUNT; i++) {
+        shelfRead(space + i, 1);
+        shelfFree(space + i);
+        shelfRead(space + i, !fixed);
+    }
+}
+
 /* --- Limits. These are correct programs. */
 
 static void finish_queues(void) {
@@ -363,5 +441,8 @@ static void kernel_arguments(void) {
 
 MAIN(CASE(ranges), CASE(waits), CASE(event_destroyed_during_query), CASE(race_that_was_won),
      CASE(chain_through_a_value), CASE(two_missing_waits), CASE(mapped_where_another_family_was),
-     CASE(reused_after_many_errors), CASE(begin_and_end), CASE(pointer_changes_block), CASE(queues),
+     CASE(reused_after_many_errors), CASE(begin_and_end), CASE(pointer_changes_block),
+     CASE(block_comes_again_smaller), CASE(pointer_was_in_no_block),
+     CASE(pointer_is_of_two_families), CASE(block_freed_by_another_thread),
+     CASE(block_of_the_parent_process), CASE(more_pointers_than_remembered), CASE(queues),
      CASE(queues_of_a_block), CASE(kernel_arguments))
