@@ -15,6 +15,10 @@ SHIM_FLAGS := -fPIC -fvisibility=hidden -fexceptions -ftls-model=initial-exec -f
     -fasynchronous-unwind-tables -U_FORTIFY_SOURCE -fdata-sections -fno-tree-slp-vectorize
 # Line tables are enough for the wrappers, and full debug information triples their build time.
 $(BUILD)/pic/hooks/%.o: SHIM_FLAGS += -g1
+# A wrapper that pushes arguments gets a frame pointer from gcc, which doubles the cost of its stack.
+$(BUILD)/pic/hooks/%.o: SHIM_FLAGS += $(FIXED_FRAMES)
+FIXED_FRAMES := $(shell $(CC) -maccumulate-outgoing-args -Werror -E -xc /dev/null >/dev/null 2>&1 && \
+    echo -maccumulate-outgoing-args)
 # Noting which macro each token came from costs gcc a quarter of its time on them, and 600 MB.
 $(BUILD)/pic/hooks/%.o: SHIM_FLAGS += $(UNTRACKED_MACROS)
 UNTRACKED_MACROS := $(shell $(CC) -ftrack-macro-expansion=0 -Werror -E -xc /dev/null >/dev/null 2>&1 && \
