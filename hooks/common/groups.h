@@ -48,11 +48,8 @@ static struct hs_handle hs_handle_in(struct hs_call *call, unsigned number, cons
 static struct hs_handle hs_use_words(struct hs_call *call, const struct hs_group *group,
                                      const uint64_t *words) {
     struct hs_handle first = NO_HANDLE, holder = NO_HANDLE;
-    bool has_memory = false;
-    for (size_t i = 0; i < group->word_count; i++) {
-        has_memory |= group->kinds[i] == HS_MEMORY_WORD;
-        if (group->kinds[i] < HS_STREAM_WORD)
-            continue;
+    for (uint32_t left = group->handles; left; left &= left - 1) {
+        size_t i = (size_t)__builtin_ctz(left);
         struct hs_handle handle = hs_handle_in(call, group->kinds[i], &words[i]);
         hs_use(call, handle);
         if (!handle.type || group->kinds[i] == HS_STREAM_WORD)
@@ -64,7 +61,7 @@ static struct hs_handle hs_use_words(struct hs_call *call, const struct hs_group
     }
     if (group->works_on_stream)
         hs_check_stream_of(call, first, HS_WORKS_ON_STREAM);
-    if (has_memory)
+    if (group->memories)
         hs_use_memory_words(call, group, words, HS_LOWER("device memory", 0).type);
     return holder.type ? holder : first;
 }
@@ -153,10 +150,17 @@ static char hs_grouped_names[0
 
 #define HS_WORD_NUMBER(type, n) hs_number_of_##type,
 #define HS_ONE_WORD(type, n) +1 /* NOLINT(bugprone-macro-parentheses): a term of a sum */
+#define HS_COUNT_BIT(type, n) | (uint32_t)((int)hs_number_of_##type == HS_COUNT_WORD) << ((n)-1)
+#define HS_MEMORY_BIT(type, n) | (uint32_t)((int)hs_number_of_##type == HS_MEMORY_WORD) << ((n)-1)
+#define HS_HANDLE_BIT(type, n) | (uint32_t)((int)hs_number_of_##type >= HS_STREAM_WORD) << ((n)-1)
 #define HS_LIST_GROUP(works, words, texts)                                                         \
     {                                                                                              \
-        static const struct hs_group group = {                                                     \
-            works, 0 HS_EACH(HS_ONE_WORD, words), {HS_EACH(HS_WORD_NUMBER, words)}};               \
+        static const struct hs_group group = {works,                                               \
+                                              0 HS_EACH(HS_ONE_WORD, words),                       \
+                                              {HS_EACH(HS_WORD_NUMBER, words)},                    \
+                                              0 HS_EACH(HS_COUNT_BIT, words),                      \
+                                              0 HS_EACH(HS_MEMORY_BIT, words),                     \
+                                              0 HS_EACH(HS_HANDLE_BIT, words)};                    \
         hs_list_group(&at, &group, texts);                                                         \
     }
 #define GROUP(words, ...) HS_LIST_GROUP(false, words, #words "\0" #__VA_ARGS__)

@@ -164,7 +164,7 @@ static struct argument_buffer buffer_in(void *const *extra) {
 static struct hs_handle pointer_at(const void *argument) {
     uint64_t address = 0;
     if (argument)
-        memcpy(&address, argument, sizeof address);
+        __builtin_memcpy(&address, argument, sizeof address);
     return MEMORY(address);
 }
 
@@ -183,7 +183,8 @@ static void visit_unknown_buffer(struct hs_call *call, struct argument_buffer bu
         if (hs_block_around(call, word).start.value != word.value)
             continue;
         if (stream) {
-            struct hs_submission work = submission_on(call, *stream);
+            struct hs_submission work;
+            submit_on(call, *stream, &work);
             need_block_at(call, &work, word.value, 1);
         } else {
             hs_use_device_memory(call, word, 1);
@@ -202,6 +203,7 @@ static void visit_arguments(struct hs_call *call, const struct launch *launch,
     if (!layout.indexes && layout.words)
         visit_unknown_buffer(call, buffer, stream);
 
+    _Static_assert((int)MOST_PARAMETERS <= HS_MOST_GIVEN_ARGUMENTS, "the shim takes them all");
     struct hs_handle pointers[MOST_PARAMETERS];
     size_t count = 0;
     bool matters = !stream;
@@ -219,28 +221,30 @@ static void visit_arguments(struct hs_call *call, const struct launch *launch,
     if (!count || !matters)
         return;
     if (stream) {
-        struct hs_submission work = submission_on(call, *stream);
+        struct hs_submission work;
+        submit_on(call, *stream, &work);
         hs_need_arguments(call, &work, pointers, count);
     } else {
         hs_use_arguments(call, pointers, count);
     }
 }
 
-/* Nearly every launch is of a kernel, and with pointers, that the thread has used before. Then
- * there is nothing to ask the runtime, and nothing to find. */
-static inline bool is_known_good(uint64_t kernel, void *const *arguments) {
+/* False for nearly every launch: the kernel's layout is at hand, and no pointer is into a freed
+ * block. */
+static inline bool may_have_findings(struct hs_call *call, uint64_t kernel,
+                                     void *const *arguments) {
     struct layout layout;
     uint64_t unloads = unloads_so_far();
-    return arguments && read_layout(cached_layout_of(kernel, 0), kernel, unloads, &layout) &&
-           hs_are_known_not_freed(MEMORY(0).type, arguments, layout.indexes);
+    return !arguments || !read_layout(cached_layout_of(kernel, 0), kernel, unloads, &layout) ||
+           hs_has_freed_pointer(call, MEMORY(0).type, arguments, layout.indexes);
 }
 
 #define HS_LAUNCH(kernel, arguments, extra) (&(struct launch){HANDLE(kernel), arguments, extra})
 #define LAUNCHES_ON(stream, kernel, arguments, extra)                                              \
     (QUEUES_ON(stream),                                                                            \
-     BEFORE(!hs_follows_work(call) || is_known_good(HANDLE(kernel).value, arguments)               \
-                ? (void)0                                                                          \
-                : visit_arguments(call, HS_LAUNCH(kernel, arguments, extra), NULL)),               \
+     BEFORE(hs_follows_work(call) && may_have_findings(call, HANDLE(kernel).value, arguments)      \
+                ? visit_arguments(call, HS_LAUNCH(kernel, arguments, extra), NULL)                 \
+                : (void)0),                                                                        \
      ON_SUCCESS(follows_work ? visit_arguments(call, HS_LAUNCH(kernel, arguments, extra),          \
                                                &(uintptr_t){(uintptr_t)(stream)})                  \
                              : (void)0))

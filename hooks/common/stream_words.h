@@ -81,10 +81,9 @@ static inline void queue_on(struct hs_call *call, uintptr_t stream) {
 /* --- Work */
 
 /* After the call. A captured call submits nothing. */
-static struct hs_submission submission_on(struct hs_call *call, uintptr_t stream) {
-    return is_captured(call, stream)
-               ? (struct hs_submission){0}
-               : (struct hs_submission){.queue = queue_of(stream), .witness = queue_of(stream)};
+static inline void submit_on(struct hs_call *call, uintptr_t stream, struct hs_submission *work) {
+    struct hs_handle queue = is_captured(call, stream) ? NO_HANDLE : queue_of(stream);
+    hs_init_submission(work, queue, queue);
 }
 
 /* The type of the live block that has this address, or NULL. */
@@ -151,7 +150,8 @@ static void need_block_at(struct hs_call *call, struct hs_submission *work, uint
 static void follow_copy(struct hs_call *call, uintptr_t stream, struct copy copy) {
     if (!hs_follows_work(call))
         return;
-    struct hs_submission work = submission_on(call, stream);
+    struct hs_submission work;
+    submit_on(call, stream, &work);
     need_block_at(call, &work, copy.to, copy.bytes);
     need_block_at(call, &work, copy.from, copy.bytes);
 }
@@ -184,7 +184,8 @@ static void follow_copy(struct hs_call *call, uintptr_t stream, struct copy copy
 
 /* For an external semaphore, which must outlast its signals and waits. */
 static void need_on(struct hs_call *call, uintptr_t stream, struct hs_handle handle) {
-    struct hs_submission work = submission_on(call, stream);
+    struct hs_submission work;
+    submit_on(call, stream, &work);
     hs_need(call, &work, handle, 1);
 }
 #define RELIES_ON(handle, stream)                                                                  \

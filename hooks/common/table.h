@@ -10,11 +10,11 @@
  *   HS_ON_USE(h)    (optional) what follows the check of each handle that a call uses, but `a1`
  *   HS_CONTEXT_TYPE (optional) the API's HS_CONTEXT type, if all the handles that one call uses
  * must belong to the context of its first argument
+ *   HS_ROW_VARIABLES (optional) a declaration for each wrapper, which effects can use
  *   HS_GROUPS       (optional) a file of functions that only use handles: see groups.h
  *
  * An API that follows more than handles by their C types, as LLVM does its values, also defines:
  *
- *   HS_ROW_VARIABLES                     a declaration for each wrapper, which effects can use
  *   HS_BEFORE_EFFECTS(type, parameters)  statements that run first; `type` is the result's
  *   HS_AFTER_EFFECTS(type, result)       statements that run last; `result` is empty for void
  *   HS_ALSO_CHECKS(type)                 1 if those check an argument of this type as a use, or 0
@@ -48,6 +48,9 @@
 
 #ifndef HS_ROW_VARIABLES
 #define HS_ROW_VARIABLES (void)0
+#endif
+
+#ifndef HS_BEFORE_EFFECTS
 #define HS_BEFORE_EFFECTS(type, parameters)
 #define HS_AFTER_EFFECTS(type, ...)
 #define HS_ALSO_CHECKS(type) 0U

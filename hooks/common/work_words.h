@@ -33,9 +33,10 @@
 
 #define SUBMITS(on, shown_by, ...)                                                                 \
     ({                                                                                             \
-        struct hs_submission hs_work_ = {0};                                                       \
+        struct hs_submission hs_work_;                                                             \
+        hs_init_submission(&hs_work_, NO_HANDLE, NO_HANDLE);                                       \
         BEFORE(hs_begin_submission(call));                                                         \
-        ON_SUCCESS((hs_work_.queue = HANDLE(on), hs_work_.witness = HANDLE(shown_by)));            \
+        ON_SUCCESS(hs_init_submission(&hs_work_, HANDLE(on), HANDLE(shown_by)));                   \
         (void)(__VA_ARGS__);                                                                       \
     })
 /* A blocking command leaves no work behind, and is a wait on its queue. */

@@ -5,13 +5,15 @@
 
 /* --- Arguments */
 
-/* The bytes may be a buffer, a sampler or a number. */
+/* The bytes may be a buffer, a sampler or a number. Most programs have no sampler, and a type gets
+ * its id with its first handle. */
 static void set_from_bytes(struct hs_call *call, struct hs_handle kernel, cl_uint index,
                            const char *value) {
     if (!value)
         hs_set_argument(call, kernel, index, NO_HANDLE);
     else if (!hs_set_argument(call, kernel, index,
-                              hs_handle_from(&type_cl_mem, value, sizeof(cl_mem))))
+                              hs_handle_from(&type_cl_mem, value, sizeof(cl_mem))) &&
+             type_cl_sampler.cached_id)
         hs_set_argument(call, kernel, index,
                         hs_handle_from(&type_cl_sampler, value, sizeof(cl_sampler)));
 }

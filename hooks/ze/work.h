@@ -143,9 +143,11 @@ struct command {
     uint32_t traits;         /* WAITS_FOR_EVENTS and TELLS_HOST */
 };
 
-static struct command command_for(struct hs_call *call, struct hs_handle target) {
-    uint32_t kinds = open_captures ? RECORDS : RECORDS | ASYNCHRONOUS;
-    return (struct command){target, flags_of(call, target) & kinds, 0};
+/* A row's effects are expanded before the call and after it, and both need its command's kind. */
+#define HS_ROW_VARIABLES __attribute__((unused)) uint32_t hs_kind_ = 0
+
+static uint32_t kind_of_command(struct hs_call *call, struct hs_handle target) {
+    return flags_of(call, target) & (open_captures ? RECORDS : RECORDS | ASYNCHRONOUS);
 }
 
 /* Another thread can see the command's end before the call returns, so this goes first. */
@@ -178,8 +180,9 @@ static void after_command(struct hs_call *call, const struct command *command,
 #define APPENDS(handle, event, ...)                                                                \
     ({                                                                                             \
         struct command hs_command_ = {0};                                                          \
-        if ((int)hs_stage != HS_JUDGING && hs_follows_work(call))                                  \
-            hs_command_ = command_for(call, HANDLE(handle));                                       \
+        BEFORE(hs_kind_ = hs_follows_work(call) ? kind_of_command(call, HANDLE(handle)) : 0);      \
+        if (hs_follows_work(call))                                                                 \
+            hs_command_ = (struct command){HANDLE(handle), hs_kind_, 0};                           \
         SUBMITS(hs_command_.kind == ASYNCHRONOUS ? hs_command_.target : NO_HANDLE, event,          \
                 WHEN(hs_command_.kind == RECORDS, hs_work_.list = hs_command_.target)              \
                     __VA_OPT__(, ) __VA_ARGS__,                                                    \

@@ -23,6 +23,20 @@ static uint64_t end_of(uint64_t address, uint64_t bytes) {
     return __builtin_add_overflow(address, bytes ? bytes : 1, &end) ? UINT64_MAX : end;
 }
 
+atomic_bool hs_freed_regions[HS_REGION_FLAGS];
+
+void hs_note_freed_block(const struct hs_record *record) {
+    uint64_t region = record->address >> HS_REGION_SHIFT,
+             last = (end_of(record->address, record->stored->bytes) - 1) >> HS_REGION_SHIFT;
+    if (HS_UNLIKELY(last - region >= HS_REGION_FLAGS))
+        last = region + HS_REGION_FLAGS - 1;
+    do {
+        /* Every launch reads these, so a flag that is set is not written again. */
+        if (HS_UNLIKELY(!hs_is_near_freed_block(region << HS_REGION_SHIFT)))
+            hs_freed_regions[region % HS_REGION_FLAGS] = true;
+    } while (region++ != last);
+}
+
 HS_HOT_DATA _Atomic uint64_t hs_displaced_blocks;
 
 static void note_displaced(uintptr_t record) {

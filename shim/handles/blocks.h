@@ -34,6 +34,19 @@ static inline struct hs_record *hs_lock_block_at(struct hs_tracker *tracker,
 struct hs_record *hs_lock_next_live_block(struct hs_tracker *tracker, uint64_t address,
                                           size_t *cursor);
 
+/* --- Where blocks have been freed. A framework's allocator keeps its blocks for good, so most
+ * pointers lie far from any freed one, and need no lookup. Each flag is for 2 MiB, which is what a
+ * GPU's driver maps at a time. Regions share flags, and a flag is never cleared. */
+
+enum { HS_REGION_SHIFT = 21, HS_REGION_FLAGS = 1 << 16 };
+extern atomic_bool hs_freed_regions[HS_REGION_FLAGS] __attribute__((visibility("hidden")));
+
+/* False if no block of any family that had this address has ever ended. Call it at any time. */
+static inline bool hs_is_near_freed_block(uint64_t address) {
+    return atomic_load_explicit(&hs_freed_regions[(address >> HS_REGION_SHIFT) % HS_REGION_FLAGS],
+                                memory_order_relaxed);
+}
+
 /* --- For those who remember a lookup's answer */
 
 /* The index of the type's family, or NULL if that has had no block. */

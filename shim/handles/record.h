@@ -178,11 +178,16 @@ static inline void hs_set_state(struct hs_record *record, enum ledger_state stat
         hs_queue_record(record);
 }
 
+/* For a block's record: see hs_is_near_freed_block in blocks.h. */
+void hs_note_freed_block(const struct hs_record *record);
+
 /* The first half of ending a handle. hs_finish_ending is the second, which sees to its dependents.
  * `site` is 0 if no hook saw the end. */
 static inline void hs_mark_ended(struct hs_record *record, enum ledger_state state,
                                  enum ledger_cause cause, ledger_id site) {
     struct ledger_handle *stored = record->stored;
+    if (HS_UNLIKELY(record->type->flags & HS_RANGE))
+        hs_note_freed_block(record);
     HS_STORE(record->is_ending, true);
     record->cause = (uint8_t)cause;
     stored->ended_thread = HS_LIKELY(site) ? hs_thread.number : 0;

@@ -21,6 +21,7 @@ struct hs_group {
     bool works_on_stream;
     uint8_t word_count;
     uint8_t kinds[HS_CHECKED_WORDS];
+    uint32_t counts, memories, handles; /* a bit for each word of that kind; a stream is a handle */
 };
 
 /* What one function of a group has in place of a compiled row. */
@@ -51,7 +52,7 @@ void hs_use_memory_words(struct hs_call *call, const struct hs_group *group, con
                          struct hs_type *memory);
 
 /* Copies `count` words, or a page's at most, from the arguments that the caller has on the stack.
- * It may have fewer, so any that lie beyond the stack's end become 0. */
+ * It may have fewer, so any that lie beyond the stack's end become 0. `count` is even. */
 void hs_copy_stacked_words(uint64_t *words, const volatile uint64_t *stacked, size_t count);
 
 #endif

@@ -71,11 +71,13 @@ void hs_clear_arguments(struct hs_call *call, struct hs_handle holder);
 
 /* Before the call. Checks that none of the holder's arguments has been freed or destroyed. */
 void hs_use_arguments_of(struct hs_call *call, struct hs_handle holder);
-/* The same for a launch that is given all of its arguments at once. */
+/* The same for a launch that is given all of its arguments at once, and at most this many. */
+enum { HS_MOST_GIVEN_ARGUMENTS = 64 };
 void hs_use_arguments(struct hs_call *call, const struct hs_handle *arguments, size_t count);
-/* True if that would find nothing, going by the pointers that the thread has used lately. Each bit
- * of `indexes` is for one of `arguments`, which is NULL or the address of a pointer. */
-bool hs_are_known_not_freed(struct hs_type *memory, void *const *arguments, uint64_t indexes);
+/* False if that would find nothing, which saves listing the arguments. Each bit of `indexes` is for
+ * one of `arguments`, which is NULL or the address of a pointer. */
+bool hs_has_freed_pointer(struct hs_call *call, struct hs_type *memory, void *const *arguments,
+                          uint64_t indexes);
 
 /* --- Submitting work */
 
@@ -96,10 +98,19 @@ struct hs_submission {
     /* In place of a queue: the list that records the command, and takes what it needs as arguments.
      */
     struct hs_handle list;
-    /* It starts as zeros. The first handle that the work needs fills it in, since that takes the
-     * call's stack. */
+    /* The first handle that the work needs fills this in, since that takes the call's stack. Its
+     * `site` is 0 until then. */
     struct hs_work described;
 };
+
+/* An initialiser does the same, but clears more. */
+static inline void hs_init_submission(struct hs_submission *work, struct hs_handle queue,
+                                      struct hs_handle witness) {
+    work->queue = queue;
+    work->witness = witness;
+    work->list.type = NULL;
+    work->described.site = 0;
+}
 
 /* Before the call. */
 void hs_begin_submission(struct hs_call *call);

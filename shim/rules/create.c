@@ -381,8 +381,11 @@ static void acquire(struct hs_call *call, struct hs_handle handle,
         return;
     }
     record = start_owned(call, place, handle, creation, origin, false, is_known ? OBJECT : NOTHING);
-    if (handle.type->flags & HS_RANGE)
-        claim_addresses(call, record, handle, creation->bytes);
+    if (!(handle.type->flags & HS_RANGE))
+        return;
+    claim_addresses(call, record, handle, creation->bytes);
+    if (is_known) /* the block has kept its generation, but perhaps not its size */
+        hs_displaced_blocks++;
 }
 
 void hs_acquire(struct hs_call *call, struct hs_handle handle, const struct hs_creation *creation) {

@@ -24,8 +24,7 @@ static bool is_pointer(struct hs_handle argument) {
 static atomic_bool has_needed_arguments;
 
 HS_INLINE void note_kind_of(struct hs_handle argument) {
-    if (!has_needed_arguments && is_some(argument) &&
-        (argument.type->flags & (HS_COUNTED | HS_RANGE)) != HS_COUNTED)
+    if (!has_needed_arguments && is_some(argument) && hs_may_be_needed(argument))
         has_needed_arguments = true;
 }
 
@@ -68,11 +67,9 @@ bool hs_set_argument(struct hs_call *call, struct hs_handle kernel, uint32_t ind
     return argument.type;
 }
 
-static bool has_ended(struct hs_call *call, struct hs_handle argument) {
-    if (is_pointer(argument)) {
-        struct hs_pointed_block block = hs_pointed_block(call->tracker, argument);
-        return block.ref.record && !block.live_type;
-    }
+HS_INLINE bool has_ended(struct hs_call *call, struct hs_handle argument) {
+    if (is_pointer(argument))
+        return hs_is_into_freed_block(call->tracker, argument);
     if (hs_find_recent(argument))
         return false;
     struct hs_record *record = hs_lock_recorded(call, argument);
@@ -82,29 +79,35 @@ static bool has_ended(struct hs_call *call, struct hs_handle argument) {
     return answer;
 }
 
-/* What has ended already was reported for its command, and is not reported for each run too. */
-static bool add(struct hs_call *call, struct hs_handle list, struct hs_handle argument) {
-    struct hs_record *holder =
-        is_some(argument) && !has_ended(call, argument) ? hs_lock_used(call, list) : NULL;
+/* Returns whether the list lacked any of them. What has ended already was reported for its command,
+ * and is not reported for each run too, so callers leave that out. */
+HS_INLINE bool add(struct hs_call *call, struct hs_handle list, const struct hs_handle *arguments,
+                   size_t count) {
+    struct hs_record *holder = count ? hs_lock_used(call, list) : NULL;
     if (!holder)
         return false;
-    struct hs_usage *usage = hs_make_usage(holder);
-    bool is_new = usage && !hs_is_listed(usage, argument);
-    if (is_new)
-        note_kind_of(argument);
-    if (is_new && usage->argument_count == LEDGER_MAX_ARGUMENTS)
-        hs_reach_limit(&call->tracker->ledger, LEDGER_LIMIT_ARGUMENTS);
-    else if (is_new)
-        hs_append_argument(holder, usage, argument);
+    struct hs_usage *usage = hs_usage_of(holder);
+    usage = HS_LIKELY(usage) ? usage : hs_make_usage(holder);
+    bool has_new = false;
+    for (size_t i = 0; usage && i < count; i++) {
+        if (hs_is_listed(usage, arguments[i]))
+            continue;
+        has_new = true;
+        note_kind_of(arguments[i]);
+        if (usage->argument_count == LEDGER_MAX_ARGUMENTS)
+            hs_reach_limit(&call->tracker->ledger, LEDGER_LIMIT_ARGUMENTS);
+        else
+            hs_append_argument(holder, usage, arguments[i]);
+    }
     hs_unlock_record(holder);
-    return is_new;
+    return has_new;
 }
 
 bool hs_add_argument(struct hs_call *call, struct hs_handle list, struct hs_handle argument) {
-    if (!hs_follows_work(call))
+    if (!hs_follows_work(call) || !is_some(argument))
         return false;
     hs_mark_updating();
-    bool is_new = add(call, list, argument);
+    bool is_new = !has_ended(call, argument) && add(call, list, &argument, 1);
     hs_end_update();
     return is_new;
 }
@@ -122,7 +125,7 @@ void hs_clear_arguments(struct hs_call *call, struct hs_handle holder) {
 
 /* --- Going through them. No two records are locked together, so they are copied in batches. */
 
-enum { BATCH = 32 };
+enum { BATCH = HS_MOST_GIVEN_ARGUMENTS / 2 };
 
 struct batch {
     const struct hs_handle *arguments;
@@ -137,22 +140,15 @@ struct launch {
     struct hs_submission *submission;
     struct hs_handle list;
 };
-typedef void visitor(const struct launch *launch, struct batch batch, size_t at);
-
-/* These are inline, so that each launch calls its visitor directly. */
-HS_INLINE void visit_batch(const struct launch *launch, visitor *visit, struct batch batch) {
-    for (size_t at = 0; at < batch.count; at++) {
-        if (is_some(batch.arguments[at]))
-            visit(launch, batch, at);
-    }
-}
+/* The functions that take one are inline, so that each launch calls its visitor directly. */
+typedef void visitor(const struct launch *launch, struct batch batch);
 
 HS_INLINE void visit_given(const struct launch *launch, visitor *visit,
                            const struct hs_handle *arguments, size_t count) {
     if (!hs_follows_work(launch->call))
         return;
     hs_mark_updating();
-    visit_batch(launch, visit, (struct batch){arguments, count, 0, false});
+    visit(launch, (struct batch){arguments, count, 0, false});
     hs_end_update();
 }
 
@@ -169,7 +165,7 @@ HS_INLINE void visit_held(const struct launch *launch, visitor *visit, struct hs
              batch.count++)
             copies[batch.count] = usage->arguments[batch.first_index + batch.count];
         hs_unlock_record(record);
-        visit_batch(launch, visit, batch);
+        visit(launch, batch);
         batch.first_index += BATCH;
         if (batch.first_index >= total)
             break;
@@ -177,41 +173,43 @@ HS_INLINE void visit_held(const struct launch *launch, visitor *visit, struct hs
     hs_end_update();
 }
 
+/* --- Before a launch */
+
 /* A pointer may be the end of a live block, as the second of `begin` and `end` is. It then says
- * nothing of the block that follows. `inside` is any address in the earlier block. */
-HS_INLINE bool is_end_of_block_at(struct hs_tracker *tracker, struct hs_handle pointer,
-                                  uint64_t inside) {
+ * nothing of the block that follows. */
+static bool is_end_of_live_block(struct hs_tracker *tracker, struct hs_handle pointer) {
     struct hs_pointed_block before =
-        hs_pointed_block(tracker, (struct hs_handle){pointer.type, inside});
+        hs_look_up_block(tracker, (struct hs_handle){pointer.type, pointer.value - 1});
     return before.live_type && before.end == pointer.value;
 }
-
-/* --- Before a launch */
 
 HS_INLINE bool is_known_good(struct hs_handle argument) {
     if (!is_some(argument))
         return true;
-    return is_pointer(argument) ? hs_find_recent_block(argument) != NULL
+    return is_pointer(argument) ? hs_is_known_not_freed(argument)
                                 : hs_may_be_recent(argument) && hs_find_recent(argument);
 }
 
-HS_INLINE void check(const struct launch *launch, struct batch batch, size_t at) {
-    struct hs_call *call = launch->call;
-    struct hs_handle argument = batch.arguments[at];
-    if (is_known_good(argument))
-        return;
-    uint32_t number = batch.is_of_list ? 0 : batch.first_index + (uint32_t)at + 1;
+/* `number` is as `argument` in struct ledger_pointer. */
+static void check_one(struct hs_call *call, struct hs_handle argument, uint32_t number) {
     if (!is_pointer(argument)) {
         hs_check_usable(call, argument, number);
         return;
     }
     struct hs_pointed_block found = hs_look_up_block(call->tracker, argument);
-    if (!found.ref.record || HS_LIKELY(found.live_type) ||
-        is_end_of_block_at(call->tracker, argument, argument.value - 1))
+    if (!found.ref.record || found.live_type || is_end_of_live_block(call->tracker, argument))
         return;
     struct hs_record *block = hs_lock_record(found.ref);
     if (block)
         hs_judge_freed_block(call, block, argument.value, number, true);
+}
+
+HS_INLINE void check(const struct launch *launch, struct batch batch) {
+    for (uint32_t at = 0; at < batch.count; at++) {
+        if (!is_known_good(batch.arguments[at]))
+            check_one(launch->call, batch.arguments[at],
+                      batch.is_of_list ? 0 : batch.first_index + at + 1);
+    }
 }
 
 /* Known arguments need no other lock, and so need not be copied. */
@@ -244,28 +242,60 @@ void hs_use_arguments(struct hs_call *call, const struct hs_handle *arguments, s
 
 /* --- After it */
 
-/* A pool's blocks often adjoin, so a pointer counts as an end only if the launch also has one into
- * the earlier block. A list's arguments were sorted out command by command. */
-HS_INLINE bool is_an_end(struct hs_tracker *tracker, struct batch batch, struct hs_handle pointer) {
-    uint64_t begin = 0;
-    for (size_t i = 0; !batch.is_of_list && i < batch.count; i++) {
-        struct hs_handle other = batch.arguments[i];
-        if (other.value < pointer.value && other.value > begin && other.type == pointer.type)
-            begin = other.value;
-    }
-    return begin && is_end_of_block_at(tracker, pointer, begin);
+static uint64_t bit_for(uint64_t address) {
+    return UINT64_C(1) << (address * 0x9e3779b97f4a7c15U >> 58);
 }
 
-HS_INLINE void need(const struct launch *launch, struct batch batch, size_t at) {
+/* Gives each of a batch's pointers the record of its block, if that is alive, and the other
+ * arguments no record.
+ *
+ * A kernel's pointer that is the end of a live block gets none either. A pool's blocks often
+ * adjoin, so it counts as an end only if the launch also has a pointer into that block. A list's
+ * arguments were sorted out command by command. */
+HS_INLINE void find_blocks(struct hs_tracker *tracker, struct batch batch, struct hs_ref *blocks) {
+    /* Most launches have no end, which one bit for each end and for each pointer shows. */
+    uint64_t ends[HS_MOST_GIVEN_ARGUMENTS], end_bits = 0, pointer_bits = 0;
+    for (size_t at = 0; at < batch.count; at++) {
+        struct hs_handle argument = batch.arguments[at];
+        blocks[at].record = NULL;
+        if (!is_some(argument) || !is_pointer(argument))
+            continue;
+        struct hs_pointed_block block = hs_pointed_block(tracker, argument);
+        if (!block.live_type)
+            continue;
+        blocks[at] = block.ref;
+        ends[at] = block.end;
+        end_bits |= bit_for(block.end);
+        pointer_bits |= bit_for(argument.value);
+    }
+    if (HS_LIKELY(!(end_bits & pointer_bits)) || batch.is_of_list)
+        return;
+    uint64_t are_ends = 0;
+    for (size_t begin = 0; begin < batch.count; begin++) {
+        struct hs_handle end = {batch.arguments[begin].type,
+                                blocks[begin].record ? ends[begin] : 0};
+        for (size_t at = 0; end.value > batch.arguments[begin].value && at < batch.count; at++)
+            are_ends |= (uint64_t)hs_is_same(batch.arguments[at], end) << at;
+    }
+    for (; are_ends; are_ends &= are_ends - 1)
+        blocks[__builtin_ctzll(are_ends)].record = NULL;
+}
+
+HS_INLINE void need(const struct launch *launch, struct batch batch) {
     struct hs_call *call = launch->call;
-    struct hs_handle argument = batch.arguments[at];
-    if (!is_pointer(argument))
-        hs_note_need(call, launch->submission, argument);
-    else if (!is_an_end(call->tracker, batch, argument) &&
-             !hs_note_need_of(call, launch->submission,
-                              hs_pointed_block(call->tracker, argument).ref) &&
-             batch.is_of_list)
-        hs_need_host_memory(call, launch->submission, argument);
+    struct hs_ref needed[HS_MOST_GIVEN_ARGUMENTS];
+    find_blocks(call->tracker, batch, needed);
+    for (size_t at = 0; at < batch.count; at++) {
+        struct hs_handle argument = batch.arguments[at];
+        if (!needed[at].record && is_some(argument) && !is_pointer(argument) &&
+            hs_may_be_needed(argument))
+            needed[at] = hs_live_ref_of(call, argument);
+    }
+    uint64_t noted = hs_note_needs(call, launch->submission, needed, batch.count);
+    for (size_t at = 0; batch.is_of_list && at < batch.count; at++) {
+        if (!(noted >> at & 1) && is_some(batch.arguments[at]) && is_pointer(batch.arguments[at]))
+            hs_need_host_memory(call, launch->submission, batch.arguments[at]);
+    }
 }
 
 __attribute__((noinline)) static void need_held(struct hs_call *call, struct hs_submission *work,
@@ -288,12 +318,18 @@ void hs_need_arguments(struct hs_call *call, struct hs_submission *work,
 }
 
 /* A kernel's pointer into no block is left out, so that such a pointer in a list is a copy's. */
-static void append(const struct launch *launch, struct batch batch, size_t at) {
-    struct hs_tracker *tracker = launch->call->tracker;
-    struct hs_handle argument = batch.arguments[at];
-    if (!is_pointer(argument) ||
-        (!is_an_end(tracker, batch, argument) && hs_pointed_block(tracker, argument).ref.record))
-        add(launch->call, launch->list, argument);
+HS_INLINE void append(const struct launch *launch, struct batch batch) {
+    struct hs_ref blocks[BATCH];
+    struct hs_handle kept[BATCH];
+    size_t count = 0;
+    find_blocks(launch->call->tracker, batch, blocks);
+    for (size_t at = 0; at < batch.count; at++) {
+        struct hs_handle argument = batch.arguments[at];
+        if (blocks[at].record ||
+            (is_some(argument) && !is_pointer(argument) && !has_ended(launch->call, argument)))
+            kept[count++] = argument;
+    }
+    add(launch->call, launch->list, kept, count);
 }
 
 void hs_add_arguments_of(struct hs_call *call, struct hs_handle list, struct hs_handle kernel) {
@@ -301,8 +337,11 @@ void hs_add_arguments_of(struct hs_call *call, struct hs_handle list, struct hs_
         visit_held(&(struct launch){.call = call, .list = list}, append, kernel);
 }
 
-static void copy(const struct launch *launch, struct batch batch, size_t at) {
-    set(launch->call, launch->list, batch.first_index + (uint32_t)at, batch.arguments[at]);
+static void copy(const struct launch *launch, struct batch batch) {
+    for (uint32_t at = 0; at < batch.count; at++) {
+        if (is_some(batch.arguments[at]))
+            set(launch->call, launch->list, batch.first_index + at, batch.arguments[at]);
+    }
 }
 
 void hs_copy_arguments(struct hs_call *call, struct hs_handle clone, struct hs_handle kernel) {

@@ -138,7 +138,7 @@ look_up_and_judge(struct hs_call *call, struct hs_handle pointer, bool is_for_de
 
 HS_INLINE void use_memory(struct hs_call *call, struct hs_handle pointer, uint64_t bytes,
                           bool is_for_device) {
-    if (pointer.type && HS_UNLIKELY(!hs_find_recent_block(pointer)) && pointer.value && bytes &&
+    if (pointer.type && HS_UNLIKELY(!hs_is_known_not_freed(pointer)) && pointer.value && bytes &&
         hs_follows_work(call))
         look_up_and_judge(call, pointer, is_for_device);
 }

@@ -12,6 +12,7 @@
 #include "shim/rules/layers.h"
 #include "shim/rules/misuse.h"
 #include "shim/rules/rule.h"
+#include "shim/work/pointers.h"
 #include "shim/work/used.h"
 
 #include <string.h>
@@ -69,13 +70,14 @@ void hs_pass_on(struct hs_call *call, struct hs_handle handle) {
  * workspace of no bytes may be the last call's. Only a count's low half is sure to be its own. */
 void hs_use_memory_words(struct hs_call *call, const struct hs_group *group, const uint64_t *words,
                          struct hs_type *memory) {
-    for (size_t i = 0; i < group->word_count; i++) {
-        if (group->kinds[i] == HS_COUNT_WORD && !(uint32_t)words[i])
+    for (uint32_t left = group->counts; left; left &= left - 1) {
+        if (!(uint32_t)words[__builtin_ctz(left)])
             return;
     }
-    for (size_t i = 0; i < group->word_count; i++) {
-        if (group->kinds[i] == HS_MEMORY_WORD)
-            hs_use_memory(call, (struct hs_handle){memory, words[i]}, 1);
+    for (uint32_t left = memory ? group->memories : 0; left; left &= left - 1) {
+        struct hs_handle pointer = {memory, words[__builtin_ctz(left)]};
+        if (!hs_is_known_not_freed(pointer))
+            hs_use_memory(call, pointer, 1);
     }
 }
 

@@ -23,14 +23,15 @@ static struct hs_ref if_owned(struct hs_ref ref) {
 __attribute__((noinline)) static void fill_in(struct hs_call *call,
                                               struct hs_submission *submission) {
     struct hs_work *work = &submission->described;
+    work->queue = NULL;
     work->site = hs_site_id(hs_site_of(call));
     if (!work->site || !hs_follows_work(call))
         return;
     work->queue = hs_waits_of(call->tracker, submission->queue);
     work->submitted_at = call->submitted_at;
     work->witness = submission->witness;
-    if (work->witness.value)
-        work->witness_ref = if_owned(hs_live_ref_of(call, work->witness));
+    work->witness_ref =
+        work->witness.value ? if_owned(hs_live_ref_of(call, work->witness)) : (struct hs_ref){0};
 }
 
 /* Returns false if the work cannot be followed. */
@@ -68,7 +69,8 @@ __attribute__((noinline)) static struct hs_work_entry *spare_entry(struct hs_tra
 }
 
 /* The work takes the place of its queue's last. */
-bool hs_note_need_of(struct hs_call *call, struct hs_submission *submission, struct hs_ref needed) {
+HS_INLINE bool note_need(struct hs_call *call, struct hs_submission *submission,
+                         struct hs_ref needed) {
     struct hs_record *record =
         if_owned(needed).record && describe(call, submission) ? hs_lock_record(needed) : NULL;
     if (HS_UNLIKELY(!record))
@@ -83,9 +85,12 @@ bool hs_note_need_of(struct hs_call *call, struct hs_submission *submission, str
     return true;
 }
 
-void hs_note_need(struct hs_call *call, struct hs_submission *submission, struct hs_handle needed) {
-    if (!(needed.type->flags & HS_COUNTED))
-        hs_note_need_of(call, submission, hs_live_ref_of(call, needed));
+uint64_t hs_note_needs(struct hs_call *call, struct hs_submission *submission,
+                       const struct hs_ref *needed, size_t count) {
+    uint64_t noted = 0;
+    while (count--)
+        noted = noted * 2 + note_need(call, submission, needed[count]);
+    return noted;
 }
 
 void hs_need_host_memory(struct hs_call *call, struct hs_submission *submission,
@@ -98,9 +103,10 @@ void hs_need_host_memory(struct hs_call *call, struct hs_submission *submission,
 __attribute__((noinline)) static void
 need_on_queue(struct hs_call *call, struct hs_submission *work, struct hs_handle needed) {
     hs_mark_updating();
-    if (!(needed.type->flags & HS_RANGE))
-        hs_note_need(call, work, needed);
-    else if (!hs_note_need_of(call, work, hs_pointed_block(call->tracker, needed).ref))
+    bool is_pointer = needed.type->flags & HS_RANGE;
+    struct hs_ref ref =
+        is_pointer ? hs_pointed_block(call->tracker, needed).ref : hs_live_ref_of(call, needed);
+    if (!note_need(call, work, ref) && is_pointer)
         hs_need_host_memory(call, work, needed);
     hs_end_update();
 }
@@ -111,7 +117,7 @@ void hs_need(struct hs_call *call, struct hs_submission *work, struct hs_handle 
         return;
     if (work->list.type)
         hs_add_argument(call, work->list, needed);
-    else if (work->queue.type && hs_follows_work(call))
+    else if (work->queue.type && hs_follows_work(call) && hs_may_be_needed(needed))
         need_on_queue(call, work, needed);
 }
 

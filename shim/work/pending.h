@@ -7,14 +7,17 @@
 
 /* --- Call these inside an update, with no lock held. */
 
-/* hs_need for a handle that is no pointer. */
-void hs_note_need(struct hs_call *call, struct hs_submission *submission, struct hs_handle needed);
+/* hs_need for these records, each of which may be none. Returns a bit for each that it has noted,
+ * which it does if the program owns the handle and the work can be followed. */
+uint64_t hs_note_needs(struct hs_call *call, struct hs_submission *submission,
+                       const struct hs_ref *needed, size_t count);
 
-/* The same for a record, which may be none. Returns false unless the program owns its handle and
- * the work can be followed. */
-bool hs_note_need_of(struct hs_call *call, struct hs_submission *submission, struct hs_ref needed);
+/* A runtime retains a counted handle for the work. The handle's type is not NULL. */
+static inline bool hs_may_be_needed(struct hs_handle handle) {
+    return (handle.type->flags & (HS_COUNTED | HS_RANGE)) != HS_COUNTED;
+}
 
-/* For a pointer that a copy is given, if that returned false: it is the program's own memory. A
+/* For a pointer that a copy is given, and that was not noted: it is the program's own memory. A
  * kernel's argument could also be a number, or an address that is never followed. */
 void hs_need_host_memory(struct hs_call *call, struct hs_submission *submission,
                          struct hs_handle pointer);

@@ -121,7 +121,8 @@ Test(remembered_pointers, follow_every_change_to_their_blocks) {
     expect_uses_after_free("pointer_was_in_no_block", 1);
     expect_uses_after_free("pointer_is_of_two_families", 2);
     expect_uses_after_free("block_freed_by_another_thread", 1);
-    expect_uses_after_free("block_of_the_parent_process", 1);
+    expect_uses_after_free("block_of_the_parent_process", 2);
+    expect_uses_after_free("far_ends_of_large_blocks", 2);
     expect_uses_after_free("more_pointers_than_remembered", 20000);
 }
 

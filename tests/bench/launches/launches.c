@@ -1,7 +1,7 @@
 /* Submits work that creates no handle, from ten frames deep.
  *
  *   launches_API VARIANT:launches ROUNDS    one kernel with three pointers, on one queue
- *   launches_API VARIANT:arguments ROUNDS   sets those three arguments
+ *   launches_API VARIANT:arguments ROUNDS   sets those three arguments, and seldom launches
  *   launches_API VARIANT:copies ROUNDS      one copy between two blocks
  *   launches_API VARIANT:mixed ROUNDS       a script of different launches and copies, again and
  *                                           again, as a model's training step is */
@@ -33,6 +33,7 @@ static FRAME void arguments(struct descent *unused) {
     (void)unused;
     for (size_t left = batch; left; left--)
         set_arguments(kernels[0], blocks);
+    launch(queues[0], kernels[0], blocks);
 }
 
 static FRAME void copies(struct descent *unused) {

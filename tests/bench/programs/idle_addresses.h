@@ -3,14 +3,15 @@
 #ifndef TESTS_BENCH_IDLE_ADDRESSES_H
 #define TESTS_BENCH_IDLE_ADDRESSES_H
 
-#include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 static uintptr_t next_address = (uintptr_t)0x7e << 32, last_freed;
 
 /* Objects from malloc do not lie at even distances. */
 static inline uintptr_t new_handle(void) {
-    return next_address += 256 + (next_address * 0x9e3779b97f4a7c15U >> 56) * 16;
+    static unsigned seed;
+    return next_address += 256 + (uintptr_t)rand_r(&seed) % 256 * 16;
 }
 
 /* A program's blocks all have one size, so the last to be freed can be given out again. */

@@ -324,7 +324,8 @@ static void begin_and_end(void) {
  * again, with no free that a hook sees. */
 static void pointer_changes_block(void) {
     char *first = shelfAllocate(reserve(SLOT_BYTES), SLOT_BYTES), *pointer = first + SLOT_BYTES / 2;
-    shelfRead(pointer, 1);
+    shelfFill(queue_at(0), pointer, 1, NULL);
+    shelfFinish(queue_at(0));
     shelfAllocate(pointer, SLOT_BYTES / 2);
     shelfFill(queue_at(0), pointer, 1, NULL);
     if (fixed)
@@ -337,8 +338,15 @@ static void pointer_changes_block(void) {
 /* --- What a thread remembers of a pointer. Each case uses one while it is right, so that the
  * answer is remembered, and again once its block is freed. The twins read no bytes then. */
 
+/* A pointer is not looked up at all until a block near it has been freed. */
+static char *reserve_near_freed(size_t bytes) {
+    char *space = reserve(bytes);
+    shelfFree(shelfAllocate(space, bytes));
+    return shelfMap(space, bytes);
+}
+
 static char *used_block(void) {
-    char *block = shelfAllocate(reserve(SLOT_BYTES), SLOT_BYTES);
+    char *block = shelfAllocate(reserve_near_freed(SLOT_BYTES), SLOT_BYTES);
     shelfRead(block, 1);
     return block;
 }
@@ -358,7 +366,7 @@ static void block_comes_again_smaller(void) {
 }
 
 static void pointer_was_in_no_block(void) {
-    char *other = used_block(), *pointer = reserve(SLOT_BYTES);
+    char *other = used_block(), *pointer = reserve_near_freed(SLOT_BYTES);
     shelfRead(pointer, 1);
     use_after_allocating_and_freeing(pointer);
     shelfFree(other);
@@ -388,27 +396,37 @@ static void block_freed_by_another_thread(void) {
 }
 
 static void block_of_the_parent_process(void) {
-    char *block = used_block();
+    char *block = used_block(), *in_no_block = reserve_near_freed(SLOT_BYTES);
+    shelfRead(in_no_block, 1);
     pid_t child = fork();
     if (!child) {
         use_after_allocating_and_freeing(block);
+        use_after_allocating_and_freeing(in_no_block);
         exit(0);
     }
     CHECK(waitpid(child, NULL, 0) == child);
     shelfFree(block);
 }
 
+/* The second block has more of the regions that hs_is_near_freed_block tells apart than there are
+ * flags. Neither has any memory behind it. */
+static void far_ends_of_large_blocks(void) {
+    for (size_t bytes = (size_t)5 << 20; bytes < (size_t)1 << 40; bytes <<= 15) {
+        char *block = shelfAllocate((char *)(bytes << 8) + 1, bytes);
+        shelfFree(block);
+        shelfRead(block + bytes - 1, !fixed);
+    }
+}
+
 /* There are more pointers than a thread remembers, so they take each other's entries. */
 static void more_pointers_than_remembered(void) {
     enum { COUNT = 20000 };
-    char *space = reserve(COUNT);
+    char *block = shelfAllocate(reserve_near_freed(COUNT), COUNT);
     for (size_t i = 0; i < COUNT; i++)
-        shelfRead(shelfAllocate(space + i, 1), 1);
-    for (size_t i = 0; i < COUNT; i++) {
-        shelfRead(space + i, 1);
-        shelfFree(space + i);
-        shelfRead(space + i, !fixed);
-    }
+        shelfRead(block + i, 1);
+    shelfFree(block);
+    for (size_t i = 0; i < COUNT; i++)
+        shelfRead(block + i, !fixed);
 }
 
 /* --- Limits. These are correct programs. */
@@ -444,5 +462,6 @@ MAIN(CASE(ranges), CASE(waits), CASE(event_destroyed_during_query), CASE(race_th
      CASE(reused_after_many_errors), CASE(begin_and_end), CASE(pointer_changes_block),
      CASE(block_comes_again_smaller), CASE(pointer_was_in_no_block),
      CASE(pointer_is_of_two_families), CASE(block_freed_by_another_thread),
-     CASE(block_of_the_parent_process), CASE(more_pointers_than_remembered), CASE(queues),
-     CASE(queues_of_a_block), CASE(kernel_arguments))
+     CASE(block_of_the_parent_process), CASE(far_ends_of_large_blocks),
+     CASE(more_pointers_than_remembered), CASE(queues), CASE(queues_of_a_block),
+     CASE(kernel_arguments))
