@@ -121,6 +121,14 @@ Test(layers, a_call_does_not_get_the_lower_handles_of_one_that_longjmp_left) {
     expect_leaked_crate("crate_after_longjmp", 2, 0);
 }
 
+/* The call is the crate runtime's own, so it is only a note. */
+Test(layers, a_familiar_nested_call_notices_that_its_runtime_has_stopped) {
+    const char *name = "crate_on_stopped_runtime";
+    EXPECT_FINDING(RUN(.product = "tests/core", .argv = {"core/links", name}), "use-after-teardown",
+                   "note", .stacks = {{"used", "toyCreate"}});
+    expect_clean(RUN(.product = "tests/core", .argv = {"core/links", name, "fixed"}));
+}
+
 /* --- Tallies */
 
 LINKS(one_stack_among_thousands,

@@ -117,3 +117,16 @@ SCENARIO(user_examples, plugin_host,
 SCENARIO(user_examples, internal_reference, .launch.argv = {"user/internal_reference"},
          .findings = {{"leak", .api = "user", .type = "event", .references = 1,
                        .stacks = {{"retained", .through = "queue_submit"}}}});
+
+Test(user_c, each_of_many_busy_types_is_counted_exactly) {
+    const struct outcome *run = RUN(.argv = {"user/c", "busy_types"});
+    expect_clean(run);
+    for (int letter = 'a'; letter < 'a' + 20; letter++) {
+        const char *type = textf("%c", letter);
+        EXPECT(run,
+               handle_total(run, type, "created") == 5000 &&
+                   handle_total(run, type, "destroyed") == 5000 &&
+                   handle_total(run, type, "peak") == 1,
+               "wrong counts for the type %s", type);
+    }
+}

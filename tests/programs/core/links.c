@@ -166,6 +166,18 @@ static void make_and_end_crate(void) {
     crateDestroy(crateCreate(fresh(), &contents), &contents);
 }
 
+/* The first rounds let the crate's own calls take the short way for nested calls. */
+static void crate_on_stopped_runtime(void) {
+    toyStart();
+    for (int i = 0; i < 3; i++)
+        make_and_end_crate();
+    if (!fixed)
+        toyStop();
+    make_and_end_crate();
+    if (fixed)
+        toyStop();
+}
+
 static void crate_around_callback(void) {
     toySetCallback(make_and_end_crate);
     leak_crate_around(toy_run_callback);
@@ -340,7 +352,7 @@ static void tallied(void) {
 MAIN(CASE(dies_with_any), CASE(reset_by_any), CASE(precedes_each), CASE(keeps_each),
      CASE(has_no_first_parent), CASE(loses_further_parents), CASE(number_used),
      CASE(number_left_behind), CASE(number_ignored), CASE(wide_crate), CASE(deep_crate),
-     CASE(crate_around_callback), CASE(crate_after_longjmp), CASE(crate_in_coroutine),
-     CASE(borrowed_from_bundle), CASE(acquired_while_held), CASE(acquired_and_piled_up),
-     CASE(acquired_in_scope), CASE(acquired_again_in_scopes), CASE(given_and_reset),
-     CASE(one_stack_among_thousands), CASE(tallied))
+     CASE(crate_on_stopped_runtime), CASE(crate_around_callback), CASE(crate_after_longjmp),
+     CASE(crate_in_coroutine), CASE(borrowed_from_bundle), CASE(acquired_while_held),
+     CASE(acquired_and_piled_up), CASE(acquired_in_scope), CASE(acquired_again_in_scopes),
+     CASE(given_and_reset), CASE(one_stack_among_thousands), CASE(tallied))

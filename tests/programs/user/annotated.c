@@ -258,6 +258,19 @@ static void keeps_errno(void) {
     CHECK(errno == EDOM && !dlerror());
 }
 
+/* There are more types than a thread has counts of its own. */
+static void busy_types(void) {
+    char types[20][2] = {{0}};
+    for (int round = 0; round < 5000; round++) {
+        for (int i = 0; i < 20; i++) {
+            types[i][0] = (char)('a' + i);
+            handlesan_created("toy", types[i], objects);
+        }
+        for (int i = 0; i < 20; i++)
+            handlesan_released("toy", types[i], objects);
+    }
+}
+
 static void nothing(void) {}
 
 MAIN(CASE(kept), CASE(extra_retain), CASE(released_twice), CASE(destroyed_with_references),
@@ -265,4 +278,4 @@ MAIN(CASE(kept), CASE(extra_retain), CASE(released_twice), CASE(destroyed_with_r
      CASE(started_twice), CASE(stopped_twice), CASE(used_when_stopped), CASE(made_when_stopped),
      CASE(alive_at_stop), CASE(from_before_restart), CASE(two_runtimes), CASE(two_types),
      CASE(named), CASE(from_unloaded_plugin), CASE(threads), CASE(forked), CASE(keeps_errno),
-     CASE(nothing))
+     CASE(busy_types), CASE(nothing))
