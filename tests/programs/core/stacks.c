@@ -1,5 +1,6 @@
 /* stacks CASE SEED: leaks handles from random stacks that come again and again, and prints a digest
- * of those stacks as the compiler's own unwinder sees them. */
+ * of those stacks as the compiler's own unwinder sees them. The report joins paths whose lines are
+ * equal, so loops have volatile counters, which keeps the compiler from copying their calls. */
 #include "tests/programs/core/stacks.h"
 #include "tests/programs/core/toy.h"
 #include "tests/support/cases.h"
@@ -201,13 +202,13 @@ static const char *const plugins[] = {FOLDER "/step_a.so", FOLDER "/step_b.so",
 
 /* Takes a few paths several times through a random plugin. Now and then a mapping takes the place
  * of the last one, so that it is loaded elsewhere. `midway` may be NULL. */
-static void visit_plugin(unsigned *seed, void (*midway)(unsigned seed)) {
+FRAME static void visit_plugin(unsigned *seed, void (*midway)(unsigned seed)) {
     enum { FEW = 12, VISITS = 4 * FEW, PLUGIN_SIZE = 5 * 4096 };
     if (rand_r(seed) % 4 == 0)
         CHECK(mmap(NULL, PLUGIN_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != MAP_FAILED);
     void *plugin = dlopen(plugins[rand_r(seed) % 3], RTLD_NOW);
     CHECK(plugin && (reloaded_step = (step *)dlsym(plugin, "step_through")));
-    for (int i = 0; i < VISITS; i++) {
+    for (volatile int i = 0; i < VISITS; i++) {
         go_on(paths[rand_r(seed) % FEW]);
         if (midway && i == 0)
             midway(*seed);
@@ -224,7 +225,7 @@ static void make_paths_through_plugin(void) {
 
 static void *wander_or_reload(void *number) {
     unsigned seed = 1;
-    for (int round = 0; !number && round < 60; round++)
+    for (volatile int round = 0; !number && round < 60; round++)
         visit_plugin(&seed, NULL);
     return wander(number);
 }
@@ -238,7 +239,7 @@ static void reloads_among_threads(void) {
 static void reload_in_child(unsigned seed) {
     int status;
     pid_t child = fork();
-    for (int round = 0; child == 0 && round < 6; round++)
+    for (volatile int round = 0; child == 0 && round < 6; round++)
         visit_plugin(&seed, NULL);
     if (child == 0)
         exit(EXIT_SUCCESS);
@@ -248,7 +249,7 @@ static void reload_in_child(unsigned seed) {
 static void reloads_and_forks(void) {
     make_paths_through_plugin();
     unsigned seed = 2;
-    for (int round = 0; round < 24; round++)
+    for (volatile int round = 0; round < 24; round++)
         visit_plugin(&seed, round % 8 == 5 ? reload_in_child : NULL);
     print_digest();
 }
@@ -262,7 +263,7 @@ static void same_stack_pointer(void) {
 }
 
 static void go_through_plugin(void) {
-    for (int i = 0; i < 10; i++)
+    for (volatile int i = 0; i < 10; i++)
         go_on((const uint8_t[]){LEFT, END});
 }
 
@@ -271,7 +272,7 @@ static void go_through_plugin(void) {
 static void replace_library(void (*use)(void)) {
     const char *before = NULL;
     bool in_place[3] = {false};
-    for (int round = 0; round < 15; round++) {
+    for (volatile int round = 0; round < 15; round++) {
         void *plugin = dlopen(plugins[round % 3], RTLD_NOW);
         CHECK(plugin && (plugin_step = (step *)dlsym(plugin, "step_through")));
         use();
@@ -308,8 +309,8 @@ static void have_other_thread_use(void) {
 /* The thread that calls the plugin sees nothing of the loading and unloading. */
 static void replaced_by_other_thread(void) {
     pthread_t user;
-    CHECK(pthread_barrier_init(&turn, NULL, 2) == 0 &&
-          pthread_create(&user, NULL, use_when_told, NULL) == 0);
+    CHECK(pthread_barrier_init(&turn, NULL, 2) == 0);
+    CHECK(pthread_create(&user, NULL, use_when_told, NULL) == 0);
     replace_library(have_other_thread_use);
     plugin_step = NULL;
     pthread_barrier_wait(&turn);
