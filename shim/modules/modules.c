@@ -7,7 +7,7 @@
 
 struct hs_module *hs_modules;
 _Atomic uint64_t hs_unloads;
-HS_HOT_DATA _Atomic uint64_t hs_site_unloads;
+HS_HOT_DATA _Atomic uint64_t hs_site_changes;
 
 static _Atomic(struct hs_module *) all_modules;
 

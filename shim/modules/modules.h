@@ -98,8 +98,9 @@ extern struct hs_module *hs_modules;
 /* Counts unloaded modules. After an unload, other code may be mapped at the same addresses, so
  * caches that are keyed by address compare this. */
 extern _Atomic uint64_t hs_unloads;
-/* The same, counting only the modules that appear in a site. */
-extern _Atomic uint64_t hs_site_unloads __attribute__((visibility("hidden")));
+/* Rises whenever a stack may come to have another site than before: a module that appears in a site
+ * is unloaded, an interpreter comes or goes, or the process changes its phase. */
+extern _Atomic uint64_t hs_site_changes __attribute__((visibility("hidden")));
 
 /* False for a loaded module whose memory is gone. A child has one if it was forked during another
  * thread's dlclose. */

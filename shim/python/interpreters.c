@@ -90,7 +90,7 @@ static void add(const struct hs_module *module) {
     python->integer_type = variable_of(module, "PyLong_Type");
     python->is_readable = prepare_to_read(python);
     *link_to(module) = python;
-    hs_site_unloads++;
+    hs_site_changes++;
 }
 
 void hs_find_pythons(void) {
@@ -105,7 +105,7 @@ void hs_python_module_unloaded(const struct hs_module *module) {
     _Atomic(struct hs_python *) *link = link_to(module);
     if (*link) {
         *link = (*link)->next;
-        hs_site_unloads++;
+        hs_site_changes++;
     }
 }
 

@@ -28,7 +28,7 @@ struct hs_python {
 extern _Atomic(struct hs_python *) hs_pythons __attribute__((visibility("hidden")));
 
 /* Looks at the modules that were loaded since the last call. Finding an interpreter changes
- * hs_site_unloads, because the stacks that are cached by then were taken without it. */
+ * hs_site_changes, because the stacks that are cached by then were taken without it. */
 void hs_find_pythons(void);
 void hs_python_module_unloaded(const struct hs_module *module);
 

@@ -6,7 +6,7 @@
  * branch.
  *
  * All threads share the tree, and read it with no lock. Branches are changed or removed only after
- * hs_site_unloads has risen (see sweep.h). So a reader notes that count first, and trusts its
+ * hs_site_changes has risen (see sweep.h). So a reader notes that count first, and trusts its
  * result only if the count is still the same. A reader that is overtaken comes to no harm
  * meanwhile: a branch's memory is reused only for a branch with the same offsets, so it still reads
  * only the part of the stack that it has checked, and still finds a last word. */
@@ -40,7 +40,7 @@ enum { HS_BRANCH_BITS = 14, HS_SPARE_LISTS = 512 };
 
 struct hs_stack_cache {
     _Atomic(struct hs_branch *) table[1 << HS_BRANCH_BITS];
-    _Atomic uint64_t swept_at; /* the branches are valid while hs_site_unloads equals this */
+    _Atomic uint64_t swept_at; /* the branches are valid while hs_site_changes equals this */
     _Atomic size_t size;
     struct hs_lock lock;              /* for every change, and for the members below */
     uint64_t unloads, interpreters;   /* what the last sweep knew of */
@@ -140,10 +140,10 @@ HS_INLINE const struct hs_branch *hs_follow_branch(const struct hs_stack_cache *
     }
 }
 
-/* Whether what was read from the cache since hs_site_unloads was `*changes` can be trusted. */
+/* Whether what was read from the cache since hs_site_changes was `*changes` can be trusted. */
 HS_INLINE bool hs_is_unchanged_since(const uint64_t *changes) {
     atomic_thread_fence(memory_order_acquire);
-    return HS_LIKELY(atomic_load_explicit(&hs_site_unloads, memory_order_relaxed) == *changes);
+    return HS_LIKELY(atomic_load_explicit(&hs_site_changes, memory_order_relaxed) == *changes);
 }
 
 /* The cache has a budget. Once that is spent, new stacks are walked each time. */

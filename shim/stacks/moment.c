@@ -30,7 +30,7 @@ static void set_moment(struct hs_moment moment) {
 /* Makes every thread work out its moment again. */
 static void note_change(void) {
     hs_phase_changes++;
-    hs_site_unloads++;
+    hs_site_changes++;
 }
 
 void hs_phase_module_loaded(struct hs_module *module) {

@@ -15,7 +15,7 @@ static bool list_words(struct hs_loop_call *call, const struct hs_registers *fro
     uintptr_t frames[hs_settings.depth];
     struct hs_trace trace = {.base = call->base, .words = cache->scratch};
     struct hs_known_word *word = call->words;
-    *word++ = (struct hs_known_word){(uintptr_t)&hs_site_unloads, hs_site_unloads};
+    *word++ = (struct hs_known_word){(uintptr_t)&hs_site_changes, hs_site_changes};
     hs_trace_stack(*from, frames, hs_settings.depth, &trace);
     if (!trace.is_repeatable || trace.needs_own_frames ||
         trace.count > HS_LOOP_WORDS - HS_PYTHON_CONDITIONS - 2)

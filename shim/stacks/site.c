@@ -256,7 +256,7 @@ static struct hs_site *intern(struct hs_sites *sites, const struct hs_stack *sta
 }
 
 struct hs_site *hs_site_of_stack(struct hs_sites *sites, const struct hs_stack *stack) {
-    uint64_t hash = hs_mix(hs_mix(0, (uintptr_t)stack->function), hs_site_unloads);
+    uint64_t hash = hs_mix(hs_mix(0, (uintptr_t)stack->function), hs_site_changes);
     hash = hs_mix(hs_mix(hash, (uintptr_t)stack->library), hs_key_of(stack->moment));
     for (size_t i = 0; i < stack->depth; i++)
         hash = hs_mix(hash, stack->frames[i]);

@@ -19,7 +19,7 @@ struct search {
     struct hs_sites *sites;
     const struct hs_call *call;
     struct hs_registers from;
-    uint64_t changes; /* hs_site_unloads, before anything else was read */
+    uint64_t changes; /* hs_site_changes, before anything else was read */
     struct hs_edge root;
 };
 
@@ -123,7 +123,7 @@ static void add_to_cache(const struct search *search, bool has_own_frames, uintp
     hs_trace_stack(search->from, frames, hs_settings.depth, &trace);
     struct hs_edge root = has_own_frames ? root_with_own_frames(search) : search->root;
     bool is_valid = trace.is_repeatable && !trace.needs_own_frames &&
-                    cache->swept_at == search->changes && hs_site_unloads == search->changes;
+                    cache->swept_at == search->changes && hs_site_changes == search->changes;
     size_t added = is_valid ? hs_cache_site(cache, root, &trace, site) : 0;
     /* Any number of outer sites lead to one inner site, if they differ only beyond its depth. A
      * branch that forks at the outer call's words is no new layout, so its walk does not count. */
@@ -194,7 +194,7 @@ static struct hs_site *find(const struct search *search) {
 __attribute__((noinline)) static struct hs_site *search_in_full(struct hs_sites *sites,
                                                                 const struct hs_call *call) {
     bool is_renamed = call->name != call->binding;
-    struct search search = {sites, call, hs_registers_here(), .changes = hs_site_unloads};
+    struct search search = {sites, call, hs_registers_here(), .changes = hs_site_changes};
     search.root =
         (struct hs_edge){(uintptr_t)call->name + (is_renamed ? IS_RENAMED : 0), hs_moment_key()};
     struct hs_site *site = find(&search);

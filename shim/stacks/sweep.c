@@ -18,7 +18,7 @@ void hs_note_unloaded_stacks(const struct hs_module *module) {
     note->start = module->start;
     note->end = module->end;
     note_count++;
-    hs_site_unloads++;
+    hs_site_changes++;
 }
 
 /* What one pass drops. */

@@ -14,7 +14,7 @@ void hs_note_unloaded_stacks(const struct hs_module *module);
 /* Returns false if another thread has the cache's lock. Call it inside an update. */
 bool hs_try_sweep(struct hs_stack_cache *cache, uint64_t changes);
 
-/* Whether the cache may be used while hs_site_unloads is `changes`. It sweeps if need be. */
+/* Whether the cache may be used while hs_site_changes is `changes`. It sweeps if need be. */
 static inline bool hs_is_swept(struct hs_stack_cache *cache, uint64_t changes) {
     return HS_LIKELY(cache->swept_at == changes) || hs_try_sweep(cache, changes);
 }

@@ -14,7 +14,7 @@ struct hs_address_range {
 struct hs_moment_summary {
     uint64_t changes, key;
     const unsigned *uncaught_count;
-    /* While hs_site_unloads equals this, the summary is valid and is that of the main phase, the
+    /* While hs_site_changes equals this, the summary is valid and is that of the main phase, the
      * cache of stacks needs no sweep, and the process has no interpreter. site_lookup.c sets it. */
     uint64_t usual_at;
 };

@@ -26,7 +26,7 @@ static struct stack {
 
 /* --- Stand-ins for the rest of the shim */
 
-_Atomic uint64_t hs_site_unloads;
+_Atomic uint64_t hs_site_changes;
 _Atomic(struct hs_python *) hs_pythons;
 __thread struct hs_stack_state hs_stack_state;
 
@@ -83,7 +83,7 @@ static bool look_up(struct stack *stack, bool adds) {
         slot += 1 + frame.offset % 2;
     }
     hs_stack_state.readable = (struct hs_address_range){trace.base, trace.base + sizeof memory};
-    cr_assert(hs_is_swept(&cache, hs_site_unloads));
+    cr_assert(hs_is_swept(&cache, hs_site_changes));
     const struct hs_branch *branch = hs_branch_at(&cache, stack->root);
     if (branch && (branch = hs_follow_branch(&cache, branch, branch->words, trace.base)))
         cr_assert_eq(branch->site, &stack->site);
@@ -166,7 +166,7 @@ Test(stack_cache, drops_everything_when_an_interpreter_comes) {
     make_stacks(4);
     add_all();
     hs_pythons = &python;
-    hs_site_unloads++;
+    hs_site_changes++;
     expect_empty_cache();
 }
 
@@ -174,7 +174,7 @@ Test(stack_cache, is_not_used_until_it_has_been_swept) {
     make_stacks(5);
     hs_note_unloaded_stacks(&plugins[0]);
     cr_assert(hs_try_lock(&cache.lock));
-    cr_assert_not(hs_is_swept(&cache, hs_site_unloads));
+    cr_assert_not(hs_is_swept(&cache, hs_site_changes));
 }
 
 /* Another thread may be held up in the middle of any branch, for any time. */
