@@ -6,6 +6,10 @@
 #define HIP_RELEASE 7
 #include "tests/programs/hip/scenarios.h"
 
+SCENARIO(hip_by_name, forked_after_a_reload,
+         .launch = ON_HIP("loaded", "reloaded", "libamdhip64.so.5"),
+         .findings = {{"use-after-fork", .api = "hip", .type = "runtime"}});
+
 Test(hip_by_name, unknown_signature_is_left_alone) {
     const struct outcome *outcome =
         RUN(.argv = {"hip/by_name", "unknown_signature", "hipGetDriverEntryPoint"},

@@ -3,6 +3,8 @@
 #include "tests/programs/gpu/gpu.h"
 
 #include <dlfcn.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 namespace {
 
@@ -43,6 +45,28 @@ void global() {
         workspace.release();
 }
 
+void *open_and_count() {
+    void *library = dlopen(arguments[0], RTLD_NOW);
+    CHECK(library);
+    int count;
+    OK(reinterpret_cast<decltype(&hipGetDeviceCount)>(dlsym(library, "hipGetDeviceCount"))(&count));
+    return library;
+}
+
+// HIP starts again when it is loaded again, so a child cannot use that second start either.
+void reloaded() {
+    CHECK(dlclose(open_and_count()) == 0);
+    CHECK(!dlopen(arguments[0], RTLD_NOW | RTLD_NOLOAD));
+    void *library = fixed ? dlopen(arguments[0], RTLD_NOW) : open_and_count();
+    pid_t child = fork();
+    if (child == 0) {
+        WRONGLY(reinterpret_cast<decltype(&hipDeviceSynchronize)>(
+            dlsym(library, "hipDeviceSynchronize"))());
+        _exit(0);
+    }
+    CHECK(waitpid(child, nullptr, 0) == child);
+}
+
 } // namespace
 
-MAIN(CASE(global))
+MAIN(CASE(global), CASE(reloaded))
