@@ -82,7 +82,7 @@ static bool would_use_add_nothing(const struct hs_record *record) {
 __attribute__((noinline)) static struct hs_handle look_up_parent(struct hs_call *call,
                                                                  struct hs_handle handle) {
     struct hs_handle parent = {0}, subject = call->subject;
-    if (handle.type && hs_may_have_records(handle.type) && hs_begin_rule(call, handle)) {
+    if (hs_begin_rule(call, handle)) {
         struct hs_place place = hs_lock_handle(call, handle);
         if (place.record && place.record->stored->state != LEDGER_DEAD)
             parent = place.record->parent;
@@ -99,9 +99,12 @@ __attribute__((noinline)) static struct hs_handle look_up_parent(struct hs_call 
  * handle keeps its parent, unless it is counted and is acquired again, so a recent one needs no
  * lock. */
 struct hs_handle hs_parent_of(struct hs_call *call, struct hs_handle handle) {
-    if (HS_UNLIKELY(!call->is_simple) || HS_UNLIKELY(!handle.type) ||
-        HS_UNLIKELY(handle.type->flags & (HS_COUNTED | HS_NUMBERED_PER_PARENT)))
-        return look_up_parent(call, handle);
-    const struct hs_ref *recent = hs_find_recent(handle);
-    return HS_LIKELY(recent) ? recent->record->parent : look_up_parent(call, handle);
+    if (HS_UNLIKELY(!handle.type))
+        return (struct hs_handle){0};
+    bool is_steady = HS_LIKELY(call->is_simple) &&
+                     HS_LIKELY(!(handle.type->flags & (HS_COUNTED | HS_NUMBERED_PER_PARENT)));
+    const struct hs_ref *recent = is_steady ? hs_find_recent(handle) : NULL;
+    if (HS_LIKELY(recent))
+        return recent->record->parent;
+    return hs_may_have_records(handle.type) ? look_up_parent(call, handle) : (struct hs_handle){0};
 }

@@ -1,6 +1,8 @@
-/* successors CASE: a handle gets the address of one that has ended, whose link to its parent it
- * must not always keep. The loops keep the two to one call site. */
+/* successors CASE: a handle gets the address of one that has ended, whose link to its parent, or
+ * entry in the index of blocks, it must not always keep. The loops keep the two to one call site.
+ */
 #include "tests/programs/core/addresses.h"
+#include "tests/programs/core/shelf.h"
 #include "tests/support/cases.h"
 
 #include <handlesan.h>
@@ -73,4 +75,16 @@ static void pile_up(void) {
         toyReleaseAll(kept, ROUNDS, TOY_DONE, NULL);
 }
 
-MAIN(CASE(in_other_parent), CASE(in_new_parent), CASE(in_given_parent), CASE(pile_up))
+/* The third block takes both of the others out of the index. */
+static void block_that_was_displaced(void) {
+    char *space = (char *)0x100000000000;
+    shelfFree(shelfAllocate(space, 64));
+    shelfFree(shelfAllocate(space + 64, 64));
+    shelfFree(shelfAllocate(space + 32, 64));
+    char *block = shelfAllocate(space + 64, 64);
+    shelfRead(block + 8, 8);
+    shelfFree(block);
+}
+
+MAIN(CASE(block_that_was_displaced), CASE(in_other_parent), CASE(in_new_parent),
+     CASE(in_given_parent), CASE(pile_up))
