@@ -80,6 +80,8 @@ SUCCESSOR(in_new_parent, USED_LATE("toyReset"));
 SUCCESSOR(in_given_parent, {"leak", "note", .count = 1});
 SUCCESSOR(pile_up,
           {"growth", "warning", .folded = "toy_event", .stacks = {{"created", .at = "kept"}}});
+SCENARIO(successors, block_that_was_displaced,
+         .launch = ON_TOYS("core/successors", "block_that_was_displaced"));
 
 /* --- Layers */
 
