@@ -315,7 +315,7 @@ void hs_add_flag(struct hs_call *call, struct hs_handle handle, enum ledger_hand
 /* --- Retaining */
 
 /* Takes a locked record, and unlocks it. */
-static void add_reference(struct hs_call *call, struct hs_record *record) {
+HS_INLINE void add_reference(struct hs_call *call, struct hs_record *record) {
     /* If the retain itself was the mistake, what becomes of the handle is not a second one. */
     if (hs_thread.frame.has_error || (hs_is_disabled() && !record->stored->references))
         record->stored->flags |= LEDGER_HANDLE_IGNORED;
@@ -324,16 +324,17 @@ static void add_reference(struct hs_call *call, struct hs_record *record) {
     hs_set_state(record, LEDGER_OWNED);
     struct hs_ref ref = hs_ref(record);
     hs_unlock_record(record);
-    hs_link_layers(call, ref);
+    if (!call->is_simple || HS_UNLIKELY(hs_thread.nested_count))
+        hs_link_layers(call, ref);
 }
 
-void hs_retain(struct hs_call *call, struct hs_handle handle) {
+HS_HOT void hs_retain(struct hs_call *call, struct hs_handle handle) {
     if (!hs_begin_rule(call, handle))
         return;
     if (hs_site_of(call)) {
-        struct hs_place place = hs_lock_handle(call, handle);
+        struct hs_place place = hs_lock_place(call->tracker, hs_key_in(call, handle));
         struct hs_record *record = place.record;
-        if (!record || record->stored->state == LEDGER_DEAD)
+        if (HS_UNLIKELY(!record || record->stored->state == LEDGER_DEAD))
             record = hs_adopt(call, place, handle);
         if (record)
             add_reference(call, record);
