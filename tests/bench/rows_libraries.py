@@ -51,7 +51,7 @@ def growth_lines(bench: Bench, folder: Path, count: int) -> Iterator[Line]:
     )
     early = (second[1] - first[1]) / tenth
     bare, late = ((last[i] - second[i]) / (count - 2 * tenth) for i in (0, 1))
-    title = f"instructions for each of them after the first {2 * tenth:,}"
+    title = f"instructions for each library from the {2 * tenth:,}th to the {count:,}th"
     yield Line(title, COUNT.text(bare), Estimate(late), ADDED_COUNT)
     title = f"what is added to those over what is added to the {tenth:,} before; 1× is linear"
     yield Line(title, "", Estimate(late / early), TIMES, 1.1)
@@ -66,7 +66,7 @@ def dlopen(bench: Bench) -> Iterator[Line]:
     ]:
         with copies(bench, library, count) as folder:
             yield from time_lines(bench, title, host(bench, folder, count, "open"), limit)
-            yield from growth_lines(bench, folder, count)
+            yield from growth_lines(bench, folder, count // 4)  # callgrind is slow with more
             title = "the same libraries opened, and closed in a scattered order"
             yield from time_lines(bench, title, host(bench, folder, count, "close"), limit)
 
