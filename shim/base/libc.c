@@ -13,13 +13,17 @@ static bool is_libc(const struct hs_elf *elf) {
 
 hs_code hs_find_libc(const char *name, enum hs_definition which) {
     bool past_shim = false;
+    struct hs_elf_name hashed = hs_elf_name(name);
     for (const struct link_map *map = hs_first_loaded(); map; map = map->l_next) {
+        if (map->l_ld == _DYNAMIC) {
+            past_shim = true;
+            continue;
+        }
         struct hs_elf elf;
         hs_elf_read(&elf, map->l_addr, map->l_ld);
-        const Elf64_Sym *symbol = hs_elf_find(&elf, name, NULL);
+        const Elf64_Sym *symbol = hs_elf_find_hashed(&elf, hashed, NULL);
         if (symbol && (is_libc(&elf) || (past_shim && which == HS_NEXT_IN_LINE)))
             return (hs_code)(elf.base + symbol->st_value);
-        past_shim |= map->l_ld == _DYNAMIC;
     }
     return NULL;
 }
