@@ -169,8 +169,7 @@ struct hs_record *hs_start_unowned(const struct hs_call *call, struct hs_place p
     return record;
 }
 
-__attribute__((noinline)) static void forget_above(struct hs_tracker *tracker,
-                                                   struct hs_handle handle) {
+void hs_forget_above(struct hs_tracker *tracker, struct hs_handle handle) {
     for (const struct hs_seen_type *seen = tracker->types; seen; seen = seen->next) {
         if (!seen->type->family || !hs_runs_on(seen->type->api, handle.type->api))
             continue;
@@ -180,9 +179,4 @@ __attribute__((noinline)) static void forget_above(struct hs_tracker *tracker,
             forget(tracker, place.record);
         hs_unlock_place(place);
     }
-}
-
-void hs_forget_above(struct hs_tracker *tracker, struct hs_handle handle) {
-    if (tracker->beneath_families & handle.type->api->bit)
-        forget_above(tracker, handle);
 }

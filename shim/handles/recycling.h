@@ -109,4 +109,10 @@ static inline struct hs_record *hs_adopt(const struct hs_call *call, struct hs_p
  * it with no lock held. */
 void hs_forget_above(struct hs_tracker *tracker, struct hs_handle handle);
 
+/* False if that would find nothing, as in a program that uses only one runtime. */
+static inline bool hs_has_layers_above(const struct hs_tracker *tracker,
+                                       const struct hs_type *type) {
+    return tracker->beneath_families & type->api->bit;
+}
+
 #endif

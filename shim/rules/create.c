@@ -168,10 +168,10 @@ HS_INLINE struct hs_record *start_owned(struct hs_call *call, struct hs_place pl
 /* What is on record of older memory at a new block's addresses is out of date. */
 static void claim_addresses(struct hs_call *call, struct hs_record *record, struct hs_handle handle,
                             uint64_t bytes) {
+    if (HS_UNLIKELY(hs_has_layers_above(call->tracker, handle.type)) && !hs_is_internal(call))
+        hs_forget_above(call->tracker, handle);
     if (record && (handle.type->flags & HS_RANGE))
         hs_index_block(call->tracker, handle, bytes, record);
-    if (!hs_is_internal(call))
-        hs_forget_above(call->tracker, handle);
 }
 
 /* A handle that is still on record as alive at the new one's address must have been destroyed
