@@ -86,7 +86,7 @@ def dlsym(bench: Bench) -> Iterator[Line]:
             bare = NANOSECONDS.text(plain("bare", "ns")(turns))
             yield Line(title, bare, estimate(turns, times("handlesan", "ns")), TIMES, 2)
         lookups = 10_000
-        once, twice = (counts(bench, look_up(n, "handle", "kernel")) for n in (lookups, 2 * lookups))
+        once, twice = (counts(bench, look_up(n * lookups, "handle", "kernel")) for n in (1, 2))
         bare_count, added = ((twice[i] - once[i]) / lookups for i in (0, 1))
         title = "instructions for the first of those"
         yield Line(title, COUNT.text(bare_count), Estimate(added), ADDED_COUNT)
