@@ -6,7 +6,7 @@
 #include <CL/cl.h>
 #include <stdlib.h>
 
-enum { BLOCK_BYTES = 256 };
+enum { BLOCK_BYTES = 256, BLOCKS_PER_FREED = 500 };
 
 int main(int argc, char **argv) {
     REQUIRE(argc == 3, "run without BLOCKS COPIES");
@@ -14,8 +14,12 @@ int main(int argc, char **argv) {
     cl_context context = clCreateContext(NULL, 0, NULL, NULL, NULL, NULL);
     char **blocks = calloc(count, sizeof *blocks);
     REQUIRE(blocks, "allocate");
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         blocks[i] = clSVMAlloc(context, CL_MEM_READ_WRITE, BLOCK_BYTES, 0);
+        /* A pointer that is far from every freed block would not be looked up at all. */
+        if (i % BLOCKS_PER_FREED == 0)
+            clSVMFree(context, clSVMAlloc(context, CL_MEM_READ_WRITE, BLOCK_BYTES, 0));
+    }
     static const char ones[1] = {1};
     unsigned seed = 1;
     /* The idle driver takes anything for a queue. A blocking copy leaves no work to note. */
