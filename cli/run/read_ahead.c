@@ -3,12 +3,13 @@
 #include "cli/analysis/runtimes.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 
-/* Programs load most libraries early, so the pause between two looks at the journal doubles, and
- * the last look comes after about 40 seconds. A build that starts thousands of programs writes a
- * large journal, which is left to the report. */
-enum { FIRST_PAUSE_MS = 10, MAX_LOOKS = 12, MAX_JOURNAL_BYTES = 1 << 20 };
+/* Programs load most libraries early, so the pause between two looks at the journal doubles up to
+ * 640 ms, and the last look comes after about 10 seconds. A build that starts thousands of programs
+ * writes a large journal, which is left to the report. */
+enum { FIRST_PAUSE_MS = 10, DOUBLINGS = 6, MAX_LOOKS = 20, MAX_JOURNAL_BYTES = 1 << 20 };
 
 struct read_ahead read_ahead_new(const struct options *options, const char *journal_path) {
     struct read_ahead ahead = {.options = options, .journal_path = journal_path};
@@ -25,10 +26,9 @@ static bool has_entries_left(const struct read_ahead *ahead) {
     return ahead->next < ahead->journal.count;
 }
 
-bool read_ahead_pause(const struct read_ahead *ahead, struct timespec *pause) {
-    long ms = has_entries_left(ahead) ? 0 : (long)FIRST_PAUSE_MS << ahead->looks;
-    *pause = (struct timespec){ms / 1000, ms % 1000 * 1000000};
-    return ahead->journal_path && (has_entries_left(ahead) || ahead->looks < MAX_LOOKS);
+struct timespec read_ahead_pause(const struct read_ahead *ahead) {
+    long ms = (long)FIRST_PAUSE_MS << MIN(ahead->looks, DOUBLINGS);
+    return (struct timespec){.tv_nsec = has_entries_left(ahead) ? 0 : ms * 1000000};
 }
 
 /* A file that has changed during the run, such as a JIT's kernel, may be written again while it is
@@ -40,10 +40,10 @@ static bool is_older_than_run(const struct read_ahead *ahead, const struct stat 
 }
 
 static void look_at_journal(struct read_ahead *ahead) {
-    ahead->looks++;
     journal_free(&ahead->journal);
     struct stat file;
-    if (stat(ahead->journal_path, &file) != 0 || file.st_size > MAX_JOURNAL_BYTES)
+    if (++ahead->looks > MAX_LOOKS || !ahead->journal_path ||
+        stat(ahead->journal_path, &file) != 0 || file.st_size > MAX_JOURNAL_BYTES)
         ahead->journal_path = NULL;
     else /* the report names any damage */
         free(journal_read(ahead->journal_path, &ahead->journal));

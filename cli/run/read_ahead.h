@@ -22,8 +22,8 @@ struct read_ahead {
 struct read_ahead read_ahead_new(const struct options *options, const char *journal_path);
 void read_ahead_free(struct read_ahead *ahead);
 
-/* How long to wait before the next step. Returns false if there is none. */
-bool read_ahead_pause(const struct read_ahead *ahead, struct timespec *pause);
+/* How long to wait before the next step: less than a second, even when nothing is left to do. */
+struct timespec read_ahead_pause(const struct read_ahead *ahead);
 /* Reads one file at most, so that the caller can pass signals on in between. */
 void read_ahead_step(struct read_ahead *ahead);
 

@@ -197,34 +197,36 @@ static void allow_late_interruption(void) {
     sigprocmask(SIG_UNBLOCK, &unblocked, NULL);
 }
 
-static siginfo_t await_signal(struct read_ahead *ahead) {
+/* Returns false if no signal came. A tracer that the user has preloaded may have a thread in this
+ * process too, which takes SIGCHLD whenever this thread is not waiting. So no wait is for ever, and
+ * the caller looks at the program after each. */
+static bool await_signal(struct read_ahead *ahead, siginfo_t *signal) {
     sigset_t all;
     sigfillset(&all);
-    for (;;) {
-        siginfo_t signal;
-        struct timespec pause;
-        if (sigtimedwait(&all, &signal, read_ahead_pause(ahead, &pause) ? &pause : NULL) >= 0)
-            return signal;
-        if (errno == EAGAIN)
-            read_ahead_step(ahead);
-    }
+    struct timespec pause = read_ahead_pause(ahead);
+    if (sigtimedwait(&all, signal, &pause) >= 0)
+        return true;
+    if (errno == EAGAIN)
+        read_ahead_step(ahead);
+    return false;
 }
 
 struct program_end signals_relay_until_end(pid_t program, struct read_ahead *ahead) {
     struct job job = {.program = program};
     sigemptyset(&job.sent);
     for (;;) {
-        siginfo_t signal = await_signal(ahead);
+        siginfo_t signal;
+        bool has_signal = await_signal(ahead, &signal);
         struct program_end end = {0};
-        if (!is_from_program(&job, &signal))
+        if (has_signal && !is_from_program(&job, &signal))
             sigaddset(&job.sent, signal.si_signo);
         if (poll_program(&job, &end)) {
             end.was_sent = WIFSIGNALED(end.status) && was_sent(&job, WTERMSIG(end.status));
             allow_late_interruption();
             return end;
         }
-        bool is_child_status = signal.si_signo == SIGCHLD && signal.si_code > 0;
-        if (!is_child_status)
+        bool is_child_status = has_signal && signal.si_signo == SIGCHLD && signal.si_code > 0;
+        if (has_signal && !is_child_status)
             pass_on(&job, &signal);
         if (!job.stopped_here)
             stop_with_program(&job);

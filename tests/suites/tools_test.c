@@ -36,6 +36,10 @@ TRACER(is_not_opened_by_an_empty_name, "events", PRELOAD("libsplit_tracer.so"),
        "TRACER_RELEASES=thread", "EVENTS_OPENS=");
 TRACER(is_a_layer, "events", textf("OPENCL_LAYERS=%s", PROGRAM("liblayer.so")));
 
+/* `handlesan run` has the tracer too, and must still notice that the program has ended. */
+TRACER(takes_the_signal_of_the_programs_end, "events",
+       textf("%s %s", PRELOAD("libtracer.so"), PROGRAM("libtakes_sigchld.so")));
+
 SCENARIO(tracer, does_not_hide_a_double_release,
          .launch = {.argv = {"tools/events", "released_twice"},
                     .env = {POCL_ONLY, PRELOAD("libtracer.so")}},

@@ -28,7 +28,7 @@ static const char *load_and_read_ahead(enum when written, const struct options *
 
     struct read_ahead ahead = read_ahead_new(options, journal);
     ahead.began.tv_sec = written == BEFORE_THE_RUN ? LONG_MAX : 0;
-    for (struct timespec pause; read_ahead_pause(&ahead, &pause);)
+    while (ahead.journal_path)
         read_ahead_step(&ahead);
     read_ahead_free(&ahead);
     return library;

@@ -20,6 +20,7 @@ $(call program,events_on_installed,events.c,$(TOOLS_CL) $(OUT)/installed/libOpen
 $(call library,liblayer.so,layer.c,$(TOOLS_CL) -lOpenCL)
 $(call library,libllvm_tracer.so,llvm_tracer.c,$(call llvm_headers,14) -ldl)
 $(call library,libpatcher.so,patcher.c,$(call llvm_headers,14) -ldl)
+$(call library,libtakes_sigchld.so,takes_sigchld.c,-ldl)
 $(call program,llvm_user,llvm_user.c,$(call llvm,14) -z norelro)
 
 # --- A library with forwarders of its own
