@@ -34,6 +34,15 @@ SCENARIO(places, a_misuse_by_three_paths_is_one_finding, .launch.argv = {PLAIN, 
 SCENARIO(places, fifty_scopes_are_one_finding, .launch.argv = {PLAIN, "in_scopes"},
          .findings = {{"leak", .count = 50, .location = "module", .paths = 1}});
 
+Test(places, equal_leaks_come_in_the_order_of_their_calls) {
+    const json_t *findings = report_list(RUN(.argv = {"places/in_order"}), "findings");
+    cr_assert_eq(json_array_size(findings), 64);
+    for (size_t i = 0; i < 64; i++) {
+        const json_t *location = json_object_get(json_array_get(findings, i), "location");
+        cr_expect_str_eq(text_at(location, "function"), textf("leak_%02zo", i));
+    }
+}
+
 Test(places, the_text_shows_the_commonest_path_and_counts_the_rest) {
     const struct outcome *run = RUN(.argv = {PLAIN, "two_callers"});
     expect_err_has(run, "6 LLVMContextRef (llvm) never released, in new_module at places.cpp:");

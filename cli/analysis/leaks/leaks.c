@@ -281,6 +281,27 @@ static void count_threads(struct search *search) {
     map_free(&fates);
 }
 
+/* --- The order of the leaks. Where a handle's record lies in the ledger depends on its address,
+ * which changes from run to run. Sites lie in the order of their first calls. */
+
+static int by_site(const void *left, const void *right) {
+    const struct batch *a = *(struct batch *const *)left, *b = *(struct batch *const *)right;
+    return compare_counts(a->key.leak.site, b->key.leak.site);
+}
+
+/* No index into `leaks` holds after this. */
+static void order_leaks_as_batches(struct search *search) {
+    finding_list ordered = {0};
+    list_each_value (batch, &search->batches) {
+        if (!batch->key.holder && search->leaks.items[batch->leak]) {
+            list_append(&ordered, batch->finding);
+            search->leaks.items[batch->leak] = NULL;
+        }
+    }
+    list_free(&search->leaks);
+    search->leaks = ordered;
+}
+
 /* --- The whole search */
 
 static void name_releasers(const struct search *search) {
@@ -319,6 +340,7 @@ void leaks_find(const struct subject *subject) {
     search.sharers = sharers_find(subject, &search.holders);
     for (size_t i = 0; i < handles->count; i++)
         count_handle(&search, handles->ids[i]);
+    list_sort(&search.batches, by_site);
     list_each_value (batch, &search.batches)
         if (!batch->key.holder)
             add_batch(batch->finding, batch);
@@ -330,6 +352,7 @@ void leaks_find(const struct subject *subject) {
         interpreter_add_doubt(subject, leak);
     if (subject->is_saved)
         leaks_divide(subject, &search.holders, &search.leaks, &search.roots);
+    order_leaks_as_batches(&search);
     objects_fold_parts(&search.leaks);
     subject->process->has_unjudged_leaks = search.leaks.count > 0 && leak_process_doubt(subject);
     list_each_value (leak, &search.leaks) {

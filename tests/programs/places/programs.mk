@@ -9,3 +9,4 @@ $(call program,nameless,nameless.c,-s $(call llvm,14))
 # A module's name is part of a fingerprint in stripped code, so the later build has the same one.
 $(call program,grown/nameless,nameless.c,-s -DGROWN $(call llvm,14))
 $(call program,annotated,annotated.c,-s -O0 -ldl)
+$(call program,in_order,in_order.c)
