@@ -115,6 +115,7 @@ BENCH_NEEDS := loop:events paths:events ze:ze_pairs ze:libze_stand_in.so threads
     llvmpipe:render heap:llvm_loop heap:llvm_loop_copying \
     idle:spawn idle:nothing short:nothing short:llvm_loop \
     short:events short:submit report:llvm_leaks instructions:events_idle instructions:cuda_pairs \
+    instructions:events_fresh \
     instructions:hip_pairs instructions:ze_pairs_idle instructions:vulkan_pairs_idle \
     $(addprefix launches:launches_,cuda hip opencl ze vulkan) \
     stacks:many_stacks suppressions:many_stacks retains:many_stacks misuses:many_stacks \

@@ -48,8 +48,9 @@ def count_pair(
 def instructions(bench: Bench) -> Iterator[Line]:
     """instructions added to a create and release, on drivers that do no work"""
     for title, program, mode, limit in [
-        ("instructions for an OpenCL event, ten frames deep", "events_idle", "loop", 1020),
-        ("the same inside a scope", "events_idle", "scoped", None),
+        ("instructions for an OpenCL event, ten frames deep", "events_idle", "loop", 600),
+        ("the same inside a scope", "events_idle", "scoped", 600),
+        ("the same at an address that never comes again", "events_fresh", "loop", None),
         ("the same with a retain and a release between", "events_idle", "copied", None),
         ("a retain and a release of an old OpenCL event", "events_idle", "references", None),
         ("creating and releasing a CUDA event", "cuda_pairs", "events", 600),
