@@ -71,8 +71,6 @@ bool runtimes_is_launch_stub(const char *function) {
 
 static linked_runtimes search_file(const char *path, const struct options *options) {
     linked_runtimes found = {0};
-    if (!inspect_may_have_linked(path, shim_catalog_apis()))
-        return found;
     bool is_runtime_library = false;
     for (const struct catalog_api *api = shim_catalog_apis(); api->name; api++) {
         if (!file_name_matches(path, api->traits->libraries))

@@ -41,11 +41,6 @@ enum inspect_linkage {
     INSPECT_TRACE,
 };
 
-/* Returns false if the file is small, and is certain to have no API linked in. That takes a
- * fraction of the time of inspect_linked_apis, and a run may have loaded a small library for each
- * kernel. */
-bool inspect_may_have_linked(const char *path, const struct catalog_api *apis);
-
 /* Sets linked[i] to how the program or library at `path` has the API with traits[i] linked into it
  * statically, and returns how many it has. A traits[i] may be NULL. Does not follow `#!`. */
 size_t inspect_linked_apis(const char *path, const struct catalog_traits *const *traits,

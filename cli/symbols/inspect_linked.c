@@ -9,7 +9,6 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Finds the dynamic section's next entry with this tag. `*index` starts at 0. */
 static bool next_entry(Elf *elf, GElf_Sxword tag, int *index, GElf_Dyn *entry) {
@@ -126,36 +125,6 @@ static enum inspect_linkage linkage_of(const struct search *search,
     if (candidate->exports || !is_library(search->elf))
         return INSPECT_LINKED;
     return candidate->defines ? INSPECT_HIDDEN : INSPECT_TRACE;
-}
-
-/* Text that the file must have somewhere for is_linked to hold; NULL if that never does. */
-static const char *needed_text(const struct catalog_traits *traits) {
-    return traits->static_text ? traits->static_text : traits->static_symbol;
-}
-
-/* A small library is mostly padding, which memchr passes many times as fast as memmem. */
-static bool occurs_in(const char *at, const char *end, const char *text) {
-    size_t length = strlen(text);
-    for (; (at = memchr(at, text[0], (size_t)(end - at))); at++)
-        if ((size_t)(end - at) >= length && memcmp(at, text, length) == 0)
-            return true;
-    return false;
-}
-
-bool inspect_may_have_linked(const char *path, const struct catalog_api *apis) {
-    enum { SMALL = 64 * 1024 };
-    char bytes[SMALL];
-    int file = open_regular_file(path);
-    if (file < 0)
-        return false;
-    off_t size = lseek(file, 0, SEEK_END);
-    bool may_have = size < 0 || size > SMALL || pread(file, bytes, (size_t)size, 0) != size;
-    close(file);
-    for (const struct catalog_api *api = apis; api->name && !may_have; api++) {
-        const char *text = needed_text(api->traits);
-        may_have = text && occurs_in(bytes, bytes + size, text);
-    }
-    return may_have;
 }
 
 size_t inspect_linked_apis(const char *path, const struct catalog_traits *const *traits,

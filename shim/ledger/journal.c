@@ -26,29 +26,15 @@ static int open_journal(int flags) {
     return hs_open(path, flags | O_NOFOLLOW | O_NONBLOCK);
 }
 
-static bool reserve(int fd, long start, size_t bytes) {
-    long room = HS_SYS(fallocate, fd, FALLOC_FL_KEEP_SIZE, start, bytes);
-    return room != -ENOSPC && room != -EDQUOT;
-}
-
 /* A partial write would corrupt every later entry. Other processes append at the same time, so this
  * asks for a margin below the file size limit and on the disk. */
-static bool has_room(int fd, const struct hs_journal_batch *batch) {
-    size_t wanted = batch->bytes + 4 * (size_t)LEDGER_MAX_TEXT;
+static bool has_room(int fd, size_t bytes) {
+    size_t wanted = bytes + 4 * (size_t)LEDGER_MAX_TEXT;
     long end = HS_SYS(lseek, fd, 0, SEEK_END);
     if (end < 0 || !hs_file_size_allowed((uint64_t)end + wanted))
         return false;
-    /* Each dlopen adds to the run's journal, and asking the disk costs more than the write. So this
-     * asks for twice as much, and not again until that is used. */
-    static _Atomic uint64_t reserved_until;
-    if (!batch->path && (uint64_t)end + wanted <= reserved_until)
-        return true;
-    if (!batch->path && hs_file_size_allowed((uint64_t)end + 2 * wanted) &&
-        reserve(fd, end, 2 * wanted)) {
-        reserved_until = (uint64_t)end + 2 * wanted;
-        return true;
-    }
-    return reserve(fd, end, wanted);
+    long room = HS_SYS(fallocate, fd, FALLOC_FL_KEEP_SIZE, end, wanted);
+    return room != -ENOSPC && room != -EDQUOT;
 }
 
 static int open_for_batch(const struct hs_journal_batch *batch) {
@@ -65,7 +51,7 @@ bool hs_journal_flush(struct hs_journal_batch *batch) {
         int32_t pid = (int32_t)HS_SYS(getpid);
         for (size_t i = 0; i < batch->count; i++)
             batch->entries[i].pid = batch->entries[i].pid ? batch->entries[i].pid : pid;
-        written = has_room(fd, batch) &&
+        written = has_room(fd, batch->bytes) &&
                   HS_SYS(writev, fd, batch->parts, 2 * batch->count) == (long)batch->bytes;
         HS_SYS(close, fd);
     }

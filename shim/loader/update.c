@@ -9,11 +9,11 @@
 #include "shim/loader/constructors.h"
 #include "shim/loader/dlsym.h"
 #include "shim/modules/binding.h"
-#include "shim/modules/publish.h"
 #include "shim/modules/rebind.h"
 #include "shim/modules/tools.h"
 #include "shim/process/destructors.h"
 #include "shim/process/events.h"
+#include "shim/process/libraries.h"
 #include "shim/process/start.h"
 #include "shim/python/ending.h"
 #include "shim/python/interpreters.h"
@@ -82,7 +82,7 @@ static void handle_list_changes(const struct hs_occasion *occasion) {
         if (hs_belongs_in_timeline(module))
             hs_note_event(LEDGER_LOADED, module, hs_loader_calls.dlopen_site);
     }
-    hs_journal_modules_after(last_old);
+    hs_journal_libraries_after(last_old);
     hs_loader_calls.opening.caller = 0;
     hs_loader_calls.dlopen_site = NULL;
 }

@@ -1,9 +1,8 @@
 #include "shim/modules/publish.h"
 
 #include "shim/base/libc.h"
-#include "shim/base/settings.h"
+#include "shim/base/system.h"
 #include "shim/ledger/interned.h"
-#include "shim/ledger/journal.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -76,22 +75,4 @@ void hs_publish_destructors(struct hs_ledger *ledger, struct hs_module *module) 
         struct ledger_module *record = (struct ledger_module *)hs_ledger_record(ledger, id);
         __atomic_or_fetch(&record->flags, destructor_flag(module), __ATOMIC_RELAXED);
     }
-}
-
-void hs_journal_modules_after(unsigned load_order) {
-    if (hs_settings.is_skipped || !hs_settings.run_folder)
-        return;
-    struct hs_journal_batch batch = {0};
-    for (struct hs_module *module; (module = hs_module_loaded_after(&load_order));) {
-        const struct hs_module *opener = hs_opener_of(module);
-        if (!module->path[0] || module->elf.dynamic == _DYNAMIC || module->is_system ||
-            (module->is_in_journal && module->opener_in_journal == opener))
-            continue;
-        module->is_in_journal = true;
-        module->opener_in_journal = opener;
-        if (opener)
-            hs_journal_add(&batch, (struct journal_entry){.kind = JOURNAL_OPENING}, opener->path);
-        hs_journal_add(&batch, (struct journal_entry){.kind = JOURNAL_LOADED}, module->path);
-    }
-    hs_journal_flush(&batch);
 }

@@ -1,4 +1,4 @@
-/* Tells the ledger and the run's journal about modules. */
+/* Tells the ledger about modules. */
 #ifndef HANDLESAN_MODULES_PUBLISH_H
 #define HANDLESAN_MODULES_PUBLISH_H
 
@@ -11,9 +11,5 @@ ledger_id hs_module_id(struct hs_ledger *ledger, struct hs_module *module);
 
 /* Updates the module's record, if it has one, after it has registered its first destructor. */
 void hs_publish_destructors(struct hs_ledger *ledger, struct hs_module *module);
-
-/* Adds the libraries after this load order to the journal, so that the command can check them for a
- * statically linked runtime. A plugin that is loaded again in the same way is not added again. */
-void hs_journal_modules_after(unsigned load_order);
 
 #endif

@@ -1,6 +1,7 @@
 #include "shim/process/unfollowed.h"
 
 #include "common/file_pattern.h"
+#include "shim/modules/imports.h"
 #include "shim/modules/publish.h"
 
 #define LIBRARY(name, files, ...) files " "
@@ -8,11 +9,57 @@
 static const char known_files[] =
 #include "common/unfollowed.def"
     ;
+#undef LIBRARY
+#undef PART_OF_LIBRARY
+
+#define LIBRARY(...)
+#define PART_OF_LIBRARY(name, files, ...) files " "
+static const char shared_files[] =
+#include "common/unfollowed.def"
+    ;
+#undef LIBRARY
+#undef PART_OF_LIBRARY
+
+#define LIBRARY(name, files, prefixes, ...) " " prefixes
+#define PART_OF_LIBRARY LIBRARY
+static const char known_prefixes[] =
+#include "common/unfollowed.def"
+    ;
 
 /* Python's extension modules are opened too, and none of their names starts like a library's. */
-static bool is_known(const char *path) {
+static bool is_among(const char *path, const char *files) {
     const char *name = file_name_of(path);
-    return name_matches(name, "lib*") && name_matches(name, known_files);
+    return name_matches(name, "lib*") && name_matches(name, files);
+}
+
+static bool is_known(const char *path) {
+    return is_among(path, known_files);
+}
+
+static bool has_known_prefix(const char *name) {
+    for (const char *space = known_prefixes; *space;) {
+        const char *at = space + 1, *rest = name;
+        for (; *at > ' ' && *at == *rest; rest++)
+            at++;
+        if (*at <= ' ')
+            return true;
+        for (space = at; *space > ' ';)
+            space++;
+    }
+    return false;
+}
+
+bool hs_may_show_unfollowed(struct hs_module *module) {
+    const struct hs_module *opener = hs_opener_of(module);
+    if (is_known(module->path) || is_among(module->path, shared_files) ||
+        (opener && is_known(opener->path)))
+        return true;
+    struct hs_import import;
+    for (struct hs_import_cursor at = {0}; hs_next_import(module, &at, &import);) {
+        if (has_known_prefix(import.name))
+            return true;
+    }
+    return false;
 }
 
 bool hs_may_use_unfollowed(void) {

@@ -1,4 +1,5 @@
 /* Libraries that have no rows: the last line names them, and a leak in one is the user's call's. */
+#include "common/protocol.h"
 #include "tests/programs/baseline/launches.h"
 #include "tests/support/x_display.h"
 
@@ -79,6 +80,39 @@ Test(unfollowed, every_format_names_it_after_saving) {
                "expected the name in the file %c", *name);
     EXPECT(again, strstr(slurp_file(textf("%s/d", run->folder)), "\"library\": \"VA-API\""),
            "expected the name in the JSON");
+}
+
+/* --- Small plugins, which the shim leaves out of the journal if it can */
+
+#define PLUGIN(file) test_program("unfollowed/" file)
+
+Test(small_plugin, is_named_if_it_is_such_a_library) {
+    expect_named(RUN(.argv = {"unfollowed/open", PLUGIN("libwgpu_native.so")}), SAYS("WebGPU"));
+}
+
+Test(small_plugin, shows_the_use_of_what_it_imports) {
+    expect_named(RUN(.argv = {"unfollowed/open", PLUGIN("libuser.so")}), SAYS("WebGPU"));
+    expect_named(RUN(.argv = {"unfollowed/open", PLUGIN("openacc.so")}), SAYS("OpenACC"));
+}
+
+Test(small_plugin, shows_the_use_of_the_library_that_opened_it) {
+    expect_named(RUN(.argv = {"unfollowed/with_driver"}), SAYS("VDPAU"));
+}
+
+Test(small_plugin, is_named_if_it_has_a_runtime_linked_in) {
+    const struct outcome *run = RUN(.argv = {"unfollowed/open", PLUGIN("own_runtime.so"),
+                                             PLUGIN("own_runtime_in_code.so")});
+    expect_untracked(run, "own_runtime.so");
+    expect_untracked(run, "own_runtime_in_code.so");
+}
+
+Test(small_plugin, with_nothing_to_show_is_not_in_the_journal) {
+    /* The journal has the command line too, so the paths are in the environment. */
+    const char *script = "cd \"$FOLDER\" && ./open $PLUGINS && for plugin in $PLUGINS; do "
+                         "grep -ac ${plugin#.} \"$" ENV_RUN "/" JOURNAL_FILE_NAME "\"; done";
+    expect_out(RUN(.argv = {"/bin/sh", "-c", script},
+                   .env = {textf("FOLDER=%s", PLUGIN("")), "PLUGINS=./plain.so ./own_runtime.so"}),
+               "0\n1\n");
 }
 
 /* --- Leaks inside such a library */

@@ -6,8 +6,8 @@
 #include <ctype.h>
 
 const struct unfollowed_library unfollowed_libraries[] = {
-#define LIBRARY(...) {__VA_ARGS__},
-#define PART_OF_LIBRARY(...) {__VA_ARGS__, .shares_its_file = true},
+#define LIBRARY(title, patterns, words, ...) {title, patterns, .prefixes = words, __VA_ARGS__},
+#define PART_OF_LIBRARY(...) LIBRARY(__VA_ARGS__, .shares_its_file = true)
 #include "common/unfollowed.def"
     {0},
 };
