@@ -100,6 +100,10 @@ void name_limits(struct process *process) {
             list_append(&process->limits, limits[limit].name);
 }
 
+bool limit_is_of_timeline(const char *name) {
+    return strcmp(name, limits[LEDGER_LIMIT_TIMELINE].name) == 0;
+}
+
 char *limit_sentence(const char *name) {
     for (const struct limit *limit = limits; limit < limits + COUNT_OF(limits); limit++)
         if (strcmp(limit->name, name) == 0)

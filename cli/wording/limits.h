@@ -12,4 +12,6 @@ void name_limits(struct process *process);
  * from a later release. The caller frees it. */
 char *limit_sentence(const char *name);
 
+bool limit_is_of_timeline(const char *name);
+
 #endif

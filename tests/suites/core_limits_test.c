@@ -30,8 +30,9 @@ Test(limits, stack_cache) {
 Test(limits, timeline) {
     /* A restart is two steps. Loading the libraries and the exit are a few more. */
     expect_limit(run("restarts", LEDGER_MAX_EVENTS / 2 - 8, NULL), NULL, NULL);
-    expect_limit(run("restarts", LEDGER_MAX_EVENTS / 2 + 1, NULL), "timeline",
+    expect_limit(run("restarts", LEDGER_MAX_EVENTS / 2 + 1, "verbose"), "timeline",
                  "more than 1,024 steps");
+    expect_err_lacks(run("restarts", LEDGER_MAX_EVENTS / 2 + 1, NULL), "limit reached");
 }
 
 Test(limits, destructor_functions) {

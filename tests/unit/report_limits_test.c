@@ -32,13 +32,22 @@ Test(limits, each_has_a_stable_name_and_its_own_line) {
         [LEDGER_LIMIT_DEVICES] = {"devices", "256 or higher"},
     };
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
-        struct reported reported = report_on_fake("", reaching(FAKE_PID, UINT64_C(1) << i));
+        struct reported reported = report_on_fake("verbose", reaching(FAKE_PID, UINT64_C(1) << i));
         cr_assert(json_equal(json_object_get(first_process(reported), "limits"),
                              json_pack("[s]", rows[i][0])));
         assert_has(reported.text,
                    textf("handlesan: limit reached: %s\n", limit_sentence(rows[i][0])));
         assert_has(reported.text, rows[i][1]);
     }
+}
+
+Test(limits, the_timelines_is_in_the_text_only_if_a_finding_may_have_lost_steps) {
+    struct fake *fake = reaching(FAKE_PID, 1 << LEDGER_LIMIT_TIMELINE);
+    assert_lacks(report_on_fake("", fake).text, "limit reached");
+    fake_handle(fake, fake->context, fake_site(fake, "create", 16));
+    assert_lacks(report_on_fake("", fake).text, "limit reached");
+    fake_misuse(fake, LEDGER_DOUBLE_RELEASE, LEDGER_WAS_RELEASED, 3);
+    assert_has(report_on_fake("", fake).text, "1,024 steps");
 }
 
 Test(limits, they_change_no_verdict) {
@@ -56,7 +65,7 @@ Test(limits, merged_reports_name_each_once_in_the_text_and_on_the_page) {
                                                                       1 << LEDGER_LIMIT_TEXT))
                             .json_path;
     const char *page = textf("%s/page.html", scratch_folder());
-    struct reported merged = report_on(textf("html='%s'", page), one, other);
+    struct reported merged = report_on(textf("verbose:html='%s'", page), one, other);
     cr_assert(
         json_equal(json_object_get(first_process(merged), "limits"), json_pack("[s]", "timeline")));
     const char *line = strstr(merged.text, "1,024 steps");

@@ -128,9 +128,21 @@ void text_put_untracked(struct page *page, const struct report *report, bool ver
     map_free(&seen);
 }
 
-void text_put_limits(struct page *page, const struct report *report) {
+/* A host that opens a library for each kernel fills the timeline, which a leak does not use. */
+static bool may_show_timeline(const struct report *report, bool verbose) {
+    bool may_show = verbose;
+    list_each_value (finding, &report->findings)
+        may_show |= !finding->evidence;
+    list_each_value (process, &report->processes)
+        may_show |= process->unfinished_exit != NULL;
+    return may_show;
+}
+
+void text_put_limits(struct page *page, const struct report *report, bool verbose) {
     text_list names = report_limits(report);
     list_each_value (name, &names) {
+        if (limit_is_of_timeline(name) && !may_show_timeline(report, verbose))
+            continue;
         char *sentence = limit_sentence(name);
         page_put(page, INK_STRONG, "handlesan: ");
         page_put(page, INK_NOTE, "limit reached: ");

@@ -12,7 +12,8 @@ handle_totals text_handle_totals(const struct report *report);
 
 void text_put_handle_table(struct page *page, const struct report *report);
 void text_put_untracked(struct page *page, const struct report *report, bool verbose);
-/* One line for each limit of the shim that any process reached. */
-void text_put_limits(struct page *page, const struct report *report);
+/* One line for each limit of the shim that any process reached. The timeline's limit has one only
+ * if the text may show steps of a timeline. */
+void text_put_limits(struct page *page, const struct report *report, bool verbose);
 
 #endif

@@ -106,7 +106,7 @@ char *text_report(const struct report *report, struct text_style style) {
     text_put_baseline(&page, report, style.verbose);
     text_put_interrupted(&page, report, style.verbose);
     text_put_untracked(&page, report, style.verbose);
-    text_put_limits(&page, report);
+    text_put_limits(&page, report, style.verbose);
     put_failures(&page, &report->summary.unreadable, "unreadable");
     put_failures(&page, &report->summary.unmet, "require");
     text_put_summary(&page, report, omitted.minor == 0, omitted.shown_before);
