@@ -16,7 +16,8 @@ enum { HS_RECENT_BITS = 9 };
  * the process opens its first scope. */
 struct hs_scope_listener {
     /* The program has created or acquired a handle. `is_known` says that it may have owned it
-     * before, under the same `ref`. Called inside an update, with no lock held. */
+     * before, under the same `ref`. The caller has set the record's scope to the thread's
+     * `likely_scope`. Called inside an update, with no lock held. */
     void (*created)(struct hs_tracker *tracker, struct hs_ref ref, bool is_known);
     /* A misuse is about to be recorded. Returns the name of the running test, or 0. Called in the
      * same way. */
@@ -44,8 +45,8 @@ struct hs_thread {
     uint64_t ticks[HS_CLOCKS];             /* creations that the history has not been told of */
     uint64_t next_sample[HS_CLOCKS];       /* how many of them make a sample */
     uint32_t number;
-    /* The scope of its last creation, which its next handle is given until hs_scope_listener has
-     * been told of that. This saves locking the record again. */
+    /* The scope of its last creation. A new handle starts with this scope, so hs_scope_listener
+     * locks the record again only if the scope has changed. */
     ledger_id likely_scope;
     uint32_t nested_count; /* see shim/rules/layers.c */
     /* The depth of handlesan_disable, and how much of it is Python's blocks. See hs_is_disabled. */

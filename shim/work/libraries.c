@@ -54,6 +54,7 @@ void hs_pass_on(struct hs_call *call, struct hs_handle handle) {
         record->stored->created = call->site->id;
         record->stored->flags &= ~LEDGER_HANDLE_INTERNAL;
         record->stored->own_references++;
+        record->stored->scope = hs_thread.likely_scope;
         hs_add_to_origin(record, HS_COUNTED_IN_ORIGIN);
     }
     if (record)

@@ -15,6 +15,8 @@ CLFFT(leaked_copy, .findings = {{"leak", .api = "clfft", .count = 1, .location =
 CLFFT(leaked_event, .says = "clReleaseEvent",
       .findings = {{"leak", .api = "opencl", .type = "cl_event", .count = 3,
                     .stacks = {{"created", "clfftEnqueueTransform", .at = "run"}}}});
+CLFFT(event_outlives_scope, .says = "one transform",
+      .findings = {{"outlives-scope", "warning", .type = "cl_event", .count = 1}});
 CLFFT(destroyed_twice, .findings = {{"double-release", .api = "clfft", .location = "second",
                                      .stacks = {{"destroyed", .at = "first"}}}});
 CLFFT(used_after_destroy,

@@ -2,6 +2,7 @@
 #include "tests/programs/opencl/fixtures.h"
 
 #include <clFFT.h>
+#include <handlesan.h>
 #include <math.h>
 
 #define FFT_OK(call) CHECK((call) == CLFFT_SUCCESS)
@@ -72,6 +73,25 @@ static void leaked_event(void) {
             OK(clReleaseEvent(done));
     }
     OK(clReleaseMemObject(data));
+    FFT_OK(clfftDestroyPlan(&plan));
+    tear_down();
+}
+
+/* The library creates the event, and only then does it become the program's. */
+static void event_outlives_scope(void) {
+    set_up();
+    clfftPlanHandle plan = new_plan();
+    handlesan_scope_begin("one transform");
+    cl_mem data = make_buffer();
+    cl_event done;
+    FFT_OK(transform(plan, data, &done));
+    OK(clWaitForEvents(1, &done));
+    OK(clReleaseMemObject(data));
+    if (fixed)
+        OK(clReleaseEvent(done));
+    handlesan_scope_end();
+    if (!fixed)
+        OK(clReleaseEvent(done));
     FFT_OK(clfftDestroyPlan(&plan));
     tear_down();
 }
@@ -158,4 +178,5 @@ static void computes(void) {
 
 MAIN(CASE(plan_per_call), CASE(no_teardown), CASE(leaked_copy), CASE(leaked_event),
      CASE(destroyed_twice), CASE(used_after_destroy), CASE(used_after_teardown), CASE(starts_again),
-     CASE(released_buffer), CASE(computes), CASE(leaked_in_earlier_round))
+     CASE(released_buffer), CASE(computes), CASE(leaked_in_earlier_round),
+     CASE(event_outlives_scope))
