@@ -92,6 +92,13 @@ static void add_nodes(struct side *side, uint64_t *amounts, struct calls *calls)
     }
 }
 
+static void add_left_over(struct calls *retain, uint64_t count) {
+    uint64_t room = retain->count - retain->left_over;
+    retain->left_over += count < room ? count : room;
+}
+
+/* A retain's `left_over` is what this pairing leaves over, and what an equally good one could leave
+ * to it from a rival. So it does not depend on which of those pairings was found. */
 static void judge_retain(const struct matching *matching, const struct side *retains,
                          struct calls *retain) {
     bool rivals[MATCHING_MAX] = {false};
@@ -104,19 +111,23 @@ static void judge_retain(const struct matching *matching, const struct side *ret
     }
     if (!spare)
         return;
+    uint64_t offered = 0; /* to the rival, whose nodes are neighbours */
     for (size_t i = 0; i < retains->count; i++) {
         struct calls *rival = retains->calls[i];
+        if (i == 0 || retains->calls[i - 1] != rival)
+            offered = spare;
         uint64_t taken = 0;
         for (size_t j = 0; rivals[i] && rival != retain && j < matching->sinks; j++)
             taken += matching_route(matching, i, j)->flow;
         movable = sum_of_counts(movable, taken);
-        if (taken && rival->verdict == VERDICT_PAIRED) {
+        if (taken && rival->verdict == VERDICT_PAIRED)
             rival->verdict = VERDICT_CANDIDATE;
-            rival->left_over = spare < rival->count ? spare : rival->count;
-        }
+        uint64_t moved = taken < offered ? taken : offered;
+        add_left_over(rival, moved);
+        offered -= moved;
     }
     retain->verdict = spare > movable ? VERDICT_UNPAIRED : VERDICT_CANDIDATE;
-    retain->left_over = spare;
+    add_left_over(retain, spare);
 }
 
 static bool weigh(const struct work *work) {

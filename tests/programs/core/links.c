@@ -338,6 +338,22 @@ static void one_stack_among_thousands(void) {
     release(busy);
 }
 
+#define TIE(number)                                                                                \
+    static void tie_##number(void) {                                                               \
+        toy handle = toyCreate(fresh());                                                           \
+        for (int i = 0; i < 3; i++)                                                                \
+            toyRetain(handle);                                                                     \
+        release(handle);                                                                           \
+    }
+#define EACH_TIE(macro) macro(1) macro(2) macro(3) macro(4) macro(5) macro(6) macro(7) macro(8)
+#define CALL_TIE(number) tie_##number();
+
+EACH_TIE(TIE)
+
+static void ties(void) {
+    EACH_TIE(CALL_TIE)
+}
+
 /* The first argument is the number of handles. Tallies are recycled within a stripe of the table,
  * so these all have one address. */
 static void tallied(void) {
@@ -355,4 +371,4 @@ MAIN(CASE(dies_with_any), CASE(reset_by_any), CASE(precedes_each), CASE(keeps_ea
      CASE(crate_on_stopped_runtime), CASE(crate_around_callback), CASE(crate_after_longjmp),
      CASE(crate_in_coroutine), CASE(borrowed_from_bundle), CASE(acquired_while_held),
      CASE(acquired_and_piled_up), CASE(acquired_in_scope), CASE(acquired_again_in_scopes),
-     CASE(given_and_reset), CASE(one_stack_among_thousands), CASE(tallied))
+     CASE(given_and_reset), CASE(one_stack_among_thousands), CASE(ties), CASE(tallied))
