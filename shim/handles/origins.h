@@ -12,8 +12,8 @@ struct hs_origin {
     const struct hs_type *type;
     struct ledger_origin *stored;
     struct ledger_series *series;
+    _Atomic uint64_t holder_key; /* see hs_note_holder */
     ledger_id id;
-    _Atomic ledger_id holder_site; /* see hs_note_holder */
     enum hs_clock clock;
     /* A point of the history keeps the lowest count, so after the point's first sample only a count
      * that has fallen matters. The first fall puts the origin on the tracker's `fallen` list. */
@@ -64,18 +64,23 @@ static inline void hs_add_flags(uint32_t *stored, uint32_t flags) {
         __atomic_or_fetch(stored, flags, __ATOMIC_RELAXED);
 }
 
-/* Says whose handles keep this origin's alive, so that their growth is one finding. `site` created
- * the parent whose origin `holder` is. A handle in another parent from there need not say so again.
- */
-static inline void hs_note_holder(struct hs_origin *origin, ledger_id holder, ledger_id site) {
-    __atomic_store_n(&origin->stored->holder, holder, __ATOMIC_RELAXED);
-    atomic_store_explicit(&origin->holder_site, site, memory_order_relaxed);
+/* Parents that have the same key are counted by the same origin, or by none. It takes no lock. */
+static inline uint64_t hs_holder_key(const struct ledger_handle *parent) {
+    uint64_t ignored = __atomic_load_n(&parent->flags, __ATOMIC_RELAXED) & LEDGER_HANDLE_IGNORED;
+    return ignored << 32 | __atomic_load_n(&parent->created, __ATOMIC_RELAXED);
 }
 
-/* The same for a holder that is no parent. */
-#define HS_NO_HOLDER_SITE UINT32_MAX
+/* Says whose handles keep this origin's alive, so that their growth is one finding. `holder` is the
+ * origin of a parent, and `key` is that parent's. A handle whose parent has the same key need not
+ * say so again. */
+static inline void hs_note_holder(struct hs_origin *origin, ledger_id holder, uint64_t key) {
+    __atomic_store_n(&origin->stored->holder, holder, __ATOMIC_RELAXED);
+    atomic_store_explicit(&origin->holder_key, key, memory_order_relaxed);
+}
+
+/* The same for a holder that is no parent, with a key that no parent has. */
 static inline void hs_set_origin_holder(struct hs_origin *origin, ledger_id holder) {
-    hs_note_holder(origin, holder, HS_NO_HOLDER_SITE);
+    hs_note_holder(origin, holder, UINT64_MAX);
 }
 
 #endif

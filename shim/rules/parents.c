@@ -8,7 +8,8 @@
 /* What a child needs to know of its parent, since the two are never locked together. */
 struct parent {
     struct hs_ref ref;
-    ledger_id origin, site;
+    ledger_id origin;
+    uint64_t holder_key;
     bool is_left_to_runtime; /* so its end will not be seen */
 };
 
@@ -23,8 +24,9 @@ static struct parent list_with_parent(struct hs_call *call, struct hs_record *ch
         if (creation->relation != LEDGER_BELONGS_TO)
             hs_add_dependent(record, child, creation->relation == LEDGER_KEEPS_ALIVE);
         const struct hs_origin *origin = hs_counting_origin(record);
-        parent = (struct parent){hs_ref(record), origin ? origin->id : 0, record->stored->created,
-                                 record->cause == LEDGER_WAS_CONSUMED && !record->counted};
+        parent =
+            (struct parent){hs_ref(record), origin ? origin->id : 0, hs_holder_key(record->stored),
+                            record->cause == LEDGER_WAS_CONSUMED && !record->counted};
     }
     hs_unlock_place(place);
     return parent;
@@ -47,7 +49,7 @@ static void attach(struct hs_call *call, struct hs_ref ref, const struct hs_crea
     if (creation->relation == LEDGER_DIES_WITH) {
         struct hs_origin *origin = hs_counting_origin(child);
         if (origin)
-            hs_note_holder(origin, parent.origin, parent.site);
+            hs_note_holder(origin, parent.origin, parent.holder_key);
         if (parent.is_left_to_runtime)
             child->stored->flags |= LEDGER_HANDLE_UNPROVEN;
     }

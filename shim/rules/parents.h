@@ -49,8 +49,8 @@ HS_INLINE bool hs_can_keep_link(const struct hs_tracker *tracker, const struct h
     /* A parent that the program has handed over may end unseen, and its children with it. */
     return HS_LIKELY(!__atomic_load_n(&parent->ended, __ATOMIC_RELAXED)) &&
            (HS_UNLIKELY(!origin) ||
-            HS_LIKELY(atomic_load_explicit(&origin->holder_site, memory_order_relaxed) ==
-                      __atomic_load_n(&parent->created, __ATOMIC_RELAXED)));
+            HS_LIKELY(atomic_load_explicit(&origin->holder_key, memory_order_relaxed) ==
+                      hs_holder_key(parent)));
 }
 
 #endif

@@ -75,6 +75,28 @@ static void pile_up(void) {
         toyReleaseAll(kept, ROUNDS, TOY_DONE, NULL);
 }
 
+/* The parents are from one call site, and so are the events. In each round, the event that stays
+ * follows one in the ignored parent. */
+static void pile_up_beside_ignored_parent(void) {
+    enum { ROUNDS = 40 };
+    toy kept[ROUNDS];
+    for (int i = 0; i < ROUNDS; i++) {
+        kept[i] = toyCreate(fresh()); /* @siblings */
+        handlesan_ignore(kept[0]);
+        toy address = fresh();
+        for (volatile int turn = 0; turn < 3; turn++) {
+            toy_event event =
+                toyCreateEvent(turn == 1 ? fresh() : address, kept[turn == 1 ? 0 : i]);
+            if (turn < 2)
+                toyDestroyEvent(event);
+        }
+        if (fixed && i)
+            release(kept[i]);
+        handlesan_checkpoint("round");
+    }
+    toyReleaseAll(kept, fixed ? 1 : ROUNDS, TOY_DONE, NULL);
+}
+
 /* The third block takes both of the others out of the index. */
 static void block_that_was_displaced(void) {
     char *space = (char *)0x100000000000;
@@ -87,4 +109,4 @@ static void block_that_was_displaced(void) {
 }
 
 MAIN(CASE(block_that_was_displaced), CASE(in_other_parent), CASE(in_new_parent),
-     CASE(in_given_parent), CASE(pile_up))
+     CASE(in_given_parent), CASE(pile_up), CASE(pile_up_beside_ignored_parent))
