@@ -31,7 +31,6 @@ void hs_prepare_tracker(void) {
         page->tracker = hs_current_tracker();
         hs_process = page;
         hs_era_word = &page->era;
-        hs_end_era();
     }
 }
 
@@ -80,7 +79,7 @@ struct hs_tracker *hs_make_tracker(void) {
     struct hs_tracker *tracker = hs_current_tracker();
     if (!tracker && !hs_process->has_failed)
         hs_process->tracker = tracker = create();
-    hs_end_era();
+    hs_end_era(); /* a new process has no era yet, and would test everything on every call */
     hs_unlock(&hs_process->lock);
     if (hs_out_of_memory_pid)
         stop_for_want_of_memory();
@@ -90,7 +89,7 @@ struct hs_tracker *hs_make_tracker(void) {
 
 struct hs_tracker *hs_own_tracker(void) {
     struct hs_tracker *tracker = hs_current_tracker();
-    return tracker && tracker->ledger.header->pid == HS_SYS(getpid) ? tracker : NULL;
+    return tracker && tracker->ledger.pid == HS_SYS(getpid) ? tracker : NULL;
 }
 
 void hs_note_limit(enum ledger_limit limit) {

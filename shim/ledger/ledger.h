@@ -14,6 +14,7 @@ struct hs_ledger {
     struct ledger_header *header; /* never NULL: it is `header_without_file` if there is no file */
     atomic_bool is_stopped;
     bool is_temporary;   /* The shim removes the file and its folder after the report */
+    pid_t pid;           /* as in the header, which a forked child cannot read */
     pid_t program;       /* whose folder of workers it is in, or 0: see worker_folder.h */
     uint32_t generation; /* differs from that of every ancestor's ledger */
 

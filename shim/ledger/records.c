@@ -6,11 +6,12 @@
 
 void hs_ledger_create(struct hs_ledger *ledger, uint32_t generation) {
     ledger->generation = generation;
+    ledger->pid = (pid_t)HS_SYS(getpid);
     int error = hs_make_ledger_file(ledger);
     if (!error)
         return;
     ledger->header = &ledger->header_without_file;
-    ledger->header->pid = (int32_t)HS_SYS(getpid);
+    ledger->header->pid = ledger->pid;
     hs_ledger_stop(ledger, LEDGER_NO_SPACE, error);
     hs_journal_lost(error);
 }

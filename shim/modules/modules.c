@@ -7,7 +7,8 @@
 
 struct hs_module *hs_modules;
 _Atomic uint64_t hs_unloads;
-HS_HOT_DATA _Atomic uint64_t hs_site_changes;
+/* It starts at 1, because a thread's copy is 0 until the thread has noted a count. */
+HS_HOT_DATA _Atomic uint64_t hs_site_changes = 1;
 
 static _Atomic(struct hs_module *) all_modules;
 

@@ -54,6 +54,7 @@ static void in_child(void) {
         return;
     if (may_resume_a_hook())
         hs_ledger_detach(&hs_latest_tracker->ledger);
+    /* The kernel has wiped these three, unless it lacks MADV_WIPEONFORK. */
     hs_process->tracker = NULL;
     hs_end_era();
     hs_unlock(&hs_process->lock);

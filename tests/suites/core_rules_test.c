@@ -80,8 +80,25 @@ SUCCESSOR(in_new_parent, USED_LATE("toyReset"));
 SUCCESSOR(in_given_parent, {"leak", "note", .count = 1});
 SUCCESSOR(pile_up,
           {"growth", "warning", .folded = "toy_event", .stacks = {{"created", .at = "kept"}}});
+SUCCESSOR(pile_up_beside_ignored_parent,
+          {"growth", "warning", .folded = "toy_event", .stacks = {{"created", .at = "siblings"}}});
 SCENARIO(successors, block_that_was_displaced,
          .launch = ON_TOYS("core/successors", "block_that_was_displaced"));
+
+/* --- A change in the process reaches the calls that skip the tests on entry */
+
+#define ERA(name, ...) SCENARIO(eras, name, .launch = ON_TOYS("core/eras", #name), __VA_ARGS__)
+
+ERA(runtime_stops, .findings = {{"use-after-teardown", .location = "stopped"}});
+ERA(exit_begins, .may_crash = true, .findings = {{"crash", .stacks = {{"used", .at = "exiting"}}}});
+ERA(forks_with_no_wiping, .findings = {{"leak", .count = 1, .location = "child"}});
+
+Test(eras, nothing_is_recorded_once_the_ledger_has_stopped) {
+    const struct outcome *outcome =
+        RUN(.product = "tests/core", .argv = {"core/eras", "ledger_stops"});
+    expect_err_has(outcome, "Tracking was incomplete");
+    cr_assert_eq(handle_total(outcome, "toy_block", "created"), 3);
+}
 
 /* --- Layers */
 
@@ -135,6 +152,14 @@ Test(layers, a_familiar_nested_call_notices_that_its_runtime_has_stopped) {
 
 LINKS(one_stack_among_thousands,
       {"leak", .count = 1, .references = 3, .stacks = {{"retained", .at = "surplus", .count = 3}}});
+
+/* The one release fits the creation as well as a retain, and a hash of their places decides which
+ * of them it is tried with first. */
+Test(links, a_tie_gives_the_same_counts_in_every_function) {
+    const struct outcome *outcome = RUN(.product = "tests/core", .argv = {"core/links", "ties"});
+    expect_problems(outcome, 8);
+    expect_err_lacks(outcome, "other retain");
+}
 
 /* --- Many copies of one runtime */
 
