@@ -1,10 +1,13 @@
 /* Entering and leaving a hooked call. shim/interface/call.h has the order of the steps. */
+#include "shim/handles/counts.h"
 #include "shim/handles/history.h"
 #include "shim/ledger/interned.h"
+#include "shim/rules/late.h"
 #include "shim/rules/layers.h"
-#include "shim/rules/outcome.h"
+#include "shim/rules/misuse.h"
 #include "shim/rules/release.h"
 #include "shim/rules/rule.h"
+#include "shim/rules/teardown.h"
 
 #include <unwind.h>
 
@@ -137,7 +140,9 @@ HS_INLINE bool push_simple(struct hs_call *call, struct hs_binding *binding, led
     return true;
 }
 
-/* Makes every test. The thread and the binding each note the era if they pass theirs. */
+/* The long way in, which tests for everything unusual. If the function is ordinary, its binding
+ * notes the era (see shim/base/era.h). If the thread is also in no other call, it notes the era
+ * too. While both notes are current, hs_enter skips these tests. */
 __attribute__((noinline)) static bool enter_in_full(struct hs_call *call,
                                                     struct hs_binding *binding) {
     uint64_t era = hs_era();
@@ -204,11 +209,39 @@ static bool is_tracked(const struct hs_call *call) {
     return call->tracker == hs_thread.tracker;
 }
 
+/* Confirms or undoes the call's releases, and does what follows when a call fails or has to do with
+ * its runtime's teardown. */
+static void judge_outcome(struct hs_call *call, enum hs_outcome outcome) {
+    bool was_releasing = call->release.ref.record;
+    if (was_releasing && outcome == HS_OK)
+        hs_confirm_releases(call);
+    else if (was_releasing)
+        hs_undo_releases(call);
+    hs_mark_updating();
+
+    bool is_of_context = hs_thread.record->suspicion.kind == LEDGER_WRONG_CONTEXT;
+    if (outcome == HS_REFUSED || outcome == (is_of_context ? HS_BAD_CONTEXT : HS_BAD_HANDLE))
+        hs_confirm_suspicion(call);
+    else if (outcome == HS_BROKEN && was_releasing)
+        hs_ignore_address(call->tracker, call->subject.value, call->scope);
+
+    if (outcome == HS_TOO_LATE)
+        hs_report_refused_call(call);
+    else if (call->role == HS_LATE_IF_IT_FAILS)
+        hs_report_late_call(call, outcome == HS_MAYBE_TOO_LATE || outcome == HS_BAD_CONTEXT ||
+                                      outcome == HS_REFUSED);
+    else if (call->role == HS_STOPS && outcome == HS_OK)
+        hs_finish_stop(call);
+    else if (call->role == HS_WINDS_DOWN && outcome == HS_OK)
+        hs_finish_winding_down(call);
+    hs_end_update();
+}
+
 __attribute__((noinline)) static bool return_in_full(struct hs_call *call,
                                                      enum hs_outcome outcome) {
     if (!is_tracked(call))
         return pass_untracked(call);
-    hs_judge_outcome(call, outcome);
+    judge_outcome(call, outcome);
     return true;
 }
 

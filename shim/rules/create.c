@@ -1,4 +1,4 @@
-/* How the program comes to own a handle: hs_create, hs_retain and hs_acquire. */
+/* hs_create: the program gets a new handle. */
 #include "shim/rules/create.h"
 
 #include "shim/handles/blocks.h"
@@ -6,15 +6,12 @@
 #include "shim/handles/recent.h"
 #include "shim/handles/recycling.h"
 #include "shim/handles/repeats.h"
-#include "shim/handles/tally.h"
 #include "shim/handles/unseen.h"
 #include "shim/interface/deferred.h"
 #include "shim/rules/ending.h"
 #include "shim/rules/layers.h"
 #include "shim/rules/misuse.h"
 #include "shim/rules/parents.h"
-
-/* --- Creating */
 
 /* A creation is simple if its call is, if the thread is neither disabled nor watched by the heap
  * library, if none of these flags and no probe applies to its type, and if no handle is on record
@@ -91,12 +88,12 @@ HS_INLINE struct ledger_link recent_parent(const struct hs_call *call,
     return ref ? hs_link(*ref) : (struct ledger_link){0};
 }
 
-/* What a new handle keeps of the record at its place. */
+/* What a new handle keeps of the record of the last handle at its address. */
 enum kept {
     NOTHING,
-    PARENT, /* see hs_can_keep_link */
-    ORIGIN, /* that, and its type and site, as in a loop; and the record has no remains to drop */
-    OBJECT, /* the record is probably of the same object: see hs_acquire */
+    PARENT, /* the link to the parent: see hs_can_keep_link */
+    ORIGIN, /* that link, the type and the site: see is_from_last_turn */
+    OBJECT, /* its children too, since it is probably the same object: see retain.c */
 };
 
 /* Unlocks the place, and returns the new record or NULL. `origin` may be NULL. */
@@ -223,7 +220,9 @@ HS_INLINE void create_at(struct hs_call *call, struct hs_place place, struct hs_
         claim_addresses(call, record, handle, creation->bytes);
 }
 
-/* The compiler makes three versions of the one rule. These two stay out of the commonest's way. */
+/* start_owned is compiled three times for hs_create: in `create` for a turn of a loop, in create_in
+ * for any other simple creation, and here for the rest. The last two are not inlined, which keeps
+ * the first one short. */
 __attribute__((noinline)) static void create_special(struct hs_call *call, struct hs_handle handle,
                                                      const struct hs_creation *creation) {
     struct hs_origin *origin = origin_for(call, handle.type, false);
@@ -287,6 +286,22 @@ HS_HOT void hs_create(struct hs_call *call, struct hs_handle handle,
     hs_end_update();
 }
 
+struct hs_origin *hs_origin_for(struct hs_call *call, struct hs_type *type) {
+    return origin_for(call, type, false);
+}
+
+void hs_start_acquired(struct hs_call *call, struct hs_place place, struct hs_handle handle,
+                       const struct hs_creation *creation, struct hs_origin *origin,
+                       bool is_known) {
+    struct hs_record *record =
+        start_owned(call, place, handle, creation, origin, false, is_known ? OBJECT : NOTHING);
+    if (!(handle.type->flags & HS_RANGE))
+        return;
+    claim_addresses(call, record, handle, creation->bytes);
+    if (is_known) /* the block has kept its generation, but perhaps not its size */
+        hs_displaced_blocks++;
+}
+
 struct hs_earlier_call hs_remember_call(struct hs_call *call) {
     hs_caller_of(call); /* finds the site */
     return (struct hs_earlier_call){call->tracker, call->site};
@@ -309,106 +324,5 @@ void hs_add_flag(struct hs_call *call, struct hs_handle handle, enum ledger_hand
     if (place.record)
         place.record->stored->flags |= flag;
     hs_unlock_place(place);
-    hs_end_update();
-}
-
-/* --- Retaining */
-
-/* Takes a locked record, and unlocks it. */
-HS_INLINE void add_reference(struct hs_call *call, struct hs_record *record) {
-    /* If the retain itself was the mistake, what becomes of the handle is not a second one. */
-    if (hs_thread.frame.has_error || (hs_is_disabled() && !record->stored->references))
-        record->stored->flags |= LEDGER_HANDLE_IGNORED;
-    record->stored->references++;
-    hs_tally(call, record, false);
-    hs_set_state(record, LEDGER_OWNED);
-    struct hs_ref ref = hs_ref(record);
-    hs_unlock_record(record);
-    if (!call->is_simple || HS_UNLIKELY(hs_thread.nested_count))
-        hs_link_layers(call, ref);
-}
-
-HS_HOT void hs_retain(struct hs_call *call, struct hs_handle handle) {
-    if (!hs_begin_rule(call, handle))
-        return;
-    if (hs_site_of(call)) {
-        struct hs_place place = hs_lock_place(call->tracker, hs_key_in(call, handle));
-        struct hs_record *record = place.record;
-        if (HS_UNLIKELY(!record || record->stored->state == LEDGER_DEAD))
-            record = hs_adopt(call, place, handle);
-        if (record)
-            add_reference(call, record);
-        else
-            hs_unlock_place(place);
-    }
-    hs_end_update();
-}
-
-/* --- Acquiring. A call such as urDevicePartition can return an object that the program does not
- * own but that is still there: it was borrowed, or it was released and a child keeps it alive. The
- * children must stay linked to it, or its next release would make a use of it an error.
- *
- * The address can also be a new object's, if the old one or its child was destroyed unseen. So the
- * record is filled in as for a new handle, and only the links stay. A stale link can hide a
- * finding, but cannot make a false one. */
-
-/* Takes a locked place, whose lock may be dropped meanwhile. */
-static bool is_still_there(struct hs_call *call, struct hs_place *place, struct hs_handle handle) {
-    struct hs_record *record = place->record;
-    if (!record || record->is_torn_down || record->cause == LEDGER_WAS_CONSUMED)
-        return false;
-    if (hs_is_alive(record) || !(record->extra->dependents || record->extra->callbacks))
-        return hs_is_alive(record);
-    struct hs_ref ref = hs_ref(record);
-    hs_unlock_place(*place);
-    bool is_held = hs_is_held(ref);
-    *place = hs_lock_handle(call, handle);
-    return is_held && place->record == record && !hs_is_recycled(ref);
-}
-
-static void acquire(struct hs_call *call, struct hs_handle handle,
-                    const struct hs_creation *creation, struct hs_origin *origin) {
-    struct hs_place place = hs_lock_handle(call, handle);
-    bool is_known = is_still_there(call, &place, handle);
-    struct hs_record *record = place.record;
-    /* A record that another thread is still ending cannot be started again. */
-    if (record && ((record->stored->state == LEDGER_OWNED && !record->is_torn_down) ||
-                   (is_known && !hs_is_reusable(record)))) {
-        /* The thread that has just created the block may not have got as far as indexing it. */
-        if ((handle.type->flags & HS_RANGE) &&
-            (record->stored->flags & LEDGER_HANDLE_CREATION_SEEN))
-            hs_index_block(call->tracker, handle, record->stored->bytes, record);
-        add_reference(call, record);
-        return;
-    }
-    record = start_owned(call, place, handle, creation, origin, false, is_known ? OBJECT : NOTHING);
-    if (!(handle.type->flags & HS_RANGE))
-        return;
-    claim_addresses(call, record, handle, creation->bytes);
-    if (is_known) /* the block has kept its generation, but perhaps not its size */
-        hs_displaced_blocks++;
-}
-
-void hs_acquire(struct hs_call *call, struct hs_handle handle, const struct hs_creation *creation) {
-    if (handle.type && hs_is_counted_below(call->binding, handle.type)) {
-        hs_create(call, handle, creation);
-        return;
-    }
-    if (!hs_begin_rule(call, handle))
-        return;
-    if (hs_site_of(call)) {
-        /* What a higher runtime's library acquires with no parent is its own set-up. libsycl gets
-         * UR's adapters so, at its first use, and keeps them until exit. */
-        bool is_set_up = call->site->higher_library && !creation->parent.type;
-        acquire(call, handle, creation, is_set_up ? NULL : origin_for(call, handle.type, false));
-    }
-    hs_end_update();
-}
-
-void hs_acquire_unwatched(struct hs_call *call, struct hs_handle handle) {
-    if (!hs_begin_rule(call, handle))
-        return;
-    if (hs_site_of(call))
-        acquire(call, handle, &(struct hs_creation){0}, NULL);
     hs_end_update();
 }

@@ -1,11 +1,17 @@
-/* What the other rules need of create.c. Hooks have the rest, in shim/interface/effects.h. */
+/* What retain.c needs of create.c. Hooks have the rest, in shim/interface/effects.h. Call these
+ * inside an update, for a call that has its site. */
 #ifndef HANDLESAN_RULES_CREATE_H
 #define HANDLESAN_RULES_CREATE_H
 
+#include "shim/handles/table.h"
 #include "shim/interface/effects.h"
 
-/* hs_acquire, for a handle that stands for something else and so is no part of growth or a scope.
- */
-void hs_acquire_unwatched(struct hs_call *call, struct hs_handle handle);
+/* The origin that counts the call's new handles of this type, or NULL. No lock may be held. */
+struct hs_origin *hs_origin_for(struct hs_call *call, struct hs_type *type);
+
+/* Records an acquired handle as a new one, and unlocks the place. `origin` may be NULL. `is_known`
+ * says that the record at the place is probably of the same object, so its children stay linked. */
+void hs_start_acquired(struct hs_call *call, struct hs_place place, struct hs_handle handle,
+                       const struct hs_creation *creation, struct hs_origin *origin, bool is_known);
 
 #endif

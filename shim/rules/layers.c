@@ -67,7 +67,7 @@ void hs_forget_nested_handles(const struct hs_call *call) {
         call->outer.address || call->first_nested <= USUAL_NESTED ? call->first_nested : 0;
     if (kept < hs_thread.nested_count)
         hs_thread.nested_count = kept;
-    if (hs_thread.nested_count) /* so the next call's `first_nested` is not 0 */
+    if (hs_thread.nested_count) /* hs_enter's short way assumes that there are none */
         hs_thread.era = HS_NO_ERA;
     if (nested.more && hs_thread.nested_count <= USUAL_NESTED)
         free_more();

@@ -4,8 +4,8 @@
 #include "shim/handles/parents.h"
 #include "shim/handles/tally.h"
 #include "shim/interface/effects.h"
-#include "shim/rules/create.h"
 #include "shim/rules/order.h"
+#include "shim/rules/retain.h"
 #include "shim/rules/rule.h"
 
 /* --- A runtime's handles */

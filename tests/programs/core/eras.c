@@ -46,6 +46,7 @@ static void ledger_stops(void) {
 }
 
 static void crash(void) {
+    signal(SIGSEGV, SIG_DFL); /* a sanitizer has a handler */
     raise(SIGSEGV);
 }
 
