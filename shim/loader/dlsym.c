@@ -77,7 +77,8 @@ static struct hs_route ask_other_wrapper(struct hs_lookup *lookup, hs_code other
     return (struct hs_route){NULL, lookup->wrapper ? lookup->wrapper : answer};
 }
 
-/* A lookup that succeeds drops the pending error. The first call of dlerror only hands that out. */
+/* A lookup that succeeds leaves no error: neither the program's pending one, nor one from the
+ * shim's own search. The first call of dlerror only hands the error out. */
 static void clear_dlerror(void) {
     int saved = errno;
     if (HS_LIBC(dlerror)())
@@ -95,16 +96,16 @@ static struct hs_route route_lookup(struct hs_lookup lookup, hs_code next) {
         if (!hs_is_up_to_date() && hs_is_active() &&
             (!hs_depends_on_caller(&lookup) || hs_has_unbound_library()))
             hs_sync_with_loader((struct hs_occasion){0}); /* finds a module with no start-up code */
-    } else if (hs_is_up_to_date() && next == hs_glibc_lookup(&lookup) &&
-               hs_recall_answer(&lookup)) {
-        if (lookup.wrapper)
-            clear_dlerror();
-    } else {
+    } else if (!hs_is_up_to_date() || next != hs_glibc_lookup(&lookup) ||
+               !hs_recall_answer(&lookup)) {
         hs_sync_with_loader((struct hs_occasion){.lookup = &lookup});
     }
     if (lookup.is_hooked && next != hs_glibc_lookup(&lookup))
         return ask_other_wrapper(&lookup, next);
-    return (struct hs_route){lookup.wrapper ? NULL : next, lookup.wrapper};
+    if (!lookup.wrapper)
+        return (struct hs_route){next, 0};
+    clear_dlerror();
+    return (struct hs_route){NULL, lookup.wrapper};
 }
 
 struct hs_route hs_route_dlsym(void *handle, const char *name, const char *unused,

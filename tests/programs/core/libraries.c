@@ -25,6 +25,7 @@ __attribute__((noinline)) static void *look_up(void *library, const char *name) 
 }
 #define CALL(library, function) ((__typeof__(function) *)look_up(library, #function))
 toy plugin_create(toy address);
+void *plugin_look_up(void *library, const char *name);
 
 static void *open_file(const char *path, int flags) {
     void *library = dlopen(path, flags);
@@ -148,12 +149,14 @@ static void reloads(void) {
 
 /* --- Lookups that are repeated */
 
+static __typeof__(look_up) *shown_look_up = look_up;
+
 static void show_lookup(void *library, const char *name) {
     for (int turn = 0; turn < 3; turn++) {
         if (turn == 2)
             look_up(RTLD_DEFAULT, "leaves_an_error_pending");
         errno = EDOM;
-        void *found = look_up(library, name);
+        void *found = shown_look_up(library, name);
         int error = errno;
         const char *message = dlerror();
         printf("%s %d %d %s\n", name, found != NULL, error, message ? message : "-");
@@ -172,9 +175,15 @@ static void show_lookups(void *library) {
 
 static void answers(void) {
     void *runtime = open_file(TOY, RTLD_LAZY);
-    show_lookups(runtime);
-    open_file(TOY, RTLD_LAZY | RTLD_GLOBAL);
-    show_lookups(runtime);
+    /* RTLD_DEFAULT finds a local runtime for the plugin that needs it, and not for the host. */
+    __auto_type from_plugin = CALL(open_file(PLUGIN, RTLD_LAZY), plugin_look_up);
+    for (int is_global = 0; is_global <= 1; is_global++) {
+        shown_look_up = look_up;
+        show_lookups(runtime);
+        shown_look_up = from_plugin;
+        show_lookups(runtime);
+        open_file(TOY, RTLD_LAZY | RTLD_GLOBAL);
+    }
     run_kernel(open_copy(PLUGIN, 0), 0, true);
 }
 
