@@ -36,15 +36,32 @@ static bool is_known(const char *path) {
     return is_among(path, known_files);
 }
 
+/* Whether a known prefix may start with the name's first two characters. */
+static bool may_have_known_prefix(const char *name) {
+    enum { WIDTH = 32 };
+    static uint32_t seconds_after[WIDTH];
+    static atomic_bool is_filled;
+    if (!is_filled) {
+        for (const char *at = known_prefixes; *at; at++) {
+            if (*at == ' ')
+                seconds_after[at[1] % WIDTH] |= UINT32_C(1) << at[2] % WIDTH;
+        }
+        is_filled = true;
+    }
+    return name[0] && seconds_after[(uint8_t)name[0] % WIDTH] >> (uint8_t)name[1] % WIDTH & 1;
+}
+
 static bool has_known_prefix(const char *name) {
-    for (const char *space = known_prefixes; *space;) {
-        const char *at = space + 1, *rest = name;
-        for (; *at > ' ' && *at == *rest; rest++)
-            at++;
+    if (!may_have_known_prefix(name))
+        return false;
+    for (const char *at = known_prefixes; *at == ' ';) {
+        const char *rest = name;
+        for (at++; *at > ' ' && *at == *rest; at++)
+            rest++;
         if (*at <= ' ')
             return true;
-        for (space = at; *space > ' ';)
-            space++;
+        while (*at > ' ')
+            at++;
     }
     return false;
 }
