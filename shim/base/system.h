@@ -20,8 +20,9 @@
 /* For the hot path of every create and release, where a function call would cost more than the
  * work. */
 #define HS_INLINE __attribute__((always_inline)) static inline
-/* For the functions of that path. The linker puts them side by side, on as few pages as it can. */
-#define HS_HOT __attribute__((hot))
+/* For the functions of that path. The linker puts them side by side, on as few pages as it can.
+ * Each starts a cache line, so that its speed does not change with the size of its neighbours. */
+#define HS_HOT __attribute__((hot, aligned(64)))
 /* The same for the variables that it reads. */
 #define HS_HOT_DATA __attribute__((section(".data.hot")))
 /* For rarely needed code that must stay out of the hot path. */

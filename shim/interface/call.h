@@ -53,7 +53,7 @@ struct hs_ref {
  * fails. */
 struct hs_release {
     struct hs_ref ref;
-    ledger_id ended;
+    ledger_id type, ended;
     uint32_t references; /* how many were given up */
     uint8_t state, cause, counted;
     bool is_last; /* it ends the handle */

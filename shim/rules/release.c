@@ -52,10 +52,9 @@ static inline void confirm(const struct hs_call *call, const struct hs_release *
         finish_with_lock(call, release);
         return;
     }
-    ledger_id type = record->stored->type;
     HS_STORE(record->is_ending, false);
     if (HS_LIKELY(release->counted))
-        hs_count_type_destroyed(call->tracker, type);
+        hs_count_type_destroyed(call->tracker, release->type);
 }
 
 static void undo(const struct hs_call *call, const struct hs_release *release) {
@@ -137,6 +136,7 @@ HS_INLINE void give_up(struct hs_call *call, struct hs_place place, enum hs_endi
     struct ledger_handle *stored = record->stored;
     const struct hs_site *site = call->site;
     release->ref = hs_ref(record);
+    release->type = stored->type;
     release->ended = stored->ended;
     release->references = is_bare || how == HS_RELEASE ? 1 : stored->references;
     release->state = is_bare ? LEDGER_OWNED : stored->state;
