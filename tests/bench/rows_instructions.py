@@ -99,13 +99,14 @@ def shim(bench: Bench) -> Iterator[Line]:
 def lookups(bench: Bench) -> Iterator[Line]:
     """instructions added to a copy, by the number of live blocks"""
     added = []
-    for blocks in (1000, bench.amount(1_000_000)):
+    # A thread remembers 4,096 pointers, so only the last two measure the search.
+    for blocks in (1000, 20_000, bench.amount(1_000_000)):
         bare = count_pair(bench, BARE, "lookups", str(blocks))
         added.append(count_pair(bench, handlesan(bench.product), "lookups", str(blocks)) - bare)
         title = f"instructions for a blocking copy, among {blocks:,} blocks"
         yield Line(title, COUNT.text(bare), Estimate(added[-1]), ADDED_COUNT)
-    title = "the second over the first; logarithmic is at most 2×"
-    yield Line(title, "", Estimate(added[1] / added[0]), TIMES, 2)
+    title = "the third over the second; logarithmic is at most 2×"
+    yield Line(title, "", Estimate(added[2] / added[1]), TIMES, 2)
 
 
 def start(bench: Bench) -> Iterator[Line]:
