@@ -120,7 +120,7 @@ static void stop_sharing(struct hs_tracker *tracker, struct hs_record *record) {
 
 HS_INLINE struct ledger_step step_of(const struct hs_call *call, const struct hs_record *record,
                                      bool is_release) {
-    /* A last release that takes no lock to finish leaves the steps of the life that it ends. */
+    /* A released handle may still have steps, which no longer count: see hs_drop_tallies. */
     bool is_revived = HS_UNLIKELY(record->stored->state == LEDGER_RELEASED) && !record->is_ending;
     return (struct ledger_step){.is_release = is_release,
                                 .is_internal = call->caller == HS_RUNTIME_ITSELF,

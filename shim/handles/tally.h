@@ -27,6 +27,8 @@ void hs_untally(const struct hs_call *call, struct hs_record *record);
 /* Takes back one retain from that site. Returns false if it has none. */
 bool hs_untally_retain(const struct hs_call *call, struct hs_record *record, ledger_id site);
 
+/* Drops its shared steps too. A last release that takes no lock to finish leaves those in place, so
+ * call this before a released handle becomes alive again in any other way than by a retain. */
 void hs_drop_tallies(struct hs_tracker *tracker, struct hs_record *record);
 
 #endif

@@ -1,6 +1,7 @@
 /* hs_borrow: the program is shown a handle that is not its own, as by a query. */
 #include "shim/handles/recycling.h"
 #include "shim/handles/repeats.h"
+#include "shim/handles/tally.h"
 #include "shim/rules/ending.h"
 #include "shim/rules/parents.h"
 
@@ -59,6 +60,7 @@ static void borrow(struct hs_call *call, struct hs_handle handle,
     bool is_counted = handle.type->flags & HS_COUNTED;
     if (is_released && is_counted && !record->is_ending) {
         /* The runtime holds it for a reason of its own. */
+        hs_drop_tallies(call->tracker, record);
         record->rest_state = LEDGER_BORROWED;
         hs_set_state(record, LEDGER_BORROWED);
     } else if (!record || record->stored->state == LEDGER_DEAD || record->is_torn_down ||

@@ -98,6 +98,13 @@ CROWDS(kept_after_failed_release, .count = 1, .stacks = {{"retained", .at = "unr
 CROWDS(kept_in_child, .count = 1, .stacks = {{"retained", .at = "kept"}});
 CROWDS(kept_past_the_last_step, .count = 1, .stacks = {{"retained", .at = "kept"}});
 
+Test(crowds, the_calls_before_a_last_release_are_dropped) {
+    const struct outcome *run = RUN(TOY, .argv = {"core/crowds", "kept_after_a_query"});
+    EXPECT_FINDING(run, "leak", .stacks = {{"retained", .at = "kept"}});
+    expect_err_lacks(run, "pairs up");
+    expect_clean(RUN(TOY, .argv = {"core/crowds", "kept_after_a_query", "fixed"}));
+}
+
 Test(crowds, a_retain_is_named_after_a_kill) {
     EXPECT_FINDING(RUN(TOY, .argv = {"core/crowds", "kept_and_killed"}), "leak",
                    .stacks = {{"retained", .at = "kept"}});

@@ -97,6 +97,14 @@ static void kept_after_failed_release(void) {
     release(handle);
 }
 
+/* The calls from before the last release have no bearing on the retain that is kept. */
+static void kept_after_a_query(void) {
+    toy handle = toyCreate(fresh());
+    copy(handle);
+    release(handle);
+    keep(toyBorrow(handle));
+}
+
 static void keep_a_new_one(void) {
     toy handle = toyCreate(fresh());
     keep(handle);
@@ -155,4 +163,5 @@ static void retained(void) {
 
 MAIN(CASE(found_among_forgotten), CASE(address_given_during_release), CASE(freed_above_again),
      CASE(kept_at_each_step), CASE(kept_by_one_of_many), CASE(kept_after_failed_release),
-     CASE(kept_in_child), CASE(kept_past_the_last_step), CASE(kept_and_killed), CASE(retained))
+     CASE(kept_after_a_query), CASE(kept_in_child), CASE(kept_past_the_last_step),
+     CASE(kept_and_killed), CASE(retained))
