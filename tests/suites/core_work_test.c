@@ -118,6 +118,7 @@ static void expect_uses_after_free(const char *name, json_int_t count) {
 
 Test(remembered_pointers, follow_every_change_to_their_blocks) {
     expect_uses_after_free("block_comes_again_smaller", 1);
+    expect_uses_after_free("block_is_opened_again_smaller", 1);
     expect_uses_after_free("pointer_was_in_no_block", 1);
     expect_uses_after_free("pointer_is_of_two_families", 2);
     expect_uses_after_free("block_freed_by_another_thread", 1);

@@ -365,6 +365,17 @@ static void block_comes_again_smaller(void) {
     shelfFree(block);
 }
 
+/* The query shows that the runtime still has the block, so the second open keeps its record. */
+static void block_is_opened_again_smaller(void) {
+    char *block = shelfOpen(reserve_near_freed(SLOT_BYTES), SLOT_BYTES);
+    char *pointer = block + SLOT_BYTES / 2;
+    shelfRead(pointer, 1);
+    shelfClose(block);
+    shelfOpen(shelfQueryOpened(block), 1);
+    use_after_allocating_and_freeing(pointer);
+    shelfClose(block);
+}
+
 static void pointer_was_in_no_block(void) {
     char *other = used_block(), *pointer = reserve_near_freed(SLOT_BYTES);
     shelfRead(pointer, 1);
@@ -460,8 +471,8 @@ static void kernel_arguments(void) {
 MAIN(CASE(ranges), CASE(waits), CASE(event_destroyed_during_query), CASE(race_that_was_won),
      CASE(chain_through_a_value), CASE(two_missing_waits), CASE(mapped_where_another_family_was),
      CASE(reused_after_many_errors), CASE(begin_and_end), CASE(pointer_changes_block),
-     CASE(block_comes_again_smaller), CASE(pointer_was_in_no_block),
-     CASE(pointer_is_of_two_families), CASE(block_freed_by_another_thread),
-     CASE(block_of_the_parent_process), CASE(far_ends_of_large_blocks),
-     CASE(more_pointers_than_remembered), CASE(queues), CASE(queues_of_a_block),
-     CASE(kernel_arguments))
+     CASE(block_comes_again_smaller), CASE(block_is_opened_again_smaller),
+     CASE(pointer_was_in_no_block), CASE(pointer_is_of_two_families),
+     CASE(block_freed_by_another_thread), CASE(block_of_the_parent_process),
+     CASE(far_ends_of_large_blocks), CASE(more_pointers_than_remembered), CASE(queues),
+     CASE(queues_of_a_block), CASE(kernel_arguments))

@@ -42,6 +42,18 @@ char *shelfMap(char *address, size_t bytes) {
     return bytes ? address : NULL;
 }
 
+char *shelfOpen(char *address, size_t bytes) {
+    return bytes ? address : NULL;
+}
+
+int shelfClose(char *address) {
+    return !address;
+}
+
+char *shelfQueryOpened(char *address) {
+    return address;
+}
+
 shelf_kernel shelfCreateKernel(shelf_kernel number) {
     return number;
 }

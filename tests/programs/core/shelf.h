@@ -19,6 +19,10 @@ char *shelfReserve(char *address, size_t bytes);
 int shelfUnreserve(char *address);
 int shelfReadReserved(char *address);
 char *shelfMap(char *address, size_t bytes);
+/* Opened memory has a reference count. A query gives no reference. */
+char *shelfOpen(char *address, size_t bytes);
+int shelfClose(char *address);
+char *shelfQueryOpened(char *address);
 
 /* A queue and a kernel are mere numbers. */
 shelf_kernel shelfCreateKernel(shelf_kernel number);

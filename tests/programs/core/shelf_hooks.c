@@ -14,6 +14,8 @@
 
 NAMED_TYPE(reservation, "reservation", HS_RANGE, .family = &reservation);
 #define RESERVATION(address) AS(reservation, address)
+NAMED_TYPE(opened_memory, "opened memory", HS_COUNTED | HS_RANGE, .family = &host_memory);
+#define OPENED(address) AS(opened_memory, address)
 
 #define HS_ROWS "tests/programs/core/shelf_rows.def"
 #define HS_SUCCEEDED(r) true
