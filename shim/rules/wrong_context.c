@@ -68,29 +68,53 @@ struct context {
 
 #define READ(member) __atomic_load_n(&(member), __ATOMIC_ACQUIRE)
 
-/* Takes no lock, since every thread would wait for that of the same few contexts. What is read of a
- * record holds if its generation is the link's afterwards. */
-static struct context context_of(const struct hs_tracker *tracker, struct hs_ref ref) {
-    struct ledger_link link = hs_link(ref);
+static const struct ledger_handle *stored_at(const struct hs_tracker *tracker,
+                                             struct ledger_link link) {
+    return (const struct ledger_handle *)hs_ledger_record(&tracker->ledger, link.handle);
+}
+
+static struct ledger_link parent_of(const struct ledger_handle *handle) {
+    return (struct ledger_link){READ(handle->parent.handle), READ(handle->parent.generation)};
+}
+
+static uint32_t flags_of_type(const struct hs_tracker *tracker, ledger_id type) {
+    return READ(((const struct ledger_type *)hs_ledger_record(&tracker->ledger, type))->flags);
+}
+
+/* The context of the linked handle, or no link. Takes no lock, since every thread would wait for
+ * that of the same few contexts. What is read of a record holds if its generation is the link's
+ * afterwards. */
+HS_INLINE struct ledger_link find_context(const struct hs_tracker *tracker,
+                                          struct ledger_link link) {
     for (int step = 0; link.handle && step <= MAX_ANCESTORS; step++) {
-        const struct ledger_handle *handle =
-            (const struct ledger_handle *)hs_ledger_record(&tracker->ledger, link.handle);
+        const struct ledger_handle *handle = stored_at(tracker, link);
         ledger_id type = READ(handle->type);
-        uint8_t state = READ(handle->state);
-        struct ledger_link parent = {READ(handle->parent.handle), READ(handle->parent.generation)};
-        struct context context = {
-            .link = link,
-            .flags = READ(handle->flags),
-            .ended = state == LEDGER_RELEASED || state == LEDGER_DEAD ? READ(handle->ended) : 0};
-        if (!type || READ(handle->generation) != link.generation)
+        struct ledger_link parent = parent_of(handle);
+        if (HS_UNLIKELY(!type) || HS_UNLIKELY(READ(handle->generation) != link.generation))
             break;
-        context.type_flags =
-            READ(((const struct ledger_type *)hs_ledger_record(&tracker->ledger, type))->flags);
-        if (context.type_flags & LEDGER_TYPE_CONTEXT)
-            return context;
+        if (flags_of_type(tracker, type) & LEDGER_TYPE_CONTEXT)
+            return link;
         link = parent;
     }
-    return (struct context){0};
+    return (struct ledger_link){0};
+}
+
+static struct context context_of(const struct hs_tracker *tracker, struct hs_ref ref) {
+    struct ledger_link link = find_context(tracker, hs_link(ref));
+    if (!link.handle)
+        return (struct context){0};
+    const struct ledger_handle *handle = stored_at(tracker, link);
+    uint8_t state = READ(handle->state);
+    struct context context = {
+        .link = link,
+        .type_flags = flags_of_type(tracker, READ(handle->type)),
+        .flags = READ(handle->flags),
+        .ended = state == LEDGER_RELEASED || state == LEDGER_DEAD ? READ(handle->ended) : 0};
+    return READ(handle->generation) == link.generation ? context : (struct context){0};
+}
+
+static bool is_same_link(struct ledger_link a, struct ledger_link b) {
+    return a.handle == b.handle && a.generation == b.generation;
 }
 
 /* A handle that has ended gets a finding of its own. */
@@ -139,8 +163,7 @@ static bool differ(const struct side *own, const struct side *other) {
     bool is_known = other->context.link.handle || (other->handle.type && other->handle.value &&
                                                    (other->handle.type->flags & HS_DEVICE));
     return own->context.link.handle && is_known &&
-           (own->context.link.handle != other->context.link.handle ||
-            own->context.link.generation != other->context.link.generation);
+           !is_same_link(own->context.link, other->context.link);
 }
 
 /* Returns a misuse of no kind if the handle is gone by now. */
@@ -171,7 +194,8 @@ static struct hs_misuse describe(struct hs_call *call, const struct side *own,
             is_given_context ? LEDGER_USED_ON_OTHER_DEVICE : LEDGER_USED_WITH_OTHER_DEVICE;
     else
         incident->mismatch = is_given_context ? LEDGER_USED_IN_OTHER : LEDGER_USED_WITH_OTHER;
-    incident->other_type = is_given_context ? 0 : READ(other->ref.record->stored->type);
+    if (!is_given_context && other->ref.record)
+        incident->other_type = READ(other->ref.record->stored->type);
     incident->own_context = hs_creation_site(call->tracker, own->context.link);
     incident->used_context =
         hs_creation_site(call->tracker, are_devices ? hs_link(other->ref) : other->context.link);
@@ -215,10 +239,9 @@ static void note_crossing(struct hs_call *call, struct hs_misuse misuse) {
         hs_report_misuse(call, misuse, 0);
 }
 
-static void check_context(struct hs_call *call, struct hs_handle handle, struct hs_handle with,
-                          bool is_refused) {
-    if (!handle.type || !handle.value || (handle.type->flags & HS_CONTEXT) ||
-        hs_is_same(handle, with) || !hs_begin_rule(call, with))
+__attribute__((noinline)) static void compare_sides(struct hs_call *call, struct hs_handle handle,
+                                                    struct hs_handle with, bool is_refused) {
+    if (!hs_begin_rule(call, with))
         return;
     struct side own = side_of(call, handle);
     struct side other = own.context.link.handle ? side_of(call, with) : own;
@@ -235,6 +258,33 @@ static void check_context(struct hs_call *call, struct hs_handle handle, struct 
         hs_report_or_suspect(call, misuse,
                              is_refused || (are_distinct && is_programs_choice(call, handle)));
     hs_end_update();
+}
+
+/* The first handle on the way up that may be a context. */
+HS_INLINE struct ledger_link first_candidate(struct hs_ref ref, const struct hs_type *type) {
+    return type->flags & HS_CONTEXT ? hs_link(ref) : parent_of(ref.record->stored);
+}
+
+/* True for nearly every call, which has just checked both handles as uses. */
+HS_INLINE bool are_known_to_match(const struct hs_tracker *tracker, struct hs_handle handle,
+                                  struct hs_handle with) {
+    if ((handle.type->flags | with.type->flags) & HS_RANGE)
+        return false;
+    const struct hs_ref *own = hs_find_recent(handle), *other = own ? hs_find_recent(with) : NULL;
+    if (!other)
+        return false;
+    struct ledger_link first = first_candidate(*own, handle.type),
+                       second = first_candidate(*other, with.type);
+    return is_same_link(first, second) ||
+           is_same_link(find_context(tracker, first), find_context(tracker, second));
+}
+
+HS_INLINE void check_context(struct hs_call *call, struct hs_handle handle, struct hs_handle with,
+                             bool is_refused) {
+    if (handle.type && handle.value && !(handle.type->flags & HS_CONTEXT) &&
+        !hs_is_same(handle, with) && hs_is_recorded(call, with) &&
+        !are_known_to_match(call->tracker, handle, with))
+        compare_sides(call, handle, with, is_refused);
 }
 
 void hs_check_context(struct hs_call *call, struct hs_handle handle, struct hs_handle other) {

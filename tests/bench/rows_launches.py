@@ -17,6 +17,7 @@ RUNTIMES = [
     ("CUDA's runtime API", "cuda", "runtime", False),
     ("HIP", "hip", "plain", False),
     ("OpenCL's buffers", "opencl", "buffers", True),
+    ("OpenCL's buffers, in a second context", "opencl", "contexts", True),
     ("OpenCL's SVM", "opencl", "svm", True),
     ("Level Zero's immediate lists", "ze", "immediate", True),
     ("Level Zero's regular lists", "ze", "regular", True),

@@ -1,4 +1,5 @@
-/* The variants are `buffers` and `svm`. No command returns an event. */
+/* The variants are `buffers`; `svm`; and `contexts`, which has buffers and has had another context
+ * before. No command returns an event. */
 #define CL_TARGET_OPENCL_VERSION 200
 #include "tests/bench/launches/runtime.h"
 #include "tests/bench/programs/measure.h"
@@ -10,18 +11,23 @@
 
 static bool uses_svm;
 static cl_context context;
+static cl_program program;
 
 bool set_up(const char *variant) {
+    if (strcmp(variant, "contexts") == 0)
+        OK(clReleaseContext(clCreateContext(NULL, 0, NULL, NULL, NULL, NULL)));
     context = clCreateContext(NULL, 0, NULL, NULL, NULL, NULL);
+    program = clCreateProgramWithSource(context, 0, NULL, NULL, NULL);
     return uses_svm = strcmp(variant, "svm") == 0;
 }
 
 void tear_down(void) {
+    OK(clReleaseProgram(program));
     OK(clReleaseContext(context));
 }
 
 handle new_kernel(void) {
-    return (handle)clCreateKernel(NULL, "nop", NULL);
+    return (handle)clCreateKernel(program, "nop", NULL);
 }
 
 void delete_kernel(handle kernel) {

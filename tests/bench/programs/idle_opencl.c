@@ -117,6 +117,16 @@ cl_int clReleaseMemObject(cl_mem buffer) {
     return CL_SUCCESS;
 }
 
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
+                                     const size_t *lengths, cl_int *error) {
+    (void)context, (void)count, (void)strings, (void)lengths, (void)error;
+    return (cl_program)new_handle();
+}
+
+cl_int clReleaseProgram(cl_program program) {
+    return program ? CL_SUCCESS : CL_INVALID_PROGRAM;
+}
+
 cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *error) {
     (void)program, (void)name, (void)error;
     return (cl_kernel)new_handle();
