@@ -6,7 +6,8 @@
 /* A fence is signalled once between two resets. */
 enum { FENCE_SIGNALLED = 1 };
 
-/* No submitted work may still need the object. */
+/* No submitted work may still need the object. `handlesan apis` prints this name, since "idle" in
+ * Vulkan is said of a queue or a device. */
 #define REQUIRES_UNUSED(handle) REQUIRES_IDLE(handle)
 
 /* Once the program has shared a fence, a semaphore or memory through a descriptor, it can wait with

@@ -54,7 +54,8 @@ const struct hs_range_map *hs_block_index_of(struct hs_tracker *tracker,
                                              const struct hs_type *type);
 
 /* Goes up when a block loses its addresses while its record stays alive, and keeps its generation.
- * That is rare: the block was freed where no hook saw, and another was allocated over it. */
+ * That is rare: the block was freed where no hook saw, and another was allocated over it; or
+ * hs_acquire has started its record again, perhaps with another size. */
 extern _Atomic uint64_t hs_displaced_blocks __attribute__((visibility("hidden")));
 
 #endif

@@ -233,8 +233,7 @@ void hs_unindex_record(struct hs_record *record) {
 
 HS_INLINE bool has_key(const struct hs_record *record, struct hs_key key) {
     return HS_LIKELY(record->address == key.value) &&
-           (HS_LIKELY(record->type == key.type) ||
-            hs_family_of(record->type) == hs_family_of(key.type)) &&
+           hs_are_of_one_family(record->type, key.type) &&
            (HS_LIKELY(!(key.type->flags & HS_NUMBERED_PER_PARENT)) ||
             record->extra->scope == key.scope ||
             (!record->extra->scope && (key.type->flags & HS_MAY_REPEAT))); /* see repeats.h */

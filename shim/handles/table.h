@@ -19,6 +19,11 @@ static inline const struct hs_type *hs_family_of(const struct hs_type *type) {
     return type->family ? type->family : type;
 }
 
+/* zeMemAllocHost and zeMemFree name one block by two types of a family. `a` may be NULL. */
+HS_INLINE bool hs_are_of_one_family(const struct hs_type *a, const struct hs_type *b) {
+    return HS_LIKELY(a == b) || (a && hs_family_of(a) == hs_family_of(b));
+}
+
 /* Each family of types has a flag here, which it may share. It is set before the family's first
  * record in this process or an ancestor, and never cleared. */
 enum { HS_FAMILY_FLAGS = 1024 };
@@ -56,8 +61,6 @@ struct hs_place {
     struct hs_record *record; /* alive or not; or NULL */
 };
 
-/* A call mostly names a handle that an earlier call has just named, and an allocator mostly gives
- * out an address that has just been freed. So most lookups end at the stripe's latest handle. */
 HS_INLINE struct hs_stripe *hs_lock_stripe_of(struct hs_tracker *tracker, struct hs_handle handle) {
     struct hs_key key = {handle.type, handle.value, 0};
     struct hs_stripe *stripe = &tracker->stripes[hs_stripe_index(hs_hash_of(key))];
@@ -67,11 +70,15 @@ HS_INLINE struct hs_stripe *hs_lock_stripe_of(struct hs_tracker *tracker, struct
     return stripe;
 }
 
-/* The locked stripe's latest record, if that is the handle's and its type has none of these flags;
- * or NULL. The latest of an HS_NUMBERED_PER_PARENT type may be another scope's. */
+/* A call mostly names a handle that an earlier call has just named, and an allocator mostly gives
+ * out an address that has just been freed. So most lookups end at the stripe's latest handle.
+ *
+ * Returns the locked stripe's latest record, if that is the handle's and its type has none of these
+ * flags; or NULL. The latest of an HS_NUMBERED_PER_PARENT type may be another scope's. */
 HS_INLINE struct hs_record *hs_latest_record(const struct hs_stripe *stripe,
                                              struct hs_handle handle, unsigned flags) {
-    if (HS_UNLIKELY(!hs_is_same(stripe->latest, handle)) ||
+    if (HS_UNLIKELY(stripe->latest.value != handle.value) ||
+        !hs_are_of_one_family(stripe->latest.type, handle.type) ||
         HS_UNLIKELY(handle.type->flags & (flags | HS_NUMBERED_PER_PARENT)))
         return NULL;
     if (!stripe->latest_record)
@@ -100,8 +107,7 @@ static inline void hs_unlock_place(struct hs_place place) {
 /* --- These take a locked stripe, or a locked record. */
 
 /* Records are made a block at a time, so that no two stripes' records share a cache line. A
- * record's number, less one, is its block's index times HS_BLOCK_RECORDS plus its own index there.
- */
+ * record's number, less one, is its block's index times HS_BLOCK_RECORDS plus its place there. */
 struct hs_record_block {
     struct hs_record *records;
     struct ledger_handle *stored;
