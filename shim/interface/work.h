@@ -51,7 +51,7 @@ void hs_refuse_if_recorded(struct hs_call *call, struct hs_handle block);
 /* Before a free's hs_destroy, for a function that cannot free blocks of exactly this type. */
 static inline void hs_refuse_block(struct hs_call *call, struct hs_handle block) {
     /* A type gets its id before its first handle is recorded. */
-    if (atomic_load_explicit(&block.type->cached_id, memory_order_relaxed))
+    if (block.type && atomic_load_explicit(&block.type->cached_id, memory_order_relaxed))
         hs_refuse_if_recorded(call, block);
 }
 
