@@ -2,6 +2,7 @@
 #include "tests/programs/hip/stand_in_objects.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters,readability-non-const-parameter): the headers dictate them */
@@ -29,8 +30,12 @@ hipError_t hipMallocManaged(void **dev_ptr, size_t size, unsigned int flags) {
     return make(HOST_MEMORY, size, NULL, dev_ptr);
 }
 
-/* The addresses of memory that a captured allocation has given to a graph. */
-static char graph_memory[1];
+/* What a captured allocation gives to a graph: addresses that are reserved, with no memory yet. */
+static void *graph_memory;
+
+__attribute__((constructor)) static void reserve_graph_memory(void) {
+    graph_memory = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+}
 
 /* Each of the functions that free takes every kind of allocation. */
 hipError_t hipFree(void *ptr) {

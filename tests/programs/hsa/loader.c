@@ -3,6 +3,8 @@
 #include "tests/support/cases.h"
 
 #include <dlfcn.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #define FIND(library, name) ((__typeof__(&(name)))dlsym(library, #name))
 #define HSA "libhsa-runtime64.so.1"
@@ -33,16 +35,33 @@ static void stale_pointer(void) {
     describe(HSA_STATUS_ERROR, &text); /* @called */
 }
 
+/* The kernel gives out the highest free addresses first. This takes all that are above `address`.
+ */
+static void fill_addresses_above(const char *address) {
+    size_t page = (size_t)getpagesize();
+    char *taken;
+    do
+        taken = mmap(NULL, page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    while (taken != MAP_FAILED && taken >= address);
+    munmap(taken, page);
+}
+
 /* The plugin leaks a signal. Then the plugin and HSA are unloaded, and other libraries are loaded
  * at their addresses. */
 static void replaced(void) {
+    /* What the shim maps during dlclose goes here, and leaves the plugin's addresses free. */
+    enum { ROOM = 1 << 20 };
+    char *room = mmap(NULL, ROOM, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    fill_addresses_above(room);
     void *plugin = open_library("libplugin_O0.so");
     void *old_code = dlsym(plugin, "plugin_start");
     hsa_signal_t signal = FIND(plugin, plugin_start)(true);
     if (fixed)
         FIND(plugin, plugin_finish)(signal);
+    munmap(room, ROOM);
     dlclose(plugin);
     CHECK(!dlopen(HSA, RTLD_NOW | RTLD_NOLOAD));
+    fill_addresses_above(room);
     open_library(arguments[0]);
     Dl_info now;
     CHECK(dladdr(old_code, &now) && strstr(now.dli_fname, arguments[0]));
