@@ -7,7 +7,7 @@ from functools import partial
 from estimates import added, estimate, plain, quotient, times
 from table import NANOSECONDS, TIMES, Line
 from turns import Bench
-from ways import ZE_CHECKER, Way, Work
+from ways import ZE_CHECKER, Way, Work, handlesan, leak_sanitizer
 
 PAIRS = 400_000
 TURNS = 11
@@ -38,9 +38,18 @@ def against_bare(
 
 
 def loop(bench: Bench) -> Iterator[Line]:
-    """pocl events from one stack"""
+    """pocl events from one stack, and the same in turns with LeakSanitizer"""
     title = "a pocl event made and released, ten frames deep"
-    yield against_bare(bench, title, partial(events, bench, "loop"), 1.3)
+    yield against_bare(bench, title, partial(events, bench, "loop"), None)
+    cores = len(os.sched_getaffinity(0))
+    for title, mode, count in [
+        ("handlesan's time for it over LeakSanitizer's", "loop", 1),
+        (f"the same with a thread on each of {cores} cores", "threads", cores),
+    ] if bench.has_rivals else []:
+        work = events(bench, mode, bench.amount(PAIRS), count)
+        ways = handlesan(bench.product), leak_sanitizer(bench.lsan)
+        turns = bench.take({way.name: (way, work) for way in ways}, TURNS)
+        yield Line(title, "", estimate(turns, times("handlesan", "ns", "LeakSanitizer")), TIMES, 1)
 
 
 def paths(bench: Bench) -> Iterator[Line]:
