@@ -2,6 +2,7 @@
 
 #include "shim/base/libc.h"
 #include "shim/base/loader_state.h"
+#include "shim/base/lock.h"
 #include "shim/base/system.h"
 
 #include <dlfcn.h>
@@ -76,7 +77,9 @@ static struct changes changes_until(struct hs_loader_counts now) {
 }
 
 bool hs_list_may_have_changed(void) {
+    hs_order_like_loader_lock();
     struct changes changes = changes_until(hs_loader_counts());
+    hs_order_like_loader_lock();
     return changes.may_have_added || changes.may_have_removed;
 }
 
@@ -162,7 +165,9 @@ static void link_after(struct hs_module *previous, struct hs_load load) {
         if (!module && (!find_segments(map, &info) || !(module = hs_load_module(&info, &load))))
             continue;
         HS_STORE(module->map, map);
-        last_module = *link = module;
+        if (*link != module) /* any thread may read the first link, which is to the program */
+            *link = module;
+        last_module = module;
         link = &module->next;
         module_count++;
     }

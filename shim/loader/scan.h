@@ -16,7 +16,7 @@ struct hs_opening {
  * as the same module. */
 void hs_scan_modules(struct hs_opening opening, void (*unloaded)(struct hs_module *module));
 
-/* Whether the next scan may find a change. */
+/* Whether the next scan may find a change. The caller holds the loader's lock. */
 bool hs_list_may_have_changed(void);
 
 /* The last object of the loader's list, which need not have been scanned. */

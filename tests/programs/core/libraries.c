@@ -78,13 +78,25 @@ static void scattered(void) {
 
 enum { THREADS = 4, EACH = 8, TURNS = 200 };
 
+/* ThreadSanitizer cannot see the loader's own lock, and would report races inside dlclose. */
+static void set_in_loader(bool is_inside) {
+#ifdef __SANITIZE_THREAD__
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    CHECK((is_inside ? pthread_mutex_lock : pthread_mutex_unlock)(&lock) == 0);
+#else
+    (void)is_inside;
+#endif
+}
+
 static void *load_and_unload(void *argument) {
     size_t first = (uintptr_t)argument * EACH;
     void *libraries[EACH] = {0};
     for (size_t turn = 0; turn < TURNS; turn++) {
         size_t i = turn * 3 % EACH;
+        set_in_loader(true);
         CHECK(!libraries[i] || dlclose(libraries[i]) == 0);
         libraries[i] = open_copy(PLUGIN, first + i);
+        set_in_loader(false);
         run_kernel(libraries[i], first * TURNS + turn, fixed);
     }
     return NULL;
