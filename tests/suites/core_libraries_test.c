@@ -15,10 +15,6 @@ SCENARIO(libraries, from_threads, .launch = {HOST("threads")}, LEAKS(800, .at = 
 SCENARIO(libraries, reordered_by_a_filter, .launch = {HOST("reordered")}, LEAKS(2, .at = "plugin"));
 SCENARIO(libraries, after_a_failure, .launch = {HOST("after_a_failure")}, LEAKS(2, .at = "plugin"));
 
-Test(lookups, repeated_ones_keep_their_results_errno_and_dlerror) {
-    expect_clean(EXPECT_UNDISTURBED(0, HOST("answers")));
-}
-
 SCENARIO(lookups, a_runtime_that_became_global, .launch = {HOST("made_global")},
          LEAKS(1, .call = "toyCreate"));
 SCENARIO(lookups, a_runtime_that_was_replaced, .launch = {HOST("replaced")});

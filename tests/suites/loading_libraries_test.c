@@ -1,12 +1,19 @@
-/* No library makes the others dearer, in memory or in instructions. These are not among the core
- * suites, because those also run under sanitizers and an emulator, whose costs would be counted. */
+/* The tests of a host with many libraries that need a native, plain build. core_libraries_test.c
+ * has the rest. The core suites also run under sanitizers, whose costs would be counted here, and
+ * under an emulator, where a preloaded shim cannot start its report. */
 /* Programs: core */
 #include "tests/support/harness.h"
 
 #include <stdlib.h>
 
+#define HOST(name) .product = "tests/core", .argv = {"core/libraries", name}
+
+Test(lookups, repeated_ones_keep_their_results_errno_and_dlerror) {
+    expect_clean(EXPECT_UNDISTURBED(0, HOST("answers")));
+}
+
 Test(cost, reloading_uses_nothing_up) {
-    const struct outcome *run = RUN(.product = "tests/core", .argv = {"core/libraries", "reloads"});
+    const struct outcome *run = RUN(HOST("reloads"));
     expect_clean(run);
     expect_out(run, "0 bytes more\n");
     expect_limit(run, NULL, NULL);
