@@ -22,9 +22,9 @@ void hs_find_place_in_scope(struct hs_scope_list *list, struct hs_scope_entry en
 
 /* It makes room by dropping the handles that have been released. */
 HS_INLINE void hs_list_in_scope(struct hs_scope_list *list, struct hs_scope_entry entry) {
-    struct hs_scope_entry *last = HS_LIKELY(list->count) ? &list->entries[list->count - 1] : NULL;
-    if (last && last->ref.record == entry.ref.record) /* its handle has ended, or is this one */
-        *last = entry;
+    /* If the last entry has the same record, its handle has ended or is this one. */
+    if (HS_LIKELY(list->count) && list->entries[list->count - 1].ref.record == entry.ref.record)
+        list->entries[list->count - 1] = entry;
     else if (HS_LIKELY(!entry.is_known && list->count < list->capacity))
         list->entries[list->count++] = entry;
     else
