@@ -90,7 +90,11 @@ SCENARIO(successors, block_that_was_displaced,
 #define ERA(name, ...) SCENARIO(eras, name, .launch = ON_TOYS("core/eras", #name), __VA_ARGS__)
 
 ERA(runtime_stops, .findings = {{"use-after-teardown", .location = "stopped"}});
-ERA(exit_begins, .may_crash = true, .findings = {{"crash", .stacks = {{"used", .at = "exiting"}}}});
+/* qemu passes the signal to any of its own threads, so the report may not blame the call's. */
+#define CRASHED_CALL                                                                               \
+    (getenv("TEST_EMULATED") ? (struct stack_pattern){0}                                           \
+                             : (struct stack_pattern){"used", .at = "exiting"})
+ERA(exit_begins, .may_crash = true, .findings = {{"crash", .stacks = {CRASHED_CALL}}});
 ERA(forks_with_no_wiping, .findings = {{"leak", .count = 1, .location = "child"}});
 
 Test(eras, nothing_is_recorded_once_the_ledger_has_stopped) {
