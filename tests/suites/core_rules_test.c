@@ -92,7 +92,7 @@ SCENARIO(successors, block_that_was_displaced,
 ERA(runtime_stops, .findings = {{"use-after-teardown", .location = "stopped"}});
 /* qemu passes the signal to any of its own threads, so the report may not blame the call's. */
 #define CRASHED_CALL                                                                               \
-    (getenv("TEST_EMULATED") ? (struct stack_pattern){0}                                           \
+    (getenv("TEST_EMULATOR") ? (struct stack_pattern){0}                                           \
                              : (struct stack_pattern){"used", .at = "exiting"})
 ERA(exit_begins, .may_crash = true, .findings = {{"crash", .stacks = {CRASHED_CALL}}});
 ERA(forks_with_no_wiping, .findings = {{"leak", .count = 1, .location = "child"}});

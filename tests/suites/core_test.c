@@ -52,7 +52,7 @@ static void expect_flat(const char *name, int rounds) {
     cr_assert_gt(early.kibibytes, 0);
     long growth = (late.ledger - early.ledger) / 1024;
     /* A sanitizer or an emulator has memory of its own. */
-    if (!getenv("TEST_SANITIZED") && !getenv("TEST_EMULATED"))
+    if (!getenv("TEST_SANITIZED") && !getenv("TEST_EMULATOR"))
         growth += late.kibibytes - early.kibibytes;
     cr_assert_leq(growth, SLACK_KIBIBYTES, "grew by %ld KiB", growth);
 }
