@@ -21,7 +21,7 @@ static inline bool hs_has_remains(const struct hs_record *record) {
  * that the heap library is not watching. */
 HS_INLINE void hs_clear_record(struct hs_tracker *tracker, struct hs_record *record, bool is_bare) {
     struct ledger_handle *stored = record->stored;
-    __atomic_store_n(&stored->state, LEDGER_VACANT, __ATOMIC_RELEASE);
+    hs_set_state(record, LEDGER_VACANT);
     if (!is_bare && (hs_has_remains(record) || HS_UNLIKELY(hs_heap_observer)))
         hs_drop_remains(tracker, record);
     __atomic_store_n(&stored->generation, stored->generation + 1, __ATOMIC_RELAXED);
