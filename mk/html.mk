@@ -1,2 +1,16 @@
 # The page's style and script are assembled into the command.
 $(BUILD)/obj/cli/output/html.o: $(wildcard cli/output/html/*)
+
+# Selenium needs geckodriver to drive Firefox, and Debian has none. It is shared between checkouts.
+# A folder of test programs that needs it has an empty file called needs-geckodriver.
+GECKODRIVER_VERSION := 0.37.1
+GECKODRIVER_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/handlesan/geckodriver
+GECKODRIVER := $(GECKODRIVER_CACHE)/$(GECKODRIVER_VERSION)/bin/geckodriver
+
+$(BUILD)/tests/suites/page_test.o $(BUILD)/lint/tests/suites/page_test%: \
+    TEST_FLAGS += -DTEST_GECKODRIVER='"$(GECKODRIVER)"'
+
+.PHONY: geckodriver needs-geckodriver
+needs-geckodriver: geckodriver
+geckodriver: ## fetch Firefox's driver for the tests of the HTML page, with micromamba
+	@scripts/install-geckodriver.sh '$(GECKODRIVER_CACHE)' $(GECKODRIVER_VERSION)

@@ -1,5 +1,5 @@
-/* SARIF, JUnit and HTML, read back by a schema validator, a JUnit library and a browser. */
-/* Programs: growth */
+/* SARIF and JUnit, read back by a schema validator and a JUnit library, and what all report files
+ * share. page_test.c opens the HTML page in browsers. */
 #include "tests/support/harness.h"
 
 #include <stdlib.h>
@@ -422,36 +422,4 @@ Test(formats, odd_fields_leave_the_files_valid) {
     expect_status(run, STATUS_FINDINGS);
     cr_assert_eq(json_array_size(sarif_results(run)), 3);
     expect_junit(run, "Failure Failure Failure Passed");
-}
-
-static struct outcome *report_with_growth(void) {
-    json_t *report = showcase("names")->report;
-    json_object_set_new(dig(report, "findings.0"), "series",
-                        json_pack("[{sisi} {sisi} {sisi}]", "at", 1, "count", 2, "at", 9, "count",
-                                  30, "at", 17, "count", 41));
-    json_object_set_new(dig(report, "findings.0"), "folded",
-                        json_pack("[{sssssi}]", "api", "other", "type", "<part>", "count", 2));
-    return report_on(report);
-}
-
-/* One test, since a browser is slow to start. */
-Test(formats, the_page_works_in_a_browser) {
-    need_module("selenium");
-    need_file("/usr/bin/chromedriver", "chromium-driver");
-    const char *baseline = textf("baseline=%s", file_of(showcase("hundreds"), "report.json"));
-    struct outcome *crowd =
-        RUN(.argv = {"sh", "-c", "$0 mixed; $0 hundreds", test_program("formats/showcase")},
-            .options = {ALL_FORMATS, "checks=leak,use-after-teardown", baseline});
-    struct outcome *clean = RUN(.argv = {"true"}, .options = {ALL_FORMATS});
-    struct outcome *leaked = RUN(.argv = {"growth/piles", "leaked"}, .options = {ALL_FORMATS});
-    expect_status(RUN(.way = BARE, .env = {"TMPDIR=/tmp"}, /* a socket's path must be short */
-                      .argv = {PYTHON, source_path("tests/programs/formats/browse.py"), //
-                               "mixed", file_of(showcase("mixed"), "r.html"),           //
-                               "names", file_of(showcase("names"), "r.html"),           //
-                               "growth", file_of(report_with_growth(), "r.html"),       //
-                               "leaked", file_of(leaked, "r.html"),                     //
-                               "odd", file_of(report_with_odd_fields(), "r.html"),      //
-                               "crowd", file_of(crowd, "r.html"),                       //
-                               "clean", file_of(clean, "r.html")}),
-                  0);
 }

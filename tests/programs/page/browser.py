@@ -1,0 +1,87 @@
+"""What a check can do with the open page, in either browser."""
+import pathlib
+
+from selenium.webdriver import ActionChains
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.ui import Select, WebDriverWait
+
+from engines import ENGINES, HEIGHT
+
+DESKTOP, PHONE = 1200, 360
+driver = None
+
+
+def start(name, driver_path):
+    global driver
+    driver = ENGINES[name](driver_path)
+    return driver
+
+
+def script(code, *arguments):
+    return driver.execute_script(code, *arguments)
+
+
+def wait_until(condition):
+    """The limit only turns a hang into a failure."""
+    return WebDriverWait(driver, 60, poll_frequency=0.02).until(lambda _: condition())
+
+
+def expect_no_errors():
+    """A browser logs a script's error, and any load that the page's policy refuses."""
+    errors = driver.take_errors()
+    assert not errors, errors
+    assert not script("return performance.getEntriesByType('resource')")
+
+
+def visit(page, fragment=""):
+    """Loads the page afresh, even if it is the one that is open."""
+    driver.get("about:blank")
+    driver.get(pathlib.Path(page).resolve().as_uri() + fragment)
+
+
+def find(selector):
+    return driver.find_elements(By.CSS_SELECTOR, selector)
+
+
+def texts(selector):
+    code = "return [...document.querySelectorAll(arguments[0])].map(node => node.textContent)"
+    return script(code, selector)
+
+
+def listed():
+    return texts(".finding:not([hidden]) .headline")
+
+
+def wait_for(selector):
+    return wait_until(lambda: find(selector))
+
+
+def press(*keys):
+    ActionChains(driver).send_keys(*keys).perform()
+
+
+def choose(key, start_of_name):
+    names = texts(f"#{key} option")
+    index = next(i for i, name in enumerate(names) if name.startswith(start_of_name))
+    Select(find(f"#{key}")[0]).select_by_index(index)
+
+
+def open_everything():
+    script("document.querySelectorAll('details').forEach(node => node.open = true)")
+    wait_until(lambda: not find("section > details:not(:has(.body))"))
+
+
+def set_theme(theme):
+    """Sets the system's theme: "light" or "dark"."""
+    driver.set_theme(theme)
+    wait_until(lambda: script(f"return matchMedia('(prefers-color-scheme: {theme})').matches"))
+
+
+def set_width(width, height=HEIGHT):
+    if script("return [innerWidth, innerHeight]") != [width, height]:
+        driver.set_size(width, height)
+        wait_until(lambda: script("return [innerWidth, innerHeight]") == [width, height])
+
+
+def photograph(name):
+    driver.save_screenshot(f"{name}.png")

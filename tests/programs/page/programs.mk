@@ -1,0 +1,1 @@
+# The checks run the programs of the folders that tests/suites/page_test.c names.

@@ -1,0 +1,54 @@
+"""Makes the pages that the checks open. Each gets a folder of its own in the current one."""
+import dataclasses
+import functools
+import json
+import pathlib
+import subprocess
+import tempfile
+
+HANDLESAN = PROGRAMS = None
+OUTPUTS = ["--html=r.html", "--json=r.json"]
+
+
+@dataclasses.dataclass
+class Report:
+    page: pathlib.Path
+    saved: pathlib.Path
+    status: int
+
+    def json(self):
+        """A new copy each time, which a check may change and give to from_json()."""
+        return json.loads(self.saved.read_text())
+
+
+def program(name):
+    """The path of a built test program, such as "formats/showcase"."""
+    return f"{PROGRAMS}/{name}"
+
+
+def scratch_file(name, content):
+    path = pathlib.Path(tempfile.mkdtemp(dir=".")).resolve() / name
+    path.write_text(content)
+    return path
+
+
+def _handlesan(command, *arguments):
+    folder = pathlib.Path(tempfile.mkdtemp(dir=".")).resolve()
+    argv = [HANDLESAN, command, *OUTPUTS, *arguments]
+    done = subprocess.run(argv, cwd=folder, capture_output=True)
+    assert (folder / "r.html").exists(), done.stderr
+    return Report(folder / "r.html", folder / "r.json", done.returncode)
+
+
+@functools.cache
+def run(*arguments):
+    """`handlesan run ARGUMENTS`, once for all checks."""
+    return _handlesan("run", *arguments)
+
+
+def from_json(report, *options):
+    return _handlesan("report", *options, scratch_file("saved.json", json.dumps(report)))
+
+
+def showcase(case, *options):
+    return run("--checks=leak,use-after-teardown", *options, program("formats/showcase"), case)
