@@ -6,7 +6,7 @@
 COMPARE_OUT := $(abspath $(BUILD))/compare
 # By default that is each suite that runs nothing but the product: the core and harsh suites link
 # their own shim, and the others that are left out read the sources.
-COMPARE_SUITE = $(or $(SUITE),$(filter-out core% harsh% install% scripts% %_headers_test, \
+COMPARE_SUITE = $(or $(SUITE),$(filter-out core% harsh% install% manual% scripts% %_headers_test, \
     $(basename $(notdir $(wildcard tests/suites/*_test.c)))))
 # A failing test is still recorded, so the comparison goes ahead.
 record_with = -@TEST_PRODUCT_BUILD='$(abspath $(1))' TEST_RECORD='$(COMPARE_OUT)/$(2)' \

@@ -15,16 +15,18 @@ LINT_STAMPS := $(FORMATTED:%=$(BUILD)/lint/%.format) \
     $(patsubst %,$(BUILD)/lint/%.shell,$(filter %.sh .ci/run,$(LINT_FILES))) \
     $(patsubst %,$(BUILD)/lint/%.flake8,$(filter %.py,$(LINT_FILES)))
 # Each of these folders is type-checked as a whole, since its files import each other.
-TYPED_FOLDERS := $(filter integrations/ integrations/python/handlesan/ packaging/python/ scripts/ tests/bench/ tests/headers/, \
+TYPED_FOLDERS := $(filter integrations/ integrations/python/handlesan/ packaging/python/ scripts/ tests/bench/ tests/headers/ tests/manual/, \
     $(sort $(dir $(filter %.py,$(LINT_FILES)))))
 LINT_STAMPS += $(TYPED_FOLDERS:%=$(BUILD)/lint/%mypy)
 
+NEWEST_LLVM = $(shell ls -d /usr/lib/llvm-*/include/llvm-c/Core.h 2>/dev/null | sort -V | tail -n 1 \
+    | cut -d/ -f1-4)
 # A test program is checked with the include and define flags of its first row in programs.mk.
 # A source with a rule of its own sets LINT_FLAGS_<path>.
 lint_flags = $(if $(filter %.cpp,$(1)),$(filter-out -std=%,$(PROJECT_FLAGS)) -std=gnu++17, \
     $(PROJECT_FLAGS)) $(CPPFLAGS) $(LINT_FLAGS_$(1)) \
     $(if $(filter shim/% heap/% hooks/%,$(1)),$(SHIM_FLAGS)) $(if $(filter tests/%,$(1)),$(TEST_FLAGS)) \
-    $(if $(filter examples/% tests/%,$(1)),-idirafter $(DEMO_LLVM)/include)
+    $(if $(filter examples/% tests/%,$(1)),-idirafter $(NEWEST_LLVM)/include)
 # The product is compiled for real, since gcc gives some warnings only as it optimises. The rest,
 # and the tables, which are mostly generated wrappers, are only parsed.
 lint_depth = $(if $(filter tests/% examples/% hooks/%,$(1)),-fsyntax-only,-O2 -S -o /dev/null)
