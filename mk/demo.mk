@@ -1,22 +1,21 @@
-# The example, built against the newest LLVM that is installed.
-DEMO_LLVM = $(shell ls -d /usr/lib/llvm-*/include/llvm-c/Core.h 2>/dev/null | sort -V | tail -n 1 \
-    | cut -d/ -f1-4)
-DEMO := $(BUILD)/examples/shader_compiler
+# The demo: examples/blur.c, on the machine's OpenCL device, or on pocl's CPU device if it has none.
+DEMO := $(BUILD)/blur
+DEMO_PACKAGES = $(shell scripts/missing-headers.sh '$(CC) $(CPPFLAGS)' ocl-icd-opencl-dev:CL/cl.h)
 
-$(DEMO): examples/shader_compiler.c
-	$(if $(DEMO_LLVM),,$(error the demo needs LLVM's headers: install llvm-dev, or set DEMO_LLVM))
+$(DEMO): examples/blur.c
 	@mkdir -p $(@D)
-	$(CC) -g $(WARNINGS) -isystem $(DEMO_LLVM)/include -o $@ $< \
-	    -L$(DEMO_LLVM)/lib -Wl,-rpath,$(DEMO_LLVM)/lib -lLLVM
+	$(CC) -g $(WARNINGS) $(CPPFLAGS) $(LDFLAGS) -o $@ $< -lOpenCL
 
 .PHONY: demo demo-packages
 demo-packages:
-	$(call install_packages,$(if $(DEMO_LLVM),,llvm-dev))
+	$(call install_packages,$(DEMO_PACKAGES))
 
-demo: demo-packages ## install what is missing, then show a report on a real LLVM bug
-	@echo 'Building handlesan and examples/shader_compiler.c ...'
+demo: demo-packages ## install what is missing, then show a report on an OpenCL program that leaks
+	@echo 'Building handlesan and examples/blur.c ...'
 	@$(MAKE) --no-print-directory -s $(PARALLEL) all $(DEMO)
-	@printf '\n$$ %s\n' '$(BUILD)/handlesan run $(DEMO)'
-	@$(BUILD)/handlesan run $(DEMO); status=$$?; echo "(exit status $$status)"; [ $$status = 23 ]
+	@$(DEMO) 0 2>/dev/null || scripts/install-packages.sh pocl-opencl-icd
+	@printf '\n$$ %s\n' '$(BUILD)/handlesan run --html=$(DEMO).html $(DEMO)'
+	@$(BUILD)/handlesan run --html=$(DEMO).html $(DEMO); status=$$?; \
+	    echo "(exit status $$status)"; [ $$status = 23 ]
 	@printf '\n$$ %s\n' '$(BUILD)/handlesan run $(DEMO) fixed'
 	@$(BUILD)/handlesan run $(DEMO) fixed && echo '(exit status 0)'
