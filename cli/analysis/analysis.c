@@ -58,8 +58,7 @@ static bool is_saved(const struct options *options) {
 
 void analysis_end_ledgers(struct analysis *analysis) {
     piles_report(&analysis->piles, &analysis->merger);
-    if (is_saved(analysis->options))
-        sources_attach(&analysis->report);
+    sources_attach(&analysis->report);
 }
 
 void analysis_add_saved(struct analysis *analysis, struct report *saved) {

@@ -1,6 +1,7 @@
 #include "cli/analysis/frames.h"
 
 #include "cli/analysis/bare_names.h"
+#include "cli/analysis/location.h"
 #include "cli/analysis/python/weave.h"
 #include "cli/analysis/runtimes.h"
 #include "cli/symbols/symbols.h"
@@ -29,6 +30,8 @@ static void classify(const struct subject *subject, const struct symbols_frame *
         frame->layer = LAYER_RUNTIME;
     else if (file_name_matches(found->module, system_libraries))
         frame->layer = LAYER_SYSTEM;
+    else
+        frame->part_of = frame_language_part(frame);
     free(brief);
     if (found->function)
         return;

@@ -9,12 +9,20 @@
 
 #include <inttypes.h>
 
-/* The standard libraries of C++ and Rust, Boost, and any header that the system installed. */
+/* The standard libraries of C++ and Rust. */
 static const char standard_functions[] =
-    "std::* __gnu_cxx::* boost::* core::ptr::* core::ops::* core::iter::* alloc::vec::*";
-static const char standard_headers[] =
-    "/usr/include/* /usr/lib/gcc/* */include/c++/* */boost/*.hpp /rustc/*/library/*";
+    "std::* __gnu_cxx::* core::ptr::* core::ops::* core::iter::* alloc::vec::*";
+static const char standard_headers[] = "*/include/c++/* /rustc/*/library/*";
 static const char standard_libraries[] = "libstdc++.so* libc++.so* libc++abi.so* libgcc_s.so*";
+
+/* Boost, and any other header that the system installed. */
+static const char installed_functions[] = "boost::*";
+static const char installed_headers[] = "/usr/include/* /usr/lib/gcc/* */boost/*.hpp";
+
+/* Their native frames look alike for any script. */
+static const char interpreters[] =
+    "python python2 python3 python2.* python3.* libpython* libpypy* ruby libruby* perl libperl* "
+    "lua lua5.* liblua5.* liblua.so* luajit libluajit* libR.so libjvm.so";
 
 /* A program may have a namespace `cl` of its own, so a name decides only where there is
  * no source file to go by. */
@@ -23,12 +31,22 @@ static bool is_from(const struct frame *frame, const char *headers, const char *
                                  : name_matches(bare_name_of(frame->function), functions);
 }
 
+static bool is_standard(const struct frame *frame) {
+    return file_name_matches(frame->module, standard_libraries) ||
+           is_from(frame, standard_headers, standard_functions);
+}
+
+enum language_part frame_language_part(const struct frame *frame) {
+    if (is_standard(frame))
+        return PART_OF_STANDARD_LIBRARY;
+    return file_name_matches(frame->module, interpreters) ? PART_OF_INTERPRETER : PART_OF_NONE;
+}
+
 bool frame_is_users(const struct frame *frame) {
     if (frame->language == LANGUAGE_PYTHON)
         return frame->layer == LAYER_PROGRAM;
-    if (frame->layer != LAYER_PROGRAM || !has_text(frame->module) ||
-        file_name_matches(frame->module, standard_libraries) ||
-        is_from(frame, standard_headers, standard_functions))
+    if (frame->layer != LAYER_PROGRAM || !has_text(frame->module) || is_standard(frame) ||
+        is_from(frame, installed_headers, installed_functions))
         return false;
     for (const struct catalog_api *api = shim_catalog_apis(); api->name; api++)
         if (is_from(frame, api->traits->cxx_headers, api->traits->cxx_functions) ||

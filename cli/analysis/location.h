@@ -11,6 +11,9 @@ struct texts;
  * a vendor's header or generated code. */
 bool frame_is_users(const struct frame *frame);
 
+/* Whether a native frame is code of the C++ or Rust standard library, or of an interpreter. */
+enum language_part frame_language_part(const struct frame *frame);
+
 /* Whether the stack has an interpreter's frames, which look alike for any script, and no Python
  * frames in their place. */
 bool stack_is_interpreted(const struct stack *stack);

@@ -2,6 +2,21 @@
 
 enum { MAX_COMMANDS = 8 };
 
+/* A server such as PostgreSQL writes a title over its arguments, which then read as one long
+ * argument and some empty ones: 'postgres: checkpointer ' '' ''. Its name is that title. */
+static void name_by_title(struct pool *pool, struct process *process) {
+    const char *command = or_empty(process->command);
+    if (has_text(process->name) || *command != '\'')
+        return;
+    const char *title = command + 1, *end = strchrnul(title, '\'');
+    if (end[strspn(end, "' ")])
+        return;
+    while (end > title && end[-1] == ' ')
+        end--;
+    process->name = end > title ? pool_format(pool, "%.*s", (int)(end - title), title)
+                                : "a process with a blank command line";
+}
+
 static void describe_processes(const struct report *report, struct finding *finding) {
     counts_sort_unique(&finding->processes);
     counts_sort_unique(&finding->pids);
@@ -33,6 +48,8 @@ static void trim_finding(const struct report *report, struct finding *finding, s
 }
 
 void trim_report(struct report *report, size_t depth) {
+    list_each_value (process, &report->processes)
+        name_by_title(report->pool, process);
     list_each_value (finding, &report->findings) {
         trim_finding(report, finding, depth);
         list_each_value (symptom, &finding->symptoms)

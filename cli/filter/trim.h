@@ -5,8 +5,9 @@
 
 #include "cli/model/report.h"
 
-/* Cuts stacks to `depth` frames. Reduces each finding's processes and pids to the distinct ones,
- * and derives its ranks and commands from them. */
+/* Cuts stacks to `depth` frames. Names the processes that have a title for a command line. Reduces
+ * each finding's processes and pids to the distinct ones, and derives its ranks and commands from
+ * them. */
 void trim_report(struct report *report, size_t depth);
 
 #endif

@@ -40,14 +40,29 @@ static void judge_leaks(const finding_list *findings, const struct options *opti
             judge_leak(finding, options);
 }
 
-/* Misuses keep the order in which they happened, since the first often causes the rest. Leaks
- * follow, the largest first. */
+/* A runtime does not say what an event or a kernel costs. To give each handle a size puts one lost
+ * image before three events, and a million events before the image. */
+static double estimated_bytes(const struct finding *leak) {
+    enum { BYTES_PER_HANDLE = 1024 };
+    double bytes = (double)leak->bytes + (double)leak->count * BYTES_PER_HANDLE;
+    list_each (entry, &leak->folded)
+        bytes += (double)entry->bytes;
+    return bytes;
+}
+
+/* Within a severity, new findings come before those in the baseline. Misuses keep the order in
+ * which they happened, since the first often causes the rest. Leaks follow, the largest first. */
 static int by_importance(const void *left, const void *right) {
     const struct finding *a = *(struct finding *const *)left, *b = *(struct finding *const *)right;
     if (a->severity != b->severity)
         return compare_counts(a->severity, b->severity);
+    if (a->is_baselined != b->is_baselined)
+        return a->is_baselined - b->is_baselined;
     bool a_leaks = a->kind == KIND_LEAK, b_leaks = b->kind == KIND_LEAK;
-    return a_leaks && b_leaks ? compare_counts(b->count, a->count) : a_leaks - b_leaks;
+    if (!a_leaks || !b_leaks)
+        return a_leaks - b_leaks;
+    double a_bytes = estimated_bytes(a), b_bytes = estimated_bytes(b);
+    return (a_bytes < b_bytes) - (a_bytes > b_bytes);
 }
 
 static void count_findings(struct report *report, const struct options *options) {

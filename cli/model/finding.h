@@ -33,6 +33,9 @@ struct exceeded_suppression {
 
 enum { MAX_EARLIER_LINES = 1000 };
 
+/* A finding's last two hints are this and its `suggested_suppression`, if it has one. */
+#define SUPPRESSION_HINT "To accept it, put this line in a file for --suppressions:"
+
 typedef LIST(struct finding *) finding_list;
 
 struct finding {
@@ -105,6 +108,8 @@ struct finding {
     const char *message;
     const char *held_by; /* for a kept leak: "workspace_cache, in libfoo.so" */
     text_list hints, timeline;
+    /* Those of `hints` that say how to accept it. The text report gives them once, at its end. */
+    text_list acceptance;
 
     /* From cli/wording. The JSON has the numbers instead. */
     const char *amount; /* follows the message: " (3 times)"; "" if there is nothing to add */

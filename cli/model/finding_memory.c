@@ -56,6 +56,7 @@ struct finding *finding_copy(const struct finding *finding) {
     list_unshare(&copy->ranks);
     list_unshare(&copy->commands);
     list_unshare(&copy->hints);
+    list_unshare(&copy->acceptance);
     list_unshare(&copy->timeline);
     return copy;
 }
@@ -108,6 +109,7 @@ void finding_free(struct finding *finding) {
     list_free(&finding->ranks);
     list_free(&finding->commands);
     list_free(&finding->hints);
+    list_free(&finding->acceptance);
     list_free(&finding->timeline);
     list_free(&finding->folded_sentences);
     free(finding);

@@ -3,7 +3,7 @@
 #include "cli/util/fail.h"
 
 _Static_assert(sizeof(struct frame) == 9 * sizeof(void *) + 2 * sizeof(uint64_t) +
-                                           4 * sizeof(enum layer) + 8 * sizeof(bool),
+                                           5 * sizeof(enum layer) + 12 * sizeof(bool),
                "frames are compared as bytes, so they have no hidden padding");
 _Static_assert(PHASE_STARTUP == LEDGER_STARTUP + 1 && PHASE_UNWINDING == LEDGER_UNWINDING + 1,
                "phase_of relies on the same order");
@@ -13,6 +13,8 @@ static const char *const layers[] = {
     [LAYER_BINDING] = "binding", [LAYER_INTERPRETER] = "interpreter",
 };
 static const char *const languages[] = {[LANGUAGE_PYTHON] = "python"};
+static const char *const language_parts[] = {
+    [PART_OF_STANDARD_LIBRARY] = "standard-library", [PART_OF_INTERPRETER] = "interpreter"};
 static const char *const debug_problems[] = {
     [DEBUG_NEEDS_ZSTD] = "needs-zstd",
     [DEBUG_UNKNOWN_COMPRESSION] = "unknown-compression",
@@ -38,6 +40,7 @@ static const char *const phases[] = {
 
 const struct enum_names layer_names = ENUM_NAMES(layers);
 const struct enum_names language_names = ENUM_NAMES(languages);
+const struct enum_names language_part_names = ENUM_NAMES(language_parts);
 const struct enum_names module_state_names = ENUM_NAMES(module_states);
 const struct enum_names debug_problem_names = ENUM_NAMES(debug_problems);
 const struct enum_names role_names = ENUM_NAMES(roles);

@@ -18,6 +18,10 @@ enum layer {
     LAYER_OTHER,
 };
 
+/* Code that comes with the user's language, and that a report folds. It stays in LAYER_PROGRAM,
+ * because stored fingerprints are made from the layers. */
+enum language_part { PART_OF_NONE, PART_OF_STANDARD_LIBRARY, PART_OF_INTERPRETER, PART_OF_OTHER };
+
 enum language { LANGUAGE_NATIVE, LANGUAGE_PYTHON, LANGUAGE_OTHER };
 
 enum module_state { MODULE_FOUND, MODULE_MISSING, MODULE_CHANGED, MODULE_OTHER };
@@ -48,13 +52,14 @@ struct frame {
     uint64_t offset;
     enum layer layer;
     enum language language;
+    enum language_part part_of;
     enum module_state module_state;
     enum debug_problem debug_problem;
     bool is_inlined, is_tail_call;
     bool is_unfolded;        /* it is a runtime's, and the text report still shows it */
     bool has_inferred_layer; /* the layer follows from its neighbours, and not from its module */
     bool is_wrapper;         /* a Python function that only returns what it calls for */
-    uint8_t padding[3];
+    uint8_t padding[7];
 };
 
 typedef LIST(const struct frame *) frame_list;
@@ -124,8 +129,8 @@ struct stack {
 
 typedef LIST(struct stack) stack_list;
 
-extern const struct enum_names layer_names, language_names, module_state_names, debug_problem_names,
-    role_names, phase_names;
+extern const struct enum_names layer_names, language_names, language_part_names, module_state_names,
+    debug_problem_names, role_names, phase_names;
 
 enum phase phase_of(enum ledger_phase phase);
 

@@ -41,7 +41,7 @@ static void put_finding(struct page *page, const struct finding *finding, bool n
     char *name = case_name(finding, frame, uses), *group = xasprintf("handlesan.%s", kind);
     struct page body;
     page_open(&body, false);
-    text_put_finding(&body, finding, name_processes);
+    text_put_lone_finding(&body, finding, name_processes);
     char *text = page_close(&body);
 
     fputs("  <testcase", page->stream);

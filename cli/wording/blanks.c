@@ -62,3 +62,8 @@ void add_hint(struct finding *finding, const struct blanks *blanks, struct phras
     if (has_text(sentence))
         list_append(&finding->hints, fill_in(blanks, sentence));
 }
+
+void add_acceptance(struct finding *finding, const char *sentence) {
+    list_append(&finding->hints, sentence);
+    list_append(&finding->acceptance, sentence);
+}

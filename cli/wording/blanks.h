@@ -38,4 +38,15 @@ const char *fill_in(const struct blanks *blanks, const char *sentence);
     add_hint(finding, blanks, (struct phrase){.native = __VA_ARGS__})
 void add_hint(struct finding *finding, const struct blanks *blanks, struct phrase phrase);
 
+/* The same, for a hint that says how to accept the finding. Write it so that it also reads well at
+ * the end of a report on several findings. */
+#define ADD_ACCEPTANCE(finding, blanks, ...)                                                       \
+    add_acceptance(finding, fill_in(blanks, phrase_in((blanks)->dialect,                           \
+                                                      (struct phrase){.native = __VA_ARGS__})))
+void add_acceptance(struct finding *finding, const char *sentence);
+
+/* How to accept a handle that the program can name, and one that it cannot. */
+#define IGNORE_IF_KEPT "If a handle is kept on purpose, {ignore}{from_header}."
+#define DISABLE_IF_KEPT "If an object is kept on purpose, {disable}{from_header}."
+
 #endif

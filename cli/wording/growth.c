@@ -100,7 +100,6 @@ static const char *caveat_of(const struct growth *growth) {
     "If Python objects own them, something still refers to those, such as a list, a cache or a "   \
     "reference cycle. Free each once it is no longer needed: {free_object}. Or put a limit on "    \
     "how many are kept."
-#define OR_IGNORE " If one is kept on purpose, {ignore}."
 
 static struct phrase cure_of(const struct finding *finding) {
     const struct growth *growth = finding->growth;
@@ -121,7 +120,7 @@ static struct phrase cure_of(const struct finding *finding) {
     if (finding_is_of_mapping(finding))
         return (struct phrase){
             "Unmap each{releaser} once it is no longer needed, or map once and keep the pointer.",
-            .binding = DROP_REFERENCES OR_IGNORE};
+            .binding = DROP_REFERENCES};
     /* To release a handle that something else owns would free it twice. */
     if (growth->is_in_objects)
         return (struct phrase){
@@ -134,12 +133,10 @@ static struct phrase cure_of(const struct finding *finding) {
                 "The program handed some or all of them to an owner, and must not release those "
                 "itself. Have the owner give up each that is no longer needed, or renew the owner "
                 "now and then. Release the others as usual."};
-    return (struct phrase){
-        "Release each{releaser} once it is no longer needed, " LIMIT_THEM
-        " If they are kept on purpose, {ignore}{from_header}.",
-        .binding = DROP_REFERENCES OR_IGNORE,
-        .extension = DROP_REFERENCES
-        " If no object owns them, the native code must release each{releaser}." OR_IGNORE};
+    return (struct phrase){"Release each{releaser} once it is no longer needed, " LIMIT_THEM,
+                           .binding = DROP_REFERENCES,
+                           .extension = DROP_REFERENCES
+                           " If no object owns them, the native code must release each{releaser}."};
 }
 
 /* A finding that was joined from several call paths lists its process once for each. */
@@ -199,7 +196,7 @@ static void word_residue(struct pool *pool, struct finding *finding) {
 }
 
 void word_growth(struct pool *pool, struct finding *finding) {
-    finding->hints.count = 0;
+    finding->hints.count = finding->acceptance.count = 0;
     if (finding->growth->clock == CLOCK_HANDLE) {
         word_residue(pool, finding);
         return;
@@ -224,6 +221,11 @@ void word_growth(struct pool *pool, struct finding *finding) {
         add_hint(finding, &blanks, cure_of(finding));
     ADD_HINT(finding, &blanks, caveat_of(finding->growth));
     explain_workers(pool, finding);
+    if (finding->severity != SEVERITY_NOTE && !api_is_heap(finding->api))
+        ADD_ACCEPTANCE(finding, &blanks,
+                       library_cure || finding->growth->is_in_objects ? DISABLE_IF_KEPT
+                                                                      : IGNORE_IF_KEPT,
+                       .binding = IGNORE_IF_KEPT);
 }
 
 void word_growth_symptom(struct pool *pool, struct finding *leak) {

@@ -271,14 +271,29 @@ static void explain_cure(struct finding *leak, const struct blanks *blanks) {
              .extension = pool_format(blanks->pool, "For the native code: %s", native));
 }
 
-static const char *on_leaks_repeated(const struct leak_evidence *evidence) {
+static const char *why_repeated_refuses(const struct leak_evidence *evidence) {
     if (evidence->is_retained)
         return "--leaks=repeated never accepts a retain that has no release.";
     if (evidence->holds_repeated)
         return "What it holds is made repeatedly, and so --leaks=repeated does not accept it.";
-    return leak_is_made_once(evidence)
-               ? "Or use --leaks=repeated, which makes a note of a handle made once per process."
-               : "--leaks=repeated accepts only a handle made once per process.";
+    return "--leaks=repeated accepts only a handle made once per process.";
+}
+
+/* Why the run's `leaks` option did not accept the leak, or which other value of it would. */
+static void advise_on_option(struct finding *leak, const struct blanks *blanks) {
+    const struct leak_evidence *evidence = leak->evidence;
+    if (finding_is_only_kept(leak))
+        ADD_ACCEPTANCE(
+            leak, blanks,
+            "Or use --leaks=lost, which makes a note of a handle that the program still holds.");
+    else if (evidence->kept_is_accepted)
+        list_append(&leak->hints, why_lost_refuses(leak));
+    else if (leak_is_made_once(evidence))
+        ADD_ACCEPTANCE(
+            leak, blanks,
+            "Or use --leaks=repeated, which makes a note of a handle made once per process.");
+    else if (evidence->once_is_kept)
+        list_append(&leak->hints, why_repeated_refuses(evidence));
 }
 
 static void advise(struct finding *leak, const struct blanks *blanks) {
@@ -320,21 +335,20 @@ static void advise(struct finding *leak, const struct blanks *blanks) {
                  .python = "");
     bool has_no_handle =
         library_cure || evidence->holder == HOLDER_OBJECT || finding_is_of_runtime(leak);
-    const char *disable = "If it is kept on purpose, {disable}{from_header}.";
-    ADD_HINT(leak, blanks,
-             has_no_handle ? disable : "If it is kept on purpose, {ignore}{from_header}.",
-             .binding = leak->reach == REACH_UNKNOWN ? NULL : disable);
-    list_append(&leak->hints, text_or(on_leaks_lost(leak), on_leaks_repeated(evidence)));
+    ADD_ACCEPTANCE(leak, blanks, has_no_handle ? DISABLE_IF_KEPT : IGNORE_IF_KEPT,
+                   .binding = leak->reach == REACH_UNKNOWN ? NULL : DISABLE_IF_KEPT);
+    advise_on_option(leak, blanks);
 }
 
 static void explain_doubt(struct finding *leak, const struct blanks *blanks) {
     enum doubt doubt = leak->evidence->doubt;
     ADD_HINT(leak, blanks, doubts[doubt].reason, .python = doubts[doubt].in_python);
-    if (doubt_is_pythons(doubt) && leak->evidence->is_rising)
-        ADD_HINT(leak, blanks,
-                 "But they kept piling up until the end. Unless the script was only setting itself "
-                 "up, free each once it is no longer needed, or put a limit on how many are kept. "
-                 "If one is kept on purpose, {ignore}.");
+    if (!doubt_is_pythons(doubt) || !leak->evidence->is_rising)
+        return;
+    ADD_HINT(leak, blanks,
+             "But they kept piling up until the end. Unless the script was only setting itself "
+             "up, free each once it is no longer needed, or put a limit on how many are kept.");
+    ADD_ACCEPTANCE(leak, blanks, IGNORE_IF_KEPT);
 }
 
 static struct blanks blanks_for(struct pool *pool, const struct finding *leak) {
@@ -355,7 +369,7 @@ static struct blanks blanks_for(struct pool *pool, const struct finding *leak) {
 void word_leak(struct pool *pool, struct finding *leak) {
     struct blanks blanks = blanks_for(pool, leak);
     leak->message = message_of(pool, leak);
-    leak->hints.count = 0;
+    leak->hints.count = leak->acceptance.count = 0;
     if (!is_of_current_context(leak))
         word_reach(pool, leak, blanks.dialect);
     explain_pairs(pool, leak);

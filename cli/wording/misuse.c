@@ -88,12 +88,10 @@ static const struct sentences {
          .bindings_cures = {outlive_it}, .created_lead = "still alive then, created by"},
     [KIND_OUTLIVES_SCOPE] =
         {"created by", "{type} ({api}) alive at the end of its scope",
-         .cures = {"Release it before the scope ends, or make it before the scope begins. If it is "
-                   "kept on purpose, {ignore} within the scope."},
-         .bindings_cures =
-             {"If a Python object owns it, something still referred to that when the "
-              "scope ended. Free it sooner: {free_object}. Or make it before the "
-              "scope begins. If it is kept on purpose, say so within the scope: {ignore}."}},
+         .cures = {"Release it before the scope ends, or make it before the scope begins."},
+         .bindings_cures = {"If a Python object owns it, something still referred to that when the "
+                            "scope ended. Free it sooner: {free_object}. Or make it before the "
+                            "scope begins."}},
     [KIND_USE_AFTER_FORK] =
         {"used in the child by", "{call} used {handle} in a child process that inherited it",
          .cures = {"A runtime's threads and device state do not survive a fork. Fork before the "
@@ -344,6 +342,11 @@ void word_misuse(struct pool *pool, struct finding *finding) {
         word_leftover(finding, &blanks);
     else
         word_by_kind(finding, &blanks);
+    if (finding->kind == KIND_OUTLIVES_SCOPE && finding->severity != SEVERITY_NOTE)
+        ADD_ACCEPTANCE(finding, &blanks,
+                       "If a handle outlives its scope on purpose, {ignore} within the scope.",
+                       .binding = "If a handle outlives its scope on purpose, say so within the "
+                                  "scope: {ignore}.");
     if (facts->cause == LEDGER_LOST_ITS_STREAM && finding->severity == SEVERITY_NOTE)
         list_append(&finding->hints, "The library is not known to use the stream in this call.");
     if (finding_stack_with_role(finding, ROLE_USED_CONTEXT))

@@ -104,12 +104,8 @@ void word_reach(struct pool *pool, struct finding *leak, enum dialect dialect) {
         explain_unknown(pool, leak);
 }
 
-const char *on_leaks_lost(const struct finding *leak) {
+const char *why_lost_refuses(const struct finding *leak) {
     const struct leak_evidence *evidence = leak->evidence;
-    if (finding_is_only_kept(leak))
-        return "Or use --leaks=lost, which makes a note of a handle that the program still holds.";
-    if (!evidence->kept_is_accepted)
-        return NULL;
     if (leak->reach != REACH_KEPT)
         return "--leaks=lost accepts a leak only if a global or thread-local leads to each handle.";
     return evidence->is_retained ? "--leaks=lost never accepts a retain that has no release."

@@ -7,7 +7,7 @@
 /* Sets the leak's `held_by`, and adds to its hints what the scan at exit found. */
 void word_reach(struct pool *pool, struct finding *leak, enum dialect dialect);
 
-/* What --leaks=lost does with this leak, which is an error. NULL if that needs no saying. */
-const char *on_leaks_lost(const struct finding *leak);
+/* Why this leak is an error under --leaks=lost. */
+const char *why_lost_refuses(const struct finding *leak);
 
 #endif

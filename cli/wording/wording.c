@@ -2,6 +2,7 @@
 
 #include "cli/wording/amounts.h"
 #include "cli/wording/baseline.h"
+#include "cli/wording/blanks.h"
 #include "cli/wording/crash.h"
 #include "cli/wording/forks.h"
 #include "cli/wording/growth.h"
@@ -77,8 +78,8 @@ static void word_acceptance(struct pool *pool, struct finding *finding) {
         texts_add_once(&finding->hints, why_exceeded(pool, entry));
     word_outgrown(pool, finding);
     if (finding->suggested_suppression) {
-        list_append(&finding->hints, "To accept it, put this line in a file for --suppressions:");
-        list_append(&finding->hints, pool_format(pool, "  %s", finding->suggested_suppression));
+        add_acceptance(finding, SUPPRESSION_HINT);
+        add_acceptance(finding, pool_format(pool, "  %s", finding->suggested_suppression));
     }
 }
 

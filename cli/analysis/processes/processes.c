@@ -129,6 +129,19 @@ static void add_heap(struct process *process, const struct ledger_heap *heap) {
                                            .let_go = heap->let_go};
 }
 
+/* A program may blank its arguments, so that `ps` does not show a password. */
+static void name_by_program(const struct subject *subject) {
+    struct process *process = subject->process;
+    const struct ledger_ids *modules = &subject->ledger->records[LEDGER_MODULE];
+    if (process->command[strspn(process->command, "' ")])
+        return;
+    for (size_t i = 0; i < modules->count; i++) {
+        const struct ledger_module *module = ledger_module_at(subject->ledger, modules->ids[i]);
+        if (module->flags & LEDGER_MODULE_PROGRAM)
+            process->name = subject_text(subject, module->path);
+    }
+}
+
 void process_add_subject(struct subject *subject) {
     const struct ledger_header *header = &subject->ledger->header;
     subject->index = subject->merger->report->processes.count;
@@ -138,6 +151,7 @@ void process_add_subject(struct subject *subject) {
     process->checkpoints = header->history.has_checkpoints ? header->history.ticks : 0;
     process->checkpoint = subject_text(subject, header->history.name);
     process->limits_reached = header->limits;
+    name_by_program(subject);
     worker_describe(subject);
     handle_counts_add(subject);
     add_heap(process, &header->heap);

@@ -134,6 +134,7 @@ static const struct field finding_fields[] = {
     {"series", OBJECTS(series, point_type)},
     {"stacks", OBJECTS(stacks, stack_type)},
     {"hints", VALUE(hints)},
+    {"acceptance", VALUE(acceptance), IF_SET},
     {"processes", VALUE(processes), DERIVED},
     {"runtime", VALUE(runtime), IF_SET},
     {"type_label", VALUE(type_label), IF_SET},

@@ -38,6 +38,7 @@ static const struct field frame_fields[] = {
     {"module_state", NAMED(module_state, module_state_names), IF_SET},
     {"debug_problem", NAMED(debug_problem, debug_problem_names), IF_SET},
     {"layer", NAMED(layer, layer_names), IF_SET},
+    {"part_of", NAMED(part_of, language_part_names), IF_SET},
     {"unfolded", VALUE(is_unfolded), IF_SET},
     {"path", VALUE(path), IF_SET},
     {"source", OBJECT(source, quote_type), IF_SET},

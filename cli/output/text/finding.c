@@ -2,6 +2,7 @@
 
 #include "cli/output/text/frames.h"
 #include "cli/output/text/processes.h"
+#include "cli/util/fail.h"
 
 #include <inttypes.h>
 
@@ -27,7 +28,7 @@ static void put_sentence(struct page *page, const char *sentence) {
     }
 }
 
-static void put_headline(struct page *page, const struct finding *finding) {
+void text_put_headline(struct page *page, const struct finding *finding) {
     const struct kind *kind = kind_row(finding->kind);
     enum ink ink = finding->severity == SEVERITY_ERROR     ? INK_ERROR
                    : finding->severity == SEVERITY_WARNING ? INK_WARNING
@@ -38,6 +39,29 @@ static void put_headline(struct page *page, const struct finding *finding) {
     if (finding->is_baselined)
         page_put(page, INK_FAINT, " (in the baseline)");
     page_end_line(page);
+}
+
+/* "src/blur.c:14 | cl_mem tile = clCreateBuffer(", if the source file was there. */
+static void put_source_line(struct page *page, const struct frame *frame) {
+    const struct source_quote *quote = frame->source;
+    if (!quote || frame->line < quote->first || frame->line - quote->first >= quote->lines.count)
+        return;
+    const char *line = or_empty(quote->lines.items[frame->line - quote->first]);
+    char *code = xstrdup(line + strspn(line, " \t"));
+    for (char *tab = code; (tab = strchr(tab, '\t'));)
+        *tab = ' ';
+    page_put(page, INK_NOTE, "  %s:%" PRIu64 " | ", text_or(frame->path, or_empty(frame->file)),
+             frame->line);
+    page_put(page, INK_PLAIN, "%s", code);
+    if (quote->is_newer)
+        page_put(page, INK_FAINT, " (the file has changed since the build)");
+    page_end_line(page);
+    free(code);
+}
+
+static void put_opening(struct page *page, const struct finding *finding) {
+    text_put_headline(page, finding);
+    put_source_line(page, finding_location_frame(finding));
     put_sentence(page, finding->names_sentence);
     put_sentence(page, finding->scope_sentence);
 }
@@ -83,14 +107,24 @@ static void put_lines(struct page *page, const text_list *lines, const char *ind
     }
 }
 
-void text_put_finding(struct page *page, const struct finding *finding, bool name_processes) {
-    put_headline(page, finding);
+static void put_hints_but_acceptance(struct page *page, const struct finding *finding) {
+    struct map acceptance = {0};
+    list_each_value (sentence, &finding->acceptance)
+        *map_text_slot(&acceptance, or_empty(sentence)) = true;
+    list_each_value (hint, &finding->hints)
+        if (!map_text_get(&acceptance, or_empty(hint)))
+            put_sentence(page, hint);
+    map_free(&acceptance);
+}
+
+static void put_details(struct page *page, const struct finding *finding, bool name_processes) {
+    put_opening(page, finding);
     text_put_processes(page, finding, name_processes);
 
     size_t column = 0;
     bool name_threads = false;
     list_each (stack, &finding->stacks) {
-        column = text_name_column(stack, column);
+        column = text_name_column(page, stack, column);
         name_threads |= stack->thread > 1;
     }
     list_each (stack, &finding->stacks) {
@@ -106,15 +140,25 @@ void text_put_finding(struct page *page, const struct finding *finding, bool nam
     }
     put_lines(page, &finding->folded_sentences, "  ");
     put_folded_stacks(page, finding, column);
-    put_lines(page, &finding->hints, "  ");
+    put_hints_but_acceptance(page, finding);
+}
+
+void text_put_finding(struct page *page, const struct finding *finding, bool name_processes) {
+    put_details(page, finding, name_processes);
+    page_end_line(page);
+}
+
+void text_put_lone_finding(struct page *page, const struct finding *finding, bool name_processes) {
+    put_details(page, finding, name_processes);
+    put_lines(page, &finding->acceptance, "  ");
     page_end_line(page);
 }
 
 void text_put_brief_finding(struct page *page, const struct finding *finding) {
-    put_headline(page, finding);
+    put_opening(page, finding);
     page_put(page, INK_FAINT, "  pytest has reported this. handlesan's --verbose shows its stack.");
     page_end_line(page);
     if (finding->kind == KIND_LEAK) /* the test could not know that it would never be released */
-        put_lines(page, &finding->hints, "  ");
+        put_hints_but_acceptance(page, finding);
     page_end_line(page);
 }

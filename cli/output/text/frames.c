@@ -1,5 +1,6 @@
 #include "cli/output/text/frames.h"
 
+#include "cli/analysis/bare_names.h"
 #include "common/file_pattern.h"
 
 #include <inttypes.h>
@@ -11,8 +12,12 @@ enum {
     NAMELESS_SHOWN = 4, /* of a stripped module's frames in a row */
 };
 
+/* The standard library's template arguments run to hundreds of characters. */
 static const char *frame_name(const struct frame *frame) {
-    return text_or(frame->brief, text_or(frame->function, "??"));
+    const char *function = frame->part_of == PART_OF_STANDARD_LIBRARY
+                               ? text_or(bare_name_of(frame->function), frame->function)
+                               : frame->function;
+    return text_or(frame->brief, text_or(function, "??"));
 }
 
 /* Neighbouring frames that share one line. */
@@ -22,35 +27,46 @@ struct run {
 };
 
 /* Whose frames are folded, and what the report calls them. */
-static const char *const owners[LAYER_OTHER + 1] = {
+static const char *const layer_owners[LAYER_OTHER + 1] = {
     [LAYER_RUNTIME] = "the runtime",
     [LAYER_SYSTEM] = "the C library",
     [LAYER_BINDING] = "the binding",
     [LAYER_INTERPRETER] = "Python's own code",
 };
+static const char *const part_owners[PART_OF_OTHER + 1] = {
+    [PART_OF_STANDARD_LIBRARY] = "the standard library",
+    [PART_OF_INTERPRETER] = "the interpreter",
+};
 
-static bool is_folded(const struct frame *frame) {
-    return owners[frame->layer] && !frame->is_unfolded;
+/* NULL for a frame that gets a line of its own. */
+static const char *owner_of(const struct page *page, const struct frame *frame) {
+    if (frame->layer == LAYER_PROGRAM)
+        return page->is_verbose ? NULL : part_owners[frame->part_of];
+    return frame->is_unfolded ? NULL : layer_owners[frame->layer];
 }
 
-/* A run of a runtime's frames is shown as the outermost function of the runtime's interface, which
- * is what the program called, or else as the outermost frame. So is a run of the other
- * `owners`. Any other frame is a run by itself. */
-static struct run run_at(const struct stack *stack, size_t start) {
+/* Which of two frames is the better name for their run: a function of a runtime's interface, or at
+ * least one that has a name. */
+static int merit_of(const struct frame *frame) {
+    return has_text(frame->brief) ? 2 : frame->part_of && has_text(frame->function);
+}
+
+/* The frames of one owner in a row are shown as the outermost of those with the best name, which is
+ * what the program called. Any other frame is a run by itself. */
+static struct run run_at(const struct page *page, const struct stack *stack, size_t start) {
     struct run run = {stack_frame(stack, start), 1};
-    for (; is_folded(run.shown); run.length++) {
+    const char *owner = owner_of(page, run.shown);
+    for (; owner && owner == owner_of(page, stack_frame(stack, start + run.length)); run.length++) {
         const struct frame *next = stack_frame(stack, start + run.length);
-        if (!is_folded(next) || next->layer != run.shown->layer)
-            break;
-        if (has_text(next->brief) || !has_text(run.shown->brief))
+        if (merit_of(next) >= merit_of(run.shown))
             run.shown = next;
     }
     return run;
 }
 
-size_t text_name_column(const struct stack *stack, size_t widest) {
+size_t text_name_column(const struct page *page, const struct stack *stack, size_t widest) {
     for (size_t i = 0; i < stack->frames.count;) {
-        struct run run = run_at(stack, i);
+        struct run run = run_at(page, stack, i);
         size_t width = page_width(frame_name(run.shown));
         if (run.shown->layer != LAYER_STARTUP && width > widest && width <= MAX_ALIGNED)
             widest = width;
@@ -76,7 +92,7 @@ static void put_place(struct page *page, const struct frame *frame, enum ink ink
 
 static void put_run(struct page *page, struct run run, size_t column) {
     const struct frame *frame = run.shown;
-    enum ink ink = frame->layer == LAYER_PROGRAM ? INK_PLAIN : INK_FAINT;
+    enum ink ink = frame->layer == LAYER_PROGRAM && !frame->part_of ? INK_PLAIN : INK_FAINT;
     page_pad(page, 0, 4);
     page_put_short(page, ink, frame_name(frame), MAX_NAME);
     page_pad(page, page_width(frame_name(frame)), column);
@@ -84,7 +100,7 @@ static void put_run(struct page *page, struct run run, size_t column) {
     put_place(page, frame, ink);
     if (run.length > 1)
         page_put(page, INK_FAINT, " (and %zu more frame%s of %s)", run.length - 1,
-                 plural(run.length - 1), owners[frame->layer]);
+                 plural(run.length - 1), owner_of(page, frame));
     page_end_line(page);
 }
 
@@ -93,7 +109,7 @@ static size_t nameless_from(const struct stack *stack, size_t start) {
     size_t end = start;
     for (; end < stack->frames.count; end++) {
         const struct frame *frame = stack_frame(stack, end);
-        if (frame->layer != LAYER_PROGRAM || has_text(frame->function) ||
+        if (frame->layer != LAYER_PROGRAM || frame->part_of || has_text(frame->function) ||
             !has_text(frame->module) ||
             !same_text(frame->module, stack_frame(stack, start)->module))
             break;
@@ -106,17 +122,17 @@ static size_t nameless_from(const struct stack *stack, size_t start) {
 static void put_nameless(struct page *page, const struct stack *stack, size_t start, size_t count,
                          size_t column) {
     for (size_t i = 0; i < NAMELESS_SHOWN; i++)
-        put_run(page, run_at(stack, start + i), column);
+        put_run(page, run_at(page, stack, start + i), column);
     page_put(page, INK_FAINT, "    (and %zu more frames of %s with no names)",
              count - NAMELESS_SHOWN, file_name_of(stack_frame(stack, start)->module));
     page_end_line(page);
 }
 
 void text_put_frames(struct page *page, const struct stack *stack, size_t column) {
-    column = text_name_column(stack, column);
+    column = text_name_column(page, stack, column);
     size_t shown = 0;
     for (size_t i = 0; i < stack->frames.count;) {
-        struct run run = run_at(stack, i);
+        struct run run = run_at(page, stack, i);
         size_t nameless = page->is_verbose ? 0 : nameless_from(stack, i);
         if (nameless > NAMELESS_SHOWN + 1) {
             put_nameless(page, stack, i, nameless, column);

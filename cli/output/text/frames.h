@@ -6,7 +6,7 @@
 #include "cli/output/text/page.h"
 
 /* The width of the stack's widest name that is worth aligning to, if that is more than `widest`. */
-size_t text_name_column(const struct stack *stack, size_t widest);
+size_t text_name_column(const struct page *page, const struct stack *stack, size_t widest);
 
 /* The places start after `column`, or after the stack's own widest name. */
 void text_put_frames(struct page *page, const struct stack *stack, size_t column);

@@ -74,6 +74,7 @@ void page_put(struct page *page, enum ink ink, const char *format, ...) {
 
 void page_end_line(struct page *page) {
     fputc('\n', page->stream);
+    page->lines++;
 }
 
 size_t page_width(const char *text) {

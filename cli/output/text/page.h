@@ -13,7 +13,8 @@ struct page {
     char *text;
     size_t length;
     bool colour;
-    bool is_verbose; /* stacks keep all of their frames that have no names */
+    bool is_verbose; /* stacks keep the frames that have no names, or come with the language */
+    size_t lines;    /* how many have been ended */
 };
 
 /* The page must stay where it is until it is closed. */

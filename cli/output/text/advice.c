@@ -1,0 +1,89 @@
+#include "cli/output/text/advice.h"
+
+#include "cli/model/endings.h"
+#include "common/file_pattern.h"
+
+enum { MAX_MODULES = 3 };
+
+/* A damaged or missing file has its own explanation, at the finding or the frame. */
+static bool lacks_debug_information(const struct frame *frame) {
+    return frame->layer == LAYER_PROGRAM && has_text(frame->module) && !frame_has_line(frame) &&
+           frame->language == LANGUAGE_NATIVE && !frame->part_of && !frame->debug_problem &&
+           frame->module_state == MODULE_FOUND;
+}
+
+static void put_how_to_get_lines(struct page *page, const finding_list *shown) {
+    text_list modules = {0};
+    list_each_value (finding, shown) {
+        const struct frame *frame = finding_location_frame(finding);
+        if (lacks_debug_information(frame) && modules.count < MAX_MODULES)
+            texts_add_once(&modules, file_name_of(frame->module));
+    }
+    if (modules.count > 0) {
+        page_put(page, INK_STRONG, "handlesan: ");
+        page_put(page, INK_PLAIN, "For files and lines, build ");
+        for (size_t i = 0; i < modules.count; i++)
+            page_put(page, INK_PLAIN, "%s%s",
+                     i == 0                   ? ""
+                     : i + 1 == modules.count ? " and "
+                                              : ", ",
+                     modules.items[i]);
+        page_put(page, INK_PLAIN, " with -g, or install the debug symbols.");
+        page_end_line(page);
+    }
+    list_free(&modules);
+}
+
+/* The advice on accepting is one paragraph, which began when the page had `start` lines. */
+static void put_sentence(struct page *page, size_t start, const char *first, const char *second) {
+    page_put(page, INK_STRONG, "%s", page->lines == start ? "handlesan: " : "  ");
+    page_put(page, INK_PLAIN, "%s%s%s", first, *first && *second ? " " : "", second);
+    page_end_line(page);
+}
+
+/* A run that was cut short cannot write a baseline. */
+static const char *baseline_sentence(const struct report *report) {
+    if (!report->summary.failing || report_is_interrupted(report) || report_missed_update(report))
+        return "";
+    return report->summary.baselined.is_known
+               ? "To accept all that is new, add --update-baseline."
+               : "To accept all findings, use --baseline=FILE --update-baseline.";
+}
+
+static void put_how_to_accept(struct page *page, const struct report *report,
+                              const finding_list *shown) {
+    size_t start = page->lines;
+    struct map seen = {0};
+    text_list suppressions = {0};
+    list_each_value (finding, shown) {
+        if (finding->is_baselined)
+            continue;
+        list_each_value (sentence, &finding->acceptance) {
+            if (same_text(sentence, SUPPRESSION_HINT))
+                break;
+            if (has_text(sentence) && first_visit(map_text_slot(&seen, sentence)))
+                put_sentence(page, start, sentence, "");
+        }
+        const char *line = finding->suggested_suppression;
+        if (line && first_visit(map_text_slot(&seen, line)))
+            list_append(&suppressions, line);
+    }
+    const char *all = baseline_sentence(report);
+    const char *one =
+        suppressions.count ? "To accept one, put its line in a file for --suppressions:" : "";
+    if (*all || *one)
+        put_sentence(page, start, all, one);
+    list_each_value (line, &suppressions) {
+        page_put(page, INK_PLAIN, "    %s", line);
+        page_end_line(page);
+    }
+    list_free(&suppressions);
+    map_free(&seen);
+}
+
+void text_put_advice(struct page *page, const struct report *report, const finding_list *shown) {
+    if (shown->count == 0)
+        return;
+    put_how_to_get_lines(page, shown);
+    put_how_to_accept(page, report, shown);
+}
