@@ -17,7 +17,8 @@ struct series {
     size_t points;
 };
 
-/* The points from some start at which the series stood higher than ever since the warm-up. */
+/* The points from some start at which the series stood higher than ever since the warm-up. The
+ * rise, and so the rate, runs from the first of them to the last. */
 struct highs {
     size_t at[LEDGER_POINTS], count;
     size_t first, last, rest; /* `rest` points follow the last */
@@ -70,6 +71,8 @@ static double pace(const uint64_t *lows, const struct highs *highs) {
            slope(lows, highs->first, highs->at[middle]);
 }
 
+/* One large step is a burst, and a slower second half is a cache that is levelling off. A few highs
+ * could be chance, so those must be faster and evenly spaced. */
 static bool is_steady(const uint64_t *lows, const struct highs *highs) {
     if ((double)highs->largest_step > 0.4 * (double)highs->rise)
         return false;
@@ -78,7 +81,7 @@ static bool is_steady(const uint64_t *lows, const struct highs *highs) {
     return pace(lows, highs) >= 0.75 && highs->longest_wait <= 2 * highs->shortest_wait;
 }
 
-/* Whether the series kept what it gained, from the point `from` on. */
+/* Whether the series kept what it gained, from the point `from` on. A sawtooth and noise do not. */
 static bool is_kept(struct series series, const struct highs *highs, size_t from) {
     return series.points < MANY_POINTS
                ? deepest_fall(series.lows, 0, highs->last) == 0
@@ -92,10 +95,12 @@ static struct trend lasting_trend(struct series series, size_t least_highs) {
     if (highs.count < least_highs)
         return (struct trend){0};
     size_t points = series.points;
+    /* A step or two, or a burst, is short or has long waits. */
     bool is_lasting = 2 * (highs.last - highs.first) >= points && highs.longest_wait <= points / 4;
     /* Noise or the program's clean-up may follow the last high. A level end is a full cache. */
     bool is_level = deepest_fall(series.lows, highs.last, points - 1) == 0;
     bool is_current = highs.rest <= highs.longest_wait || (highs.rest <= points / 8 && !is_level);
+    /* A few highs count only if the amount doubled, or the next one is not yet due. */
     bool is_no_full_cache = highs.count >= MANY_HIGHS || highs.rise >= series.lows[highs.first] ||
                             (highs.count >= SOME_HIGHS && highs.rest < highs.longest_wait);
     return (struct trend){.grows = is_lasting && is_current && is_no_full_cache &&
@@ -120,10 +125,13 @@ static bool begins_at_first(struct series series, const struct highs *highs) {
 static bool is_late_rise(struct series series, const struct highs *highs) {
     const uint64_t *lows = series.lows;
     size_t span = highs->last - highs->first;
+    /* Anything shorter or less even is a burst. */
     bool is_lasting = 10 * (span + 1) >= series.points && 3 * highs->longest_wait <= span;
-    /* One last point may show the program cleaning up. */
+    /* If the next high is overdue, a cache has filled. But one last point may show a clean-up. */
     bool is_current = highs->rest < highs->longest_wait ||
                       (highs->rest == 1 && lows[highs->last + 1] < lows[highs->first]);
+    /* A few highs must have no fall between them, and must gain as much as the series had since the
+     * warm-up. */
     bool is_beyond_chance = highs->count >= MANY_HIGHS ||
                             (deepest_fall(lows, highs->first, highs->last) == 0 &&
                              highs->rise >= lows[highs->first] - lows[warm_up_of(series) - 1]);
@@ -140,7 +148,8 @@ static struct trend late_trend(struct series series, size_t least_highs) {
     return (struct trend){0};
 }
 
-/* --- Both, in the series and in its floor */
+/* --- Both, in the series and in its floor. A sawtooth's floor shows a leak of one handle in each
+ * large batch. */
 
 static struct trend any_trend(struct series series, size_t least_highs) {
     struct trend trend = lasting_trend(series, least_highs);

@@ -1,4 +1,4 @@
-/* Whether a series of amounts keeps rising. docs/growth.md states the rule. */
+/* Whether a series of amounts keeps rising. docs/growth.md outlines the rule. */
 #ifndef HANDLESAN_TREND_H
 #define HANDLESAN_TREND_H
 
