@@ -19,7 +19,7 @@ TEST_BINARIES := $(TESTS:%.c=$(BUILD)/%)
 # on two cores, with the build. Every other file is run by `make test-rest`.
 QUICK_SUITES := unit scripts core command ways_in process loading host tools_test user scopes adoption \
     places growth pairing teardown llvm_test llvm_orc llvm_mixed opencl_test opencl_loader hsa_test \
-    hip_scenarios
+    hip_scenarios text
 OTHER_SUITES := $(basename $(notdir $(filter-out $(call tests_named,$(QUICK_SUITES)),$(ALL_TESTS))))
 
 PROGRAM_FOLDERS := $(patsubst %/programs.mk,%,$(wildcard tests/programs/*/programs.mk \
