@@ -6,13 +6,6 @@ enum { STATUS_VALGRIND = 9 };
 
 #define LEAK "leak", .count = 1, .stacks = {{"created", .at = "created"}}
 
-static size_t occurrences(const char *text, const char *part) {
-    size_t count = 0;
-    for (; (text = strstr(text, part)); text++)
-        count++;
-    return count;
-}
-
 static const struct outcome *run_valgrind(struct launch launch, const char *option,
                                           const char *program, const char *last) {
     need_file("/usr/bin/valgrind", "valgrind");

@@ -46,13 +46,6 @@ static void expect_in_table(const struct outcome *outcome, const char *part) {
     EXPECT(outcome, strstr(table(), part), "expected \"%s\" in this table:\n%s", part, table());
 }
 
-static size_t occurrences(const char *text, const char *part) {
-    size_t count = 0;
-    for (const char *at = strstr(text, part); at; at = strstr(at + 1, part))
-        count++;
-    return count;
-}
-
 /* The option that makes the kit take a shell script for Python. */
 static const char *with_python(const char *script) {
     const char *path = scratch_file("python", textf("#!/bin/sh\n%s\n", script));

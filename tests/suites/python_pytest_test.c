@@ -47,13 +47,6 @@ static const struct outcome *check(const char *pytest, const char *folder, const
                        pytest, arguments));
 }
 
-static size_t occurrences(const char *text, const char *part) {
-    size_t count = 0;
-    for (const char *at = text; (at = strstr(at, part)); at++)
-        count++;
-    return count;
-}
-
 static void expect_out_has(const struct outcome *run, const char *part) {
     EXPECT(run, strstr(run->out, part), "expected \"%s\" in the standard output", part);
 }

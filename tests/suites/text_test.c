@@ -6,13 +6,6 @@
 
 #define MISTAKES "text/mistakes"
 
-static size_t occurrences(const char *text, const char *part) {
-    size_t count = 0;
-    for (const char *at = text; (at = strstr(at, part)); at += strlen(part))
-        count++;
-    return count;
-}
-
 static void expect_times(const struct outcome *run, const char *part, size_t times) {
     EXPECT(run, occurrences(run->err, part) == times, "expected \"%s\" %zu times", part, times);
 }

@@ -83,13 +83,6 @@ Test(saved_report, keeps_two_lines_apart_and_their_advice) {
 
 /* --- The validation layer, in the same run, names the same objects */
 
-static size_t occurrences(const char *text, const char *part) {
-    size_t count = 0;
-    for (; (text = strstr(text, part)); text++)
-        count++;
-    return count;
-}
-
 /* Counts its messages of the form "VkFence 0x30[] has not been destroyed". */
 static json_int_t left_by_layer(const struct outcome *run, const char *type) {
     json_int_t count = 0;

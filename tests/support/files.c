@@ -23,6 +23,13 @@ char *textf(const char *format, ...) {
     return text;
 }
 
+size_t occurrences(const char *text, const char *part) {
+    size_t count = 0;
+    for (const char *at = text; (at = strstr(at, part)); at++)
+        count++;
+    return count;
+}
+
 const char *source_path(const char *relative) {
     return textf("%s/%s", variant_sources(), relative);
 }

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 
 char *textf(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+/* How often `part` stands in the text. */
+size_t occurrences(const char *text, const char *part);
 
 /* Absolute paths of a file in the repository, in the build of the test programs, and in the build
  * of the product. The two builds are one folder unless variant.h says otherwise. */
