@@ -230,12 +230,14 @@ void word_growth(struct pool *pool, struct finding *finding) {
 
 void word_growth_symptom(struct pool *pool, struct finding *leak) {
     const struct finding *symptom = leak->growth_symptom;
-    list_insert(&leak->hints, 0,
-                pool_format(pool, "It is growth too: %s rose by %s.", or_empty(symptom->type),
-                            pace_of(pool, symptom)));
     list_each (entry, &symptom->folded)
         if (api_is_heap(entry->api))
-            list_insert(&leak->hints, 1,
+            list_insert(&leak->hints, 0,
                         pool_format(pool, "They keep about %s bytes of host memory alive.",
                                     thousands(entry->bytes).text));
+    /* A rate such as "0.339 per creation" tells a reader no more than the leak's count does. */
+    if (symptom->growth && symptom->growth->clock != CLOCK_CREATION)
+        list_insert(&leak->hints, 0,
+                    pool_format(pool, "It is growth too: %s rose by %s.", or_empty(symptom->type),
+                                pace_of(pool, symptom)));
 }

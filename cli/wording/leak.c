@@ -76,7 +76,8 @@ static const char *message_of(struct pool *pool, const struct finding *leak) {
     const char *size = "", *references = "";
     if (leak->bytes)
         size = pool_format(pool, ", %s byte%s", thousands(leak->bytes).text, plural(leak->bytes));
-    if (!names_object(leak) && (evidence->is_counted || leak->references > leak->count))
+    if (!names_object(leak) &&
+        ((evidence->is_counted && evidence->is_retained) || leak->references > leak->count))
         references = pool_format(pool, ", %s reference%s", thousands(leak->references).text,
                                  plural(leak->references));
     const char *state = evidence->doubt                      ? doubts[evidence->doubt].state

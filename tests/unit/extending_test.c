@@ -44,10 +44,10 @@ static void for_each_runtime(void (*check)(const char *name)) {
 static void check_lists(const char *name) {
     cr_expect(is_api(name), "hooks/apis.def lacks API(%s)", name);
     expect_in_schema("api", name);
-    EXPECT_IN_FILE("README.md", textf("`%s`", name));
+    EXPECT_IN_FILE("docs/runtimes/README.md", textf("`%s`", name));
 }
 
-Test(extending, each_runtime_is_in_the_options_the_schema_and_the_readme) {
+Test(extending, each_runtime_is_in_the_options_the_schema_and_the_manual) {
     for_each_runtime(check_lists);
 }
 
