@@ -282,8 +282,8 @@ int main(int argc, char **argv) {
             return commands[i].perform(argv + 2);
         names[i] = commands[i].name;
     }
-    if (is_flag(argv[1]) || strchr(argv[1], '/'))
-        fail("a command must come before '%s'; did you mean 'handlesan run %s'?", argv[1], argv[1]);
-    fail("unknown command '%s'; did you mean '%s'?", argv[1],
-         words_nearest(&(struct vocabulary){names, COUNT}, slice_of(argv[1])));
+    const char *nearest = words_nearest(&(struct vocabulary){names, COUNT}, slice_of(argv[1]));
+    if (!strchr(argv[1], '/') && words_are_alike(slice_of(argv[1]), nearest))
+        fail("unknown command '%s'; did you mean '%s'?", argv[1], nearest);
+    fail("a command must come before '%s'; did you mean 'handlesan run %s'?", argv[1], argv[1]);
 }

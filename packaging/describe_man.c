@@ -26,6 +26,8 @@ static void print_term(const char *before, const char *text, const char *after) 
 }
 
 static void print_option(const struct option_row *row) {
+    if (row->heading)
+        printf(".SS %s\n", row->heading);
     char *placeholder = option_placeholder(row);
     print_term(".TP\n\\fB\\-\\-", row->name, "\\fR");
     if (*placeholder)
@@ -61,8 +63,8 @@ void describe_for_man(void) {
          ".SH DESCRIPTION\n"
          "handlesan is preloaded into an unmodified program, follows every handle, and says\n"
          "which one leaked, was released twice or was used after its end.\n"
-         "It follows CUDA, HIP, HSA, Level Zero, OpenCL, SYCL and LLVM,\n"
-         "and has not been verified on a GPU.\n"
+         "It follows CUDA, HIP, OpenCL, SYCL, Vulkan, LLVM and the other APIs that\n"
+         "\\fB\\-\\-apis\\fR lists, and has not been verified on a GPU.\n"
          "The report goes to standard error.\n"
          "Build the program with \\fB\\-g\\fR for files and lines.\n"
          ".SH COMMANDS");

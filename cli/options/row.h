@@ -32,6 +32,7 @@ struct option_row {
     unsigned least, most;
     const struct vocabulary *words;
     const char *opposite; /* a switch that turning this one on turns off */
+    const char *heading;  /* in help, for this row and those up to the next heading */
 };
 
 /* The member of `options` that holds the row's value. `type` must be the one for `row->type`. */

@@ -65,13 +65,17 @@ static bool one_starts_the_other(struct slice typed, const char *known) {
     return shared > 0 && strncasecmp(typed.start, known, shared) == 0;
 }
 
+bool words_are_alike(struct slice typed, const char *known) {
+    return distance(typed, known) <= 1 || one_starts_the_other(typed, known);
+}
+
 const char *words_nearest(const struct vocabulary *vocabulary, struct slice word) {
     const char *nearest = vocabulary->words[0];
     size_t least = SIZE_MAX;
     for (size_t i = 0; i < vocabulary->count; i++) {
         const char *known = vocabulary->words[i];
         size_t edits = distance(word, known);
-        if (edits > 1 && !one_starts_the_other(word, known))
+        if (!words_are_alike(word, known))
             edits += LONGEST_WORD;
         if (edits < least) {
             least = edits;

@@ -32,6 +32,9 @@ word_set words_all(const struct vocabulary *vocabulary);
 /* The chosen words, with `separator` between them. The caller frees the text. */
 char *words_join(const struct vocabulary *vocabulary, word_set chosen, const char *separator);
 
+/* Whether one is a slip of the finger away from the other, or is its beginning. */
+bool words_are_alike(struct slice typed, const char *known);
+
 /* The known word that `word` was most likely meant to be. */
 const char *words_nearest(const struct vocabulary *vocabulary, struct slice word);
 

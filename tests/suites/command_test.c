@@ -49,6 +49,8 @@ Test(command, bad_usage) {
         {"$HS", "Usage:"},
         {"$HS reprot", "did you mean 'report'?"},
         {"$HS ./app", "did you mean 'handlesan run ./app'?"},
+        {"$HS python3 train.py", "did you mean 'handlesan run python3'?"},
+        {"$HS --json=x ./app", "did you mean 'handlesan run --json=x'?"},
         {"$HS run --quiet --", "no program given"},
         {"$HS report --quiet", "no input given"},
         {"$HS report . --ledger=x", "only 'handlesan run'"},
@@ -75,6 +77,13 @@ Test(command, help_version_and_apis) {
                       "sort -u | sed 's/ends members of [^;]*; //' | cut -d' ' -f1-5"),
                "llvm LLVMAddModule hands over LLVMModuleRef\n"
                "llvm llvm::LLVMContext::~LLVMContext() destroys LLVMContextRef\n");
+}
+
+Test(command, help_fits_a_terminal_and_groups_the_options) {
+    expect_out(script("$HS help | awk 'length > 80'"), "");
+    expect_out(script("$HS help | awk '/^To / { heading = $0 } /^  --/ && !heading; "
+                      "/^  --suppressions/ { print heading }'"),
+               "To accept known findings:\n");
 }
 
 Test(command, statuses) {

@@ -60,7 +60,7 @@ Test(options, each_sets_its_own_member) {
     cr_assert(options_require_api(&options, "ur") && !options_require_api(&options, "llvm"));
     cr_assert_str_eq(
         options_for_program(&options),
-        "checks=leak,use-after-destroy:leaks=repeated:apis=llvm,ur:depth=256:on-error=abort");
+        "checks=leak,use-after-destroy:leaks=repeated:on-error=abort:apis=llvm,ur:depth=256");
 }
 
 Test(options, a_flag_wins) {
