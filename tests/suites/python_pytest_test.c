@@ -92,6 +92,14 @@ EACH_PYTEST(fails_the_test_at_fault_with_xdist) {
     expect_each_mistake(check(pytest, project(""), "--junitxml=tests.xml -n2 faulty.py"));
 }
 
+EACH_PYTEST(fails_the_last_test_of_a_wider_fixture_too) {
+    const char *folder = project("");
+    const struct outcome *run = check(pytest, folder, "wider.py");
+    expect_verdicts(run, "3 failed, 2 passed");
+    expect_problems(run, 3);
+    expect_verdicts(check(pytest, folder, "wider.py::test_bad_in_session"), "1 failed");
+}
+
 Test(pytest_7, pyopencl) {
     need_file("/usr/lib/python3/dist-packages/pyopencl", "python3-pyopencl");
     const struct outcome *run = check(debian(), project(""), "-Wignore with_pyopencl.py");

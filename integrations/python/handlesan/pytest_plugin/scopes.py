@@ -32,6 +32,8 @@ class Scopes:
         self._wider_fixtures: set[FixtureDef[object]] = set()
         self._is_open = False
         self._ran_to_end = False
+        self._tearing_down: pytest.Item | None = None  # until a wider fixture's turn comes
+        self._early_ending: Ending | None = None
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> Iterator[None]:
@@ -57,7 +59,33 @@ class Scopes:
         self._tests.pause()
         yield
         self._tests.resume()
-        fixturedef.addfinalizer(self._tests.pause)
+        fixturedef.addfinalizer(self._before_wider_teardown)
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_teardown(self, item: pytest.Item) -> Iterator[None]:
+        self._tearing_down = item
+        yield
+        self._tearing_down = None
+
+    def _before_wider_teardown(self) -> None:
+        """A test that has left a handle in a wider fixture ends here, before the fixture releases
+        it. Otherwise it would pass whenever it is the last, as when someone runs it alone."""
+        item, self._tearing_down = self._tearing_down, None
+        if item and self._is_open and self._has_left_any_in_wider_fixture(item):
+            self._early_ending = self._end_scope(item)
+        self._tests.pause()
+
+    def _wider_values(self) -> list[object]:
+        return [each.cached_result[0] for each in self._wider_fixtures if each.cached_result]
+
+    def _has_left_any_in_wider_fixture(self, item: pytest.Item) -> bool:
+        handles = self._own_handles()
+        if not handles:
+            return False
+        values = self._wider_values()
+        # pytest still has the values of the test's own fixtures, which may be those same objects.
+        held = holders.Held([*values, getattr(item, "funcargs", None)])
+        return any(held.holder_of(handle) in range(len(values)) for handle in handles)
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, None]:
@@ -146,12 +174,14 @@ class Scopes:
 
     def _end(self, item: pytest.Item) -> Ending:
         self._is_open = False
+        ending, self._early_ending = self._early_ending, None
+        return ending or self._end_scope(item)
+
+    def _end_scope(self, item: pytest.Item) -> Ending:
         ending = Ending()
         left = self._handles_left_by(item)
         if left:
-            keepers = shared.Keepers(
-                each.cached_result[0] for each in self._wider_fixtures if each.cached_result
-            )
+            keepers = shared.Keepers(self._wider_values())
             left = self._set_shared_apart(left, keepers, ending)
             allowance = Allowance(item)
             # A test that stopped half way has skipped its releases, and its traceback is kept.
