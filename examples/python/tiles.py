@@ -1,0 +1,25 @@
+"""Each worker keeps every tile that it renders. tiles_fixed.py keeps the last two."""
+
+import functools
+import multiprocessing
+
+import pyopencl as cl
+
+
+@functools.cache
+def context() -> cl.Context:
+    return cl.create_some_context(interactive=False)
+
+
+@functools.lru_cache(maxsize=None)
+def load(tile: int) -> cl.Buffer:
+    return cl.Buffer(context(), cl.mem_flags.READ_WRITE, 1 << 16)
+
+
+def render(tile: int) -> int:
+    return load(tile).size
+
+
+if __name__ == "__main__":
+    with multiprocessing.Pool(2) as pool:
+        print("rendered", len(pool.map(render, range(64), chunksize=1)), "tiles")
