@@ -2,6 +2,7 @@
 
 #include "cli/analysis/leaks/mappings.h"
 #include "cli/analysis/leaks/standing.h"
+#include "cli/util/counts.h"
 #include "cli/util/fail.h"
 #include "cli/util/list.h"
 
@@ -91,19 +92,36 @@ static void count_managed_child(struct holders *holders, ledger_id child) {
     } while (parents_next(&holders->parents, &parent));
 }
 
+struct child {
+    ledger_id id, site;
+};
+
+/* Among children of one priority, the parent goes to the one whose line ran first. Sites lie in the
+ * ledger in that order, while a handle's place depends on its address, which varies between runs.
+ */
+static int by_site(const void *left, const void *right) {
+    const struct child *a = left, *b = right;
+    return a->site != b->site ? compare_counts(a->site, b->site) : compare_counts(a->id, b->id);
+}
+
 static void relate_children(struct holders *holders) {
-    const struct ledger_ids *handles = &holders->ledger->records[LEDGER_HANDLE];
-    id_list children = {0}, pending = {0};
-    for (size_t i = 0; i < handles->count; i++)
-        if (has_parent(&holders->parents, handles->ids[i]))
-            list_append(&children, handles->ids[i]);
-    list_each_value (child, &children)
-        if (standing_at(holders, child) == STANDING_MANAGED)
-            count_managed_child(holders, child);
+    const struct ledger *ledger = holders->ledger;
+    const struct ledger_ids *handles = &ledger->records[LEDGER_HANDLE];
+    LIST(struct child) children = {0};
+    id_list pending = {0};
+    for (size_t i = 0; i < handles->count; i++) {
+        ledger_id id = handles->ids[i];
+        if (has_parent(&holders->parents, id))
+            list_append(&children, (struct child){id, ledger_handle_at(ledger, id)->created});
+    }
+    list_sort(&children, by_site);
+    list_each (child, &children)
+        if (standing_at(holders, child->id) == STANDING_MANAGED)
+            count_managed_child(holders, child->id);
     for (enum priority priority = PROGRAMS_OBJECTS; priority < NO_CLAIM; priority++)
-        list_each_value (child, &children)
-            if (priority_of(holders->ledger, ledger_handle_at(holders->ledger, child)) == priority)
-                claim_parents(holders, child, &pending);
+        list_each (child, &children)
+            if (priority_of(ledger, ledger_handle_at(ledger, child->id)) == priority)
+                claim_parents(holders, child->id, &pending);
     list_free(&pending);
     list_free(&children);
 }

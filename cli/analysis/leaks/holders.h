@@ -1,5 +1,6 @@
 /* Which leaked handle keeps which others alive, so that one mistake is one finding.
- * docs/findings.md states the rules. The work is linear in the handles and their parents. */
+ * docs/findings.md states the rules. Apart from one sort, the work is linear in the handles and
+ * their parents. */
 #ifndef HANDLESAN_ANALYSIS_LEAKS_HOLDERS_H
 #define HANDLESAN_ANALYSIS_LEAKS_HOLDERS_H
 

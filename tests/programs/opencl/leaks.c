@@ -27,6 +27,19 @@ static void buffers(void) {
     stop();
 }
 
+static void two_in_each_context(void) {
+    for (int i = 0; i < 32; i++) {
+        context = make_context();
+        cl_mem buffer = make_buffer();
+        cl_event event = clCreateUserEvent(context, NULL);
+        if (fixed) {
+            OK(clReleaseMemObject(buffer));
+            OK(clReleaseEvent(event));
+        }
+        OK(clReleaseContext(context));
+    }
+}
+
 static void a_sub_buffer(void) {
     start();
     cl_mem buffer = make_buffer();
@@ -215,8 +228,8 @@ static void made_by_a_worker(void) {
     stop();
 }
 
-MAIN(CASE(a_context), CASE(a_queue), CASE(buffers), CASE(a_sub_buffer), CASE(an_image),
-     CASE(a_sampler), CASE(a_program), CASE(kernels), CASE(events), CASE(a_sub_device),
-     CASE(one_of_a_contexts_sub_devices), CASE(a_context_on_two_sub_devices),
+MAIN(CASE(a_context), CASE(a_queue), CASE(buffers), CASE(two_in_each_context), CASE(a_sub_buffer),
+     CASE(an_image), CASE(a_sampler), CASE(a_program), CASE(kernels), CASE(events),
+     CASE(a_sub_device), CASE(one_of_a_contexts_sub_devices), CASE(a_context_on_two_sub_devices),
      CASE(a_command_buffer), CASE(an_extra_retain), CASE(a_retain_of_a_borrowed_handle),
      CASE(one_in_each_thread), CASE(made_by_a_worker))
