@@ -72,7 +72,7 @@ class Machine:
     def checkout(self, name: str) -> Path:
         """A new one. It is a repository of its own, so that reports give paths from its root."""
         folder = self.scratch / name
-        for part in ("examples", "include", "integrations"):
+        for part in ("examples", "include", "integrations", "tests/manual/claims"):
             shutil.copytree(SOURCE / part, folder / part)
         for part in ("preload.sh", ".gitignore"):
             shutil.copy(SOURCE / part, folder)

@@ -31,6 +31,10 @@ Test(manual, each_command_gives_the_output_shown) {
     expect_problems_printed(run_pages(source_path(""), "run", NULL), "");
 }
 
+Test(manual, its_claims_hold_for_native_stripped_and_python_code) {
+    expect_problems_printed(run_pages(source_path(""), "run", "tests/manual/claims/*.md"), "");
+}
+
 Test(manual, each_link_resolves_and_each_page_is_reachable) {
     expect_problems_printed(follow_links(source_path("")), "");
 }
