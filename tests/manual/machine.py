@@ -80,8 +80,11 @@ class Machine:
         (folder / "build").mkdir()
         for part in ("handlesan", "libhandlesan.so", "libhandlesan-heap.so"):
             (folder / "build" / part).symlink_to(self._product / part)
-        commit = "git init -qb main && git add . && git commit -qm Start"
-        subprocess.run(commit, shell=True, cwd=folder, env=self.environment, check=True)
+        prepare = (
+            "git init -qb main && git add . && git commit -qm Start && "
+            "cc -g -o build/blur examples/blur.c -lOpenCL"  # as `make demo` leaves it
+        )
+        subprocess.run(prepare, shell=True, cwd=folder, env=self.environment, check=True)
         return folder
 
     def as_shown(self, output: str, checkout: Path) -> str:
