@@ -92,38 +92,40 @@ static void count_managed_child(struct holders *holders, ledger_id child) {
     } while (parents_next(&holders->parents, &parent));
 }
 
-struct child {
-    ledger_id id, site;
+/* A child's claim to the parents that it keeps alive. */
+struct claim {
+    enum priority priority;
+    ledger_id site, child;
 };
 
-/* Among children of one priority, the parent goes to the one whose line ran first. Sites lie in the
- * ledger in that order, while a handle's place depends on its address, which varies between runs.
- */
-static int by_site(const void *left, const void *right) {
-    const struct child *a = left, *b = right;
-    return a->site != b->site ? compare_counts(a->site, b->site) : compare_counts(a->id, b->id);
+/* Among equals, the call that came first wins. The order of the records will not do: it depends on
+ * addresses, so a shared context would move between two findings from run to run. */
+static int by_strength(const void *left, const void *right) {
+    const struct claim *a = left, *b = right;
+    return a->priority != b->priority ? compare_counts(a->priority, b->priority)
+                                      : compare_counts(a->site, b->site);
 }
 
 static void relate_children(struct holders *holders) {
-    const struct ledger *ledger = holders->ledger;
-    const struct ledger_ids *handles = &ledger->records[LEDGER_HANDLE];
-    LIST(struct child) children = {0};
-    id_list pending = {0};
+    const struct ledger_ids *handles = &holders->ledger->records[LEDGER_HANDLE];
+    LIST(struct claim) claims = {0};
     for (size_t i = 0; i < handles->count; i++) {
-        ledger_id id = handles->ids[i];
-        if (has_parent(&holders->parents, id))
-            list_append(&children, (struct child){id, ledger_handle_at(ledger, id)->created});
+        ledger_id child = handles->ids[i];
+        if (!has_parent(&holders->parents, child))
+            continue;
+        if (standing_at(holders, child) == STANDING_MANAGED)
+            count_managed_child(holders, child);
+        const struct ledger_handle *handle = ledger_handle_at(holders->ledger, child);
+        enum priority priority = priority_of(holders->ledger, handle);
+        if (priority != NO_CLAIM)
+            list_append(&claims, (struct claim){priority, handle->created, child});
     }
-    list_sort(&children, by_site);
-    list_each (child, &children)
-        if (standing_at(holders, child->id) == STANDING_MANAGED)
-            count_managed_child(holders, child->id);
-    for (enum priority priority = PROGRAMS_OBJECTS; priority < NO_CLAIM; priority++)
-        list_each (child, &children)
-            if (priority_of(ledger, ledger_handle_at(ledger, child->id)) == priority)
-                claim_parents(holders, child->id, &pending);
+    list_sort(&claims, by_strength);
+    id_list pending = {0};
+    list_each (claim, &claims)
+        claim_parents(holders, claim->child, &pending);
     list_free(&pending);
-    list_free(&children);
+    list_free(&claims);
 }
 
 /* --- What one handle may fold into */
