@@ -237,11 +237,11 @@ static void merge_summary(struct summary *into, const struct summary *from) {
         count_add(&FACT(into, quotes_omitted), from->quotes_omitted);
     suppression_use_list *uses = &FACT(into, suppressions);
     list_each (use, &from->suppressions)
-        list_append(uses, *use);
+        suppression_uses_append(uses, use);
     if (from->default_suppressed)
         count_add(&FACT(into, default_suppressed), from->default_suppressed);
     list_each (use, &from->default_suppressions)
-        list_append(&FACT(into, default_suppressions), *use);
+        suppression_uses_append(&FACT(into, default_suppressions), use);
     into->is_complete &= from->is_complete;
     texts_extend(&into->unreadable, &from->unreadable);
     list_each_value (message, &from->unmet)

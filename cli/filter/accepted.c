@@ -31,6 +31,16 @@ bool accepted_counts(const struct accepted *accepted, const struct finding *find
     return false;
 }
 
+/* Frees what `from` owns. */
+static void merge_use(struct suppression_use *into, struct suppression_use *from) {
+    count_add(&into->hid, from->hid);
+    count_raise(&into->exceeded, from->exceeded);
+    list_each (hidden, &from->findings)
+        if (into->findings.count < MAX_HIDDEN_LISTED)
+            list_append(&into->findings, *hidden);
+    list_free(&from->findings);
+}
+
 /* Each saved report brings its own record of an entry. */
 static void merge_uses(suppression_use_list *uses) {
     struct map numbers = {0};
@@ -39,8 +49,7 @@ static void merge_uses(suppression_use_list *uses) {
         uint64_t *number = map_format_slot(&numbers, "%" PRIu64 " %s\n%s", use->line,
                                            or_empty(use->entry), or_empty(use->file));
         if (*number) {
-            count_add(&uses->items[*number - 1].hid, use->hid);
-            count_raise(&uses->items[*number - 1].exceeded, use->exceeded);
+            merge_use(&uses->items[*number - 1], use);
         } else {
             uses->items[kept++] = *use;
             *number = kept;

@@ -25,8 +25,8 @@ static void apply_to(struct report *report, const finding_list *leaks) {
         count_add(&FACT(&report->summary, default_suppressed), hidden);
     list_each (use, &uses)
         if (use->hid)
-            list_append(&FACT(&report->summary, default_suppressions), *use);
-    list_free(&uses);
+            suppression_uses_append(&FACT(&report->summary, default_suppressions), use);
+    suppression_uses_free(&uses);
     suppressions_free(&list);
 }
 

@@ -89,6 +89,25 @@ static void rescue_growth(struct finding *leak, finding_list *notes) {
     leak->symptoms.count = kept;
 }
 
+/* `number` is where the entry lists the finding's place, from 1; or 0 if that place is new. */
+static void record_hidden(struct suppression_use *use, const struct finding *finding,
+                          uint64_t *number) {
+    if (!*number) {
+        *number = ++use->hid;
+        if (*number <= MAX_HIDDEN_LISTED)
+            list_append(&use->findings, (struct hidden_finding){.kind = finding->kind,
+                                                                .severity = finding->severity,
+                                                                .api = finding->api,
+                                                                .type = finding->type,
+                                                                .fingerprint = finding->fingerprint,
+                                                                .location = finding->location});
+    }
+    if (*number <= use->findings.count) {
+        count_add(&use->findings.items[*number - 1].count, finding->count);
+        count_add(&use->findings.items[*number - 1].bytes, finding->bytes);
+    }
+}
+
 /* Counts as the report does, where the paths to one place are one finding. */
 static size_t count_hidden(const struct suppressing *work, const struct suppressions *list,
                            struct suppression_use *uses) {
@@ -99,7 +118,8 @@ static size_t count_hidden(const struct suppressing *work, const struct suppress
             continue;
         size_t entry = (size_t)(work->hidden_by[i] - list->entries);
         first_visit(map_format_slot(&places, "%s %u", finding->place, finding->severity));
-        uses[entry].hid += first_visit(
+        record_hidden(
+            &uses[entry], finding,
             map_format_slot(&by_entry, "%s %u %zu", finding->place, finding->severity, entry));
     }
     size_t count = map_count(&places);

@@ -4,11 +4,23 @@ struct report report_new(struct pool *pool) {
     return (struct report){.pool = pool, .summary.is_complete = true};
 }
 
+void suppression_uses_append(suppression_use_list *uses, const struct suppression_use *use) {
+    struct suppression_use copy = *use;
+    list_unshare(&copy.findings);
+    list_append(uses, copy);
+}
+
+void suppression_uses_free(suppression_use_list *uses) {
+    list_each (use, uses)
+        list_free(&use->findings);
+    list_free(uses);
+}
+
 static void free_summary(struct summary *summary) {
     list_free(&summary->unmet);
     list_free(&summary->unreadable);
-    list_free(&summary->suppressions);
-    list_free(&summary->default_suppressions);
+    suppression_uses_free(&summary->suppressions);
+    suppression_uses_free(&summary->default_suppressions);
     if (summary->ranks) {
         list_free(&summary->ranks->missing);
         list_free(&summary->ranks->duplicated);

@@ -5,16 +5,33 @@
 
 #include "cli/model/finding.h"
 
+/* What a report keeps of a finding that a suppression hid. */
+struct hidden_finding {
+    enum finding_kind kind;
+    enum severity severity;
+    const char *api, *type, *fingerprint;
+    uint64_t count, bytes;
+    const struct frame *location; /* or NULL */
+    const struct saved_form *saved;
+};
+
+enum { MAX_HIDDEN_LISTED = 50 };
+
 /* What one entry of a suppression file did. */
 struct suppression_use {
     const char *file, *entry;
     uint64_t line;
     uint64_t hid;      /* findings */
     uint64_t exceeded; /* the most handles in one process, if that is over its `max`; else 0 */
+    LIST(struct hidden_finding) findings; /* the first MAX_HIDDEN_LISTED of those that it hid */
     const struct saved_form *saved;
 };
 
 typedef LIST(struct suppression_use) suppression_use_list;
+
+/* Appends a copy that has its own list of findings. */
+void suppression_uses_append(suppression_use_list *uses, const struct suppression_use *use);
+void suppression_uses_free(suppression_use_list *uses);
 
 /* The result of `expect-ranks`. */
 struct rank_check {

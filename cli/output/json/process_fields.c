@@ -142,10 +142,25 @@ static unsigned process_shape(const void *record) {
 const struct record_type process_type = {SAVED_FIELDS(process_fields), .shape = process_shape};
 #undef RECORD
 
+#define RECORD struct hidden_finding
+static const struct field hidden_fields[] = {
+    {"kind", NAMED(kind, kind_names)},
+    {"severity", NAMED(severity, severity_names)},
+    {"api", VALUE(api)},
+    {"type", VALUE(type)},
+    {"count", VALUE(count)},
+    {"bytes", VALUE(bytes)},
+    {"fingerprint", VALUE(fingerprint)},
+    {"location", OBJECT(location, location_type)},
+};
+static const struct record_type hidden_type = {SAVED_FIELDS(hidden_fields)};
+#undef RECORD
+
 #define RECORD struct suppression_use
 static const struct field use_fields[] = {
-    {"file", VALUE(file)}, {"line", VALUE(line)},         {"entry", VALUE(entry)},
-    {"hid", VALUE(hid)},   {"exceeded", VALUE(exceeded)},
+    {"file", VALUE(file)},         {"line", VALUE(line)},
+    {"entry", VALUE(entry)},       {"hid", VALUE(hid)},
+    {"exceeded", VALUE(exceeded)}, {"findings", OBJECTS(findings, hidden_type), IF_SET},
 };
 static const struct record_type use_type = {SAVED_FIELDS(use_fields)};
 #undef RECORD
