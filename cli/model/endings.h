@@ -19,6 +19,11 @@ enum interruption process_interruption(const struct process *process);
  * program. */
 bool process_is_dismissed_worker(const struct process *process);
 
+/* Whether it is one of the processes in "Tracked 5 handles in 2 processes". */
+static inline bool process_counts_as_tracked(const struct process *process) {
+    return process->is_tracked || process->handles.count > 0;
+}
+
 /* Whether any process is other than NOT_INTERRUPTED. */
 bool report_is_interrupted(const struct report *report);
 /* Whether a signal ended a command that `run` had started. */

@@ -1,5 +1,6 @@
 /* JUnit XML: one test case for each error and warning, and one for the run itself. */
 #include "cli/model/endings.h"
+#include "cli/model/outcome.h"
 #include "cli/output/formats.h"
 #include "cli/output/markup.h"
 #include "cli/output/text/finding.h"
@@ -22,6 +23,25 @@ static void put_content(struct page *page, const char *element, const char *text
     fputc('>', page->stream);
     markup_put(page, text);
     fprintf(page->stream, "</%s>\n", element);
+}
+
+static void put_failure(struct page *page, const char *type, const char *message,
+                        const char *text) {
+    fputs("   <failure", page->stream);
+    put_attribute(page, "type", type);
+    put_attribute(page, "message", message);
+    put_content(page, "failure", text);
+}
+
+/* The text of a case that has not failed. It has passed if `why_skipped` is NULL. */
+static void put_output(struct page *page, const char *why_skipped, const char *text) {
+    if (why_skipped) {
+        fputs("   <skipped", page->stream);
+        put_attribute(page, "message", why_skipped);
+        fputs("/>\n", page->stream);
+    }
+    fputs("   <system-out", page->stream);
+    put_content(page, "system-out", text);
 }
 
 /* CI follows a case from run to run by its name, and keeps only one of two with the same name. So
@@ -52,59 +72,59 @@ static void put_finding(struct page *page, const struct finding *finding, bool n
         fprintf(page->stream, " line=\"%" PRIu64 "\"", frame->line);
     }
     fputs(" time=\"0\">\n", page->stream);
-    if (finding->fails) {
-        fputs("   <failure", page->stream);
-        put_attribute(page, "type", kind);
-        put_attribute(page, "message", finding->title);
-        put_content(page, "failure", text);
-    } else {
-        fputs("   <skipped", page->stream);
-        put_attribute(page, "message",
-                      finding->is_baselined ? "it is in the baseline" : "it does not fail the run");
-        fputs("/>\n   <system-out", page->stream);
-        put_content(page, "system-out", text);
-    }
+    if (finding->fails)
+        put_failure(page, kind, finding->title, text);
+    else
+        put_output(page,
+                   finding->is_baselined ? "it is in the baseline" : "it does not fail the run",
+                   text);
     fputs("  </testcase>\n", page->stream);
     free(text);
     free(group);
     free(name);
 }
 
-/* The case that is always there. It fails for whatever fails the run and is no finding. */
-static void put_run(struct page *page, const struct report *report, bool fails) {
+enum result { PASSED, SKIPPED, FAILED };
+
+/* The case that is always there fails for whatever fails the run and is no finding. It is skipped
+ * if the run may have mistakes that were not found. */
+static enum result result_of_run(const struct report *report) {
+    const struct summary *summary = &report->summary;
+    if (summary->unmet.count > 0 || summary->unreadable.count > 0 ||
+        report_has_killed_command(report) || report_missed_update(report))
+        return FAILED;
+    struct run_outcome outcome = run_outcome_of(report);
+    return run_outcome_is_doubtful(&outcome) ? SKIPPED : PASSED;
+}
+
+static void put_run(struct page *page, const struct report *report, enum result result) {
     struct report rest = *report;
     rest.findings = (finding_list){0};
-    char *text = text_report(&rest, (struct text_style){0});
-    const char *element = fails ? "failure" : "system-out";
-    fprintf(page->stream,
-            "  <testcase classname=\"handlesan.run\" name=\"the run was checked\" time=\"0\">\n"
-            "   <%s",
-            element);
-    if (fails) {
-        char *line = markup_summary(report);
-        put_attribute(page, "type", "run");
-        put_attribute(page, "message",
-                      report_has_killed_command(report) ? line
-                                                        : "the run was not checked as required");
-        free(line);
-    }
-    put_content(page, element, text);
+    char *text = text_report(&rest, (struct text_style){0}), *line = markup_summary(report);
+    fputs("  <testcase classname=\"handlesan.run\" name=\"the run was checked\" time=\"0\">\n",
+          page->stream);
+    if (result == FAILED)
+        put_failure(
+            page, "run",
+            report_has_killed_command(report) ? line : "the run was not checked as required", text);
+    else
+        put_output(page, result == SKIPPED ? line : NULL, text);
     fputs("  </testcase>\n", page->stream);
+    free(line);
     free(text);
 }
 
 void write_junit(FILE *out, const struct report *report) {
     const struct summary *summary = &report->summary;
     uint64_t cases = summary->errors + summary->warnings;
-    bool run_fails = summary->unmet.count > 0 || summary->unreadable.count > 0 ||
-                     report_has_killed_command(report) || report_missed_update(report);
+    enum result run = result_of_run(report);
     char *counts =
         xasprintf("name=\"handlesan\" tests=\"%" PRIu64 "\" failures=\"%" PRIu64 "\" errors=\"0\"",
-                  cases + 1, summary->failing + run_fails);
+                  cases + 1, summary->failing + (run == FAILED));
     fprintf(out,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites %s>\n"
             " <testsuite %s skipped=\"%" PRIu64 "\" time=\"0\">\n",
-            counts, counts, cases - summary->failing);
+            counts, counts, cases - summary->failing + (run == SKIPPED));
     free(counts);
 
     struct page page = {.stream = out};
@@ -113,6 +133,6 @@ void write_junit(FILE *out, const struct report *report) {
         if (finding->severity != SEVERITY_NOTE)
             put_finding(&page, finding, report->processes.count > 1, &uses);
     map_free(&uses);
-    put_run(&page, report, run_fails);
+    put_run(&page, report, run);
     fputs(" </testsuite>\n</testsuites>\n", out);
 }

@@ -1,6 +1,7 @@
 /* SARIF 2.1.0, for code scanning. */
 #include "cli/analysis/fingerprint.h"
 #include "cli/model/endings.h"
+#include "cli/model/outcome.h"
 #include "cli/output/formats.h"
 #include "cli/output/json/printer.h"
 #include "cli/output/markup.h"
@@ -178,9 +179,10 @@ static json_t *invocation_new(const struct report *report, const char *omission)
     bool is_killed = report_has_killed_command(report);
     json_t *invocation =
         json_pack("{sb}", "executionSuccessful", !is_killed && summary->unreadable.count == 0);
-    bool is_whole = summary->is_complete && !report_is_interrupted(report);
+    struct run_outcome outcome = run_outcome_of(report);
+    bool is_doubtful = run_outcome_is_doubtful(&outcome);
     char *line = markup_summary(report);
-    notify(invocation, is_killed ? "error" : is_whole ? "note" : "warning", line);
+    notify(invocation, is_killed ? "error" : is_doubtful ? "warning" : "note", line);
     free(line);
     list_each_value (problem, &summary->unreadable)
         notify(invocation, "error", problem);

@@ -2,6 +2,7 @@
 
 #include "cli/analysis/growth/trend.h"
 #include "cli/model/endings.h"
+#include "cli/model/outcome.h"
 #include "cli/output/text/coverage.h"
 #include "cli/output/text/endings.h"
 
@@ -16,7 +17,8 @@ static void put_counts(struct page *page, const struct report *report, bool all_
         page_put(page, INK_ERROR, "%s error%s", thousands(errors).text, plural(errors));
     if (errors && shown_before)
         page_put(page, INK_PLAIN, " (%s shown above)", thousands(shown_before).text);
-    if (!text_put_ending_clauses(page, report, errors ? ", " : "") && !errors)
+    bool has_ending = text_put_ending_clauses(page, report, errors ? ", " : "");
+    if (!has_ending && !errors)
         page_put(page, INK_PLAIN, "no errors");
     if (warnings)
         page_put(page, INK_PLAIN, ", %s warning%s", thousands(warnings).text, plural(warnings));
@@ -36,6 +38,10 @@ static void put_counts(struct page *page, const struct report *report, bool all_
     if (summary->unmet.count > 0)
         page_put(page, INK_ERROR, ", %s --%s fails the run", errors ? "and" : "but",
                  strstr(summary->unmet.items[0], RANKS_UNMET) ? "expect-ranks" : "require");
+    /* Nothing else in the line would say why CI has gone red. */
+    uint64_t status = run_outcome_of(report).command_status;
+    if (status && !has_ending && !summary->has_failed)
+        page_put(page, INK_WARNING, ", but the program exited with status %" PRIu64, status);
     page_put(page, INK_PLAIN, ".");
 }
 
@@ -59,7 +65,7 @@ static void put_coverage(struct page *page, const struct report *report) {
     const struct summary *summary = &report->summary;
     size_t tracked = 0, unjudged = 0, workers = 0, running = 0, unchecked = 0;
     list_each_value (process, &report->processes) {
-        tracked += process->is_tracked || process->handles.count > 0;
+        tracked += process_counts_as_tracked(process);
         if (process_is_dismissed_worker(process))
             workers += process->has_unjudged_leaks;
         else if (process_interruption(process) != STILL_RUNNING)
