@@ -92,7 +92,7 @@ Test(signals, every_format_says_so) {
         {"r.xml", "<failure type=\"run\" message=\"the program was ended by SIGSEGV"},
         {"r.sarif", "\"executionSuccessful\": false"},
         {"r.sarif", "the program was ended by SIGSEGV"},
-        {"r.html", " data-interrupted>the program was ended by SIGSEGV"},
+        {"r.html", "<p id=\"summary\">the program was ended by SIGSEGV"},
     };
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
         const char *text = slurp_file(textf("%s/%s", run->folder, parts[i][0]));

@@ -224,7 +224,6 @@ Test(folding, the_page_gets_the_text_reports_sentence) {
     made_for("Low", make("Top", OWN, NULL), NULL);
     const char *page = textf("%s/r.html", scratch_folder());
     struct reported reported = report_on_fake(textf("html='%s'", page), fake);
-    assert_has(slurp_file(page),
-               "<template class=\"folded\" data-finding=\"0\">it keeps alive: 1 Low</template>");
+    assert_has(slurp_file(page), "\"folded\":[\"it keeps alive: 1 Low\"]");
     assert_lacks(slurp_file(reported.json_path), "keeps alive");
 }

@@ -71,8 +71,7 @@ Test(limits, merged_reports_name_each_once_in_the_text_and_on_the_page) {
     const char *line = strstr(merged.text, "1,024 steps");
     cr_assert(line && !strstr(line + 1, "1,024 steps"), "%s", merged.text);
     assert_has(merged.text, "8,192 bytes");
-    assert_has(slurp_file(page),
-               textf("<template class=\"limit\">%s<", limit_sentence("timeline")));
+    assert_has(slurp_file(page), textf("\"limits\":[\"%s\"", limit_sentence("timeline")));
 }
 
 Test(limits, one_from_a_later_release_is_kept_and_named) {

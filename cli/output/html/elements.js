@@ -1,6 +1,12 @@
 // The scripts are joined into one module, in the order that html.c gives.
 // Text from the report enters the page only as text nodes and attribute values.
 const report = JSON.parse(document.getElementById("report").textContent);
+// What html_extras.c adds to the report:
+//   limits[], baseline[]   sentences
+//   processes[i]           tracked, interrupted, and the name of its signal
+//   findings[i]            amount, paths and folded[], which are sentences; a suppression's line;
+//                          and location, which is the indexes of a stack and of a frame in it
+const extras = JSON.parse(document.getElementById("extras").textContent);
 
 // A saved report may hold anything in the fields that no verdict depends on.
 const list = (value) => (Array.isArray(value) ? value : []);
@@ -8,7 +14,8 @@ const objects = (value) => list(value).filter((item) => item && typeof item === 
 const text = (value) => (typeof value === "string" ? value : "");
 const amount = (value) => (Number.isFinite(value) ? value : 0);
 
-const digits = (value) => amount(value).toLocaleString("en-US", { maximumFractionDigits: 2 });
+const DIGITS = new Intl.NumberFormat("en-US", { maximumFractionDigits: 2 });
+const digits = (value) => DIGITS.format(amount(value));
 const counted = (count, one, many = `${one}s`) => `${digits(count)} ${count === 1 ? one : many}`;
 const fileName = (path) => text(path).split("/").pop();
 const shortened = (name, limit) => (name.length > limit ? `${name.slice(0, limit - 1)}…` : name);
@@ -40,9 +47,65 @@ const svg = (tag, attributes, ...children) =>
     fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 const tag = (kind, words) => el("span", { class: `tag ${kind}` }, words);
 
+const callout = (kind, ...children) => el("div", { class: `callout ${kind}` }, children);
+
 // The body is made when it is first opened, so that a long report loads at once.
 function disclosure(attributes, summary, makeBody) {
     const node = el("details", attributes, el("summary", {}, summary));
     node.addEventListener("toggle", () => append(node, makeBody()), { once: true });
+    return node;
+}
+
+// The browser sends `toggle` later, which is too late for a caller that scrolls to the body.
+function openNow(details) {
+    details.open = true;
+    details.dispatchEvent(new Event("toggle"));
+}
+
+function button(attributes, words, action) {
+    const node = el("button", { type: "button", ...attributes }, words);
+    node.addEventListener("click", action);
+    return node;
+}
+
+// `rows` are pairs of a name and its content. One with no content is left out.
+function factList(rows) {
+    const filled = rows.filter(([, value]) => [value].flat(Infinity).some(Boolean));
+    return filled.length > 0 && el("dl", {}, filled.map(([name, value]) => [el("dt", {}, name), el("dd", {}, value)]));
+}
+
+// A table that is wider than a phone scrolls by itself, also by keyboard.
+function table(label, headings, rows) {
+    return el("div", { class: "table", tabindex: 0, role: "group", "aria-label": label },
+        el("table", {},
+            el("thead", {}, el("tr", {}, headings.map((name) => el("th", { scope: "col" }, name)))),
+            el("tbody", {}, rows)));
+}
+
+// A section with an id gets a link in the bar at the top.
+const section = (id, title, ...children) => el("section", { id }, el("h2", {}, title), children);
+
+// navigator.clipboard is missing on a page that a CI server gives out over plain HTTP.
+function copyText(content) {
+    const fill = (event) => {
+        event.clipboardData.setData("text/plain", content);
+        event.preventDefault();
+    };
+    document.addEventListener("copy", fill);
+    const isCopied = document.execCommand("copy");
+    document.removeEventListener("copy", fill);
+    return isCopied ? Promise.resolve() : navigator.clipboard.writeText(content);
+}
+
+function copyButton(kind, words, content) {
+    const node = button({ class: `copy ${kind}`, "aria-live": "polite" }, words, async () => {
+        try {
+            await copyText(content);
+            node.textContent = "Copied";
+        } catch {
+            prompt("The browser did not let the page copy this:", content);
+        }
+    });
+    node.addEventListener("blur", () => (node.textContent = words));
     return node;
 }

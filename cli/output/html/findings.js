@@ -1,77 +1,97 @@
-// One finding: a line in the list, which opens to all that is known of it.
-const processes = objects(report.processes);
+// One finding: a row in the list, which opens to all that is known of it.
+const someOf = (names, total) => names.join(", ") + (total > names.length ? ` and ${digits(total - names.length)} more` : "");
+const eachOnItsLine = (sentences) => list(sentences).map((sentence) => el("div", {}, text(sentence)));
 
-// The command words what is folded into each finding, as it does for the text report.
-const foldedSentences = new Map();
-for (const node of document.querySelectorAll("template.folded")) {
-    const finding = report.findings[node.dataset.finding];
-    foldedSentences.set(finding, [...list(foldedSentences.get(finding)), node.content.textContent]);
+// The text report sets code between backticks.
+const hintView = (hint) =>
+    el("p", {}, text(hint).split(/`([^`]+)`/).map((part, i) => (i % 2 ? el("code", {}, part) : part)));
+
+// The copy in the stack has the source lines and the path from the repository's root.
+function locationOf(finding, extra) {
+    const [stack, frame] = list(extra.location);
+    return objects([finding.stacks?.[stack]?.frames?.[frame], finding.location])[0];
 }
 
-// Pids repeat between hosts and runs, so they serve only where a finding has no indexes.
-function processesOf(finding) {
-    if (list(finding.processes).length > 0)
-        return finding.processes.filter(Number.isInteger).map((index) => processes[index]).filter(Boolean);
-    return processes.filter((process) => list(finding.pids).includes(process.pid));
+function locationView(finding, frame) {
+    return el("div", { class: "location" },
+        el("div", { class: "title" },
+            frame ? [el("b", { title: text(frame.file) || text(frame.module) }, framePlace(frame)),
+                el("span", { class: "faint" }, `in ${shortened(frameName(frame), 120)}`), languageTag(frame)]
+                : el("span", { class: "faint" }, "No location was recorded."),
+            copyButton("link", "Copy link", linkTo(finding))),
+        frame && sourceLines(frame));
 }
 
-function processName(process) {
-    const rank = Number.isInteger(process.rank) ? `rank ${process.rank}, ` : "";
-    return `${rank}pid ${amount(process.pid)}`;
-}
-
-function facts(finding) {
-    const places = processesOf(finding);
-    const rows = [
-        ["Names", [...list(finding.names).map((name) => el("div", {}, text(name))),
-            ...(finding.more_names === true ? [el("div", { class: "faint" }, "and more")] : [])]],
-        ["Processes", places.slice(0, 8).map(processName).join("; ") +
-            (places.length > 8 ? ` and ${digits(places.length - 8)} more` : "")],
-        ["Commands", list(finding.commands).map((command) => el("div", {}, shortened(text(command), 300)))],
-        ["Scope", list(finding.scopes).length === 0 ? text(finding.scope) : list(finding.scopes).map(text).join(", ") +
-            (finding.scope_count > finding.scopes.length ? ` and ${digits(finding.scope_count - finding.scopes.length)} more` : "")],
-        ["Call paths", finding.paths > 1 ? digits(finding.paths) : ""],
-        ["Count", finding.kind !== "leak" && finding.count > 1 ? digits(finding.count) : ""],
-        ["Bytes", finding.bytes > 0 ? digits(finding.bytes) : ""],
-        ["Folded in", list(foldedSentences.get(finding)).map((sentence) => el("div", {}, sentence))],
-        ["Fingerprint", text(finding.fingerprint)],
-    ];
-    return el("dl", {}, rows.map(([name, value]) => value.length > 0 && [el("dt", {}, name), el("dd", {}, value)]));
-}
-
-function findingBody(finding) {
-    const stacks = objects([
-        ...list(finding.stacks), ...list(finding.other_paths), ...objects(finding.folded).map((entry) => entry.stack),
+function keyFacts(finding) {
+    const names = list(finding.names).map((name) => el("code", {}, text(name)));
+    const scopes = list(finding.scopes).map(text);
+    return factList([
+        ["Held by", text(finding.held_by) && el("code", { class: "holder" }, text(finding.held_by))],
+        ["Names", [names, finding.more_names === true && "and more"]],
+        ["Scope", scopes.length > 0 ? someOf(scopes, finding.scope_count) : text(finding.scope)],
     ]);
-    const hints = list(finding.hints).map(text);
-    return el("div", { class: "body" },
-        hints.length > 0 && el("div", { class: "hints" }, hints.map((hint) => el("p", {}, hint))),
-        stacks.map((stack) => stackView(stack)),
-        objects(finding.histories).map(historyView),
-        finding.histories_omitted > 0 && el("p", { class: "faint" },
-            `The retains of ${counted(finding.histories_omitted, "more handle", "more handles")} are left out.`),
-        growthPlot(finding),
-        excerptPicture(finding, processesOf(finding)[0]),
-        facts(finding));
 }
 
-function findingView(finding) {
-    const [frame] = objects([finding.location]);
+function stackMark(finding, stack) {
+    if (stack.role === "retained") return stack.candidate ? ["warning", "perhaps unpaired"] : ["error", "unpaired"];
+    return finding.kind === "destroyed-in-use" && stack.role === "used" ? ["warning", "pending work"] : undefined;
+}
+
+function otherPaths(finding, extra) {
+    const paths = objects(finding.other_paths);
+    if (paths.length === 0) return extra.paths && el("p", {}, extra.paths);
+    return disclosure({ class: "paths" }, extra.paths ?? "Other call paths", () => paths.map((stack) => stackView(stack)));
+}
+
+function stackViews(finding, extra, location) {
+    const [first, ...rest] = objects(finding.stacks)
+        .map((stack) => stackView(stack, { location, mark: stackMark(finding, stack) }));
+    const held = objects(objects(finding.folded).map((entry) => entry.stack));
+    return [first, otherPaths(finding, extra), rest, held.map((stack) => stackView(stack))];
+}
+
+// The hints end with a sentence that introduces the suppression, and its line. A button takes the
+// place of those two.
+function acceptView(finding, extra) {
+    const hints = list(finding.acceptance).map(text);
+    const line = hints.findIndex((hint) => hint.trim() === extra.suppression);
+    return el("div", { class: "accept" },
+        (line > 0 ? hints.toSpliced(line - 1, 2) : hints).map(hintView),
+        extra.suppression && [
+            el("p", {}, "To accept it, put this line in a file for --suppressions:"),
+            el("div", { class: "snippet" }, el("code", {}, extra.suppression),
+                copyButton("suppression", "Copy", extra.suppression)),
+        ]);
+}
+
+function findingBody(finding, extra) {
+    const location = locationOf(finding, extra);
+    const advice = list(finding.hints).filter((hint) => !list(finding.acceptance).includes(hint));
+    const places = processesOf(finding);
+    return el("div", { class: "body" },
+        locationView(finding, location),
+        keyFacts(finding),
+        list(extra.folded).map((sentence) => el("p", { class: "includes" }, sentence)),
+        advice.length > 0 && callout("advice", advice.map(hintView)),
+        stackViews(finding, extra, location),
+        historyViews(finding),
+        growthPlot(finding),
+        excerptPicture(finding, places[0]),
+        acceptView(finding, extra),
+        el("p", { class: "origin faint" }, "In ", someOf(places.slice(0, 8).map(processLabel), places.length) || "an unknown process",
+            ". Fingerprint ", el("code", {}, text(finding.fingerprint))));
+}
+
+function findingView(finding, extra) {
+    const location = locationOf(finding, extra);
     const summary = [
         tag(text(finding.severity), text(finding.severity)),
-        el("span", { class: "headline" }, el("b", {}, text(finding.kind)), " ", text(finding.message),
+        el("span", { class: "headline" }, el("b", {}, text(finding.kind)), ": ", text(finding.message), extra.amount,
             finding.baselined && tag("", "in the baseline")),
-        frame && el("span", { class: "place faint" }, `${shortened(frameName(frame), 48)} · ${framePlace(frame)}`),
+        location && placeView(location),
     ];
-    return disclosure({ class: "finding" }, summary, () => findingBody(finding));
+    return disclosure({ class: "finding" }, summary, () => findingBody(finding, extra));
 }
 
-function searchText(finding) {
-    const paths = [finding, ...objects(finding.by_path)];
-    const frames = paths.flatMap((path) => objects(path.stacks)).flatMap((stack) => [stack, ...objects(stack.frames)]);
-    return [
-        finding.message, finding.fingerprint, ...paths.map((path) => path.scope), ...list(finding.commands),
-        ...[finding, ...objects(finding.folded)].flatMap((named) => list(named.names)),
-        ...frames.flatMap((frame) => [frame.call, frame.function, frame.file, frame.module]),
-    ].map(text).join("\n").toLowerCase();
-}
+const findingRows = objects(report.findings).map((finding, i) =>
+    ({ finding, extra: extras.findings[i], node: findingView(finding, extras.findings[i]) }));

@@ -1,54 +1,4 @@
-// The page as a whole: the verdict, the filters, the theme and the keys.
-const rows = objects(report.findings).map((finding) => ({
-    node: findingView(finding),
-    words: searchText(finding),
-    values: {
-        severity: [finding.severity],
-        kind: [finding.kind],
-        runtime: [text(finding.runtime) || text(finding.api)],
-        baseline: [finding.baselined ? "in it" : "new"],
-        process: processesOf(finding),
-    },
-}));
-const processRows = processes.map((process) => ({ process, node: processView(process) }));
-
-function filterFor(key, nameOf = text) {
-    const counts = new Map(key === "process" ? processes.map((process) => [process, 0]) : []);
-    for (const value of rows.flatMap((row) => row.values[key])) counts.set(value, (counts.get(value) ?? 0) + 1);
-    const values = [...counts.keys()];
-    const select = el("select", { id: key }, el("option", {}, "all"),
-        values.map((value) => el("option", {}, `${shortened(nameOf(value), 80)} (${digits(counts.get(value))})`)));
-    return { key, node: el("label", {}, key, select), chosen: () => values[select.selectedIndex - 1] };
-}
-
-const commandName = (process) => text(process.name ?? process.command).replace(/^\S*\//, "");
-const processFilter = filterFor("process", (process) => `${processName(process)}: ${commandName(process)}`);
-const filters = [filterFor("severity"), filterFor("kind"), filterFor("runtime"), processFilter];
-if ("baselined" in report.summary) filters.push(filterFor("baseline"));
-const search = el("input", { id: "search", type: "search", placeholder: "function, file or message" });
-const tally = el("span", { id: "tally", class: "faint", role: "status" });
-
-function applyFilters() {
-    const words = search.value.toLowerCase().split(/\s+/);
-    const wanted = filters.map(({ key, chosen }) => [key, chosen()]).filter(([, value]) => value !== undefined);
-    for (const row of rows)
-        row.node.hidden = !wanted.every(([key, value]) => row.values[key].includes(value)) ||
-            !words.every((word) => row.words.includes(word));
-    for (const { process, node } of processRows) node.hidden = (processFilter.chosen() ?? process) !== process;
-    const count = rows.filter((row) => !row.node.hidden).length;
-    tally.textContent = `${digits(count)} of ${counted(rows.length, "finding")}`;
-}
-
-function button(id, words, action) {
-    const node = el("button", { id, type: "button" }, words);
-    node.addEventListener("click", action);
-    return node;
-}
-
-function openAll(open) {
-    for (const { node } of rows) node.open = open && !node.hidden;
-}
-
+// The page as a whole: its sections, the theme and the keys.
 function switchTheme() {
     const root = document.documentElement;
     const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
@@ -71,56 +21,64 @@ function onKey(event) {
     actions[event.key]();
 }
 
-function findingsSection() {
-    const controls = el("div", { class: "controls", role: "search" },
-        filters.map((filter) => filter.node), el("label", { class: "wide" }, "search", search));
-    controls.addEventListener("input", applyFilters);
-    controls.addEventListener("change", applyFilters);
-    const key = (name) => el("kbd", {}, name);
-    return el("section", {},
-        el("h2", {}, "Findings"),
-        rows.length === 0 ? el("p", {}, "There are no findings.") : [
-            controls,
-            el("p", { class: "bar" }, tally,
-                button("open", "Open all", () => openAll(true)),
-                button("close", "Close all", () => openAll(false)),
-                el("span", { class: "keys faint" }, key("j"), " ", key("k"), " move, ",
-                    key("Enter"), " opens, ", key("/"), " searches")),
-            rows.map((row) => row.node),
-        ]);
+function openAll(open) {
+    for (const { node } of findingRows) node.open = open && !node.hidden;
 }
 
-// What the report lacks because a limit was reached. The command words the shim's limits.
-function omissions() {
-    const limits = [...document.querySelectorAll("template.limit")];
-    const quotes = amount(report.summary.quotes_omitted);
+function changeFilters(values) {
+    setFilters(values);
+    saveFilters();
+}
+
+function findingsSection() {
+    if (findingRows.length === 0) return section("findings", "Findings", el("p", { class: "empty" }, "There are no findings."));
+    const form = el("div", { class: "controls", role: "search" },
+        el("label", { class: "wide" }, "search", search), filters.map((filter) => filter.node),
+        button({ id: "clear" }, "Clear filters", () => changeFilters([])));
+    for (const event of ["input", "change"]) form.addEventListener(event, () => changeFilters(filterValues()));
+    const key = (name) => el("kbd", {}, name);
+    return section("findings", "Findings", form,
+        el("p", { class: "bar" }, tally,
+            button({ id: "open", class: "plain" }, "Open all", () => openAll(true)),
+            button({ id: "close", class: "plain" }, "Close all", () => openAll(false)),
+            el("span", { class: "keys faint" }, key("j"), " ", key("k"), " move, ",
+                key("Enter"), " opens, ", key("/"), " searches")),
+        noMatch, findingRows.map((row) => row.node));
+}
+
+// Why the run fails or may have missed something, apart from its findings.
+function caveats() {
+    const { unreadable, unmet, quotes_omitted: quotes } = report.summary;
+    const untracked = [...new Set(processes.flatMap(untrackedSentences))];
     return [
-        limits.map((limit) => el("p", { class: "hints" }, `Limit reached: ${limit.content.textContent}.`)),
-        quotes > 0 && el("p", { class: "faint" },
-            `The source lines of ${counted(quotes, "frame", "frames")} are left out: a run quotes 4 MiB at most.`),
+        [...list(unreadable), ...list(unmet)].map((problem) => callout("error", text(problem))),
+        untracked.length > 0 && callout("warning", eachOnItsLine(untracked.slice(0, 3)),
+            untracked.length > 3 && el("a", { href: "#processes" }, `The processes list ${digits(untracked.length - 3)} more.`)),
+        extras.limits.map((limit) => callout("limit", `Limit reached: ${limit}.`)),
+        quotes > 0 && callout("limit", `The source lines of ${counted(quotes, "frame")} are left out: a run quotes 4 MiB at most.`),
     ];
 }
 
 // The entries that the run did not need, or what an update did.
-function baselineSection() {
-    const sentences = [...document.querySelectorAll("template.baseline")];
-    return sentences.length > 0 && el("section", {}, el("h2", {}, "Baseline"),
-        sentences.map((sentence) => el("p", { class: "hints" }, sentence.content.textContent)));
+const baselineSection = () =>
+    extras.baseline.length > 0 && section("baseline-entries", "Baseline", callout("", eachOnItsLine(extras.baseline)));
+
+function commandLine() {
+    const commands = processes.filter((process) => process.is_command || processes.length === 1);
+    const names = [...new Set(commands.map(commandOf))].map((name) => shortened(name, 200));
+    return names.length > 0 && el("p", { id: "command" }, someOf(names.slice(0, 1), names.length));
 }
 
-const { failed, unmet, unreadable } = report.summary;
-const interrupted = "interrupted" in document.querySelector("#summary").dataset;
-document.querySelector("h1").after(
-    failed ? tag("error", "failed") : interrupted ? tag("warning", "did not finish") : tag("good", "passed"));
-document.querySelector("header").append(
-    el("a", { href: "#processes" }, counted(processes.length, "process", "processes")),
-    button("theme", "Light or dark", switchTheme));
-const main = el("main", {},
-    [...list(unreadable), ...list(unmet)].map((problem) => el("p", { class: "hints problem" }, text(problem))),
-    findingsSection(),
-    baselineSection(),
-    el("section", {}, el("h2", { id: "processes" }, "Processes"), omissions(), processRows.map((row) => row.node)));
+const main = el("main", {}, caveats(), unknownLink,
+    findingsSection(), suppressedSection(), baselineSection(), processesSection());
+append(document.querySelector("nav"),
+    [...main.querySelectorAll(":scope > section[id]")].map((node) =>
+        el("a", { href: `#${node.id}` }, node.querySelector("h2").textContent)),
+    button({ id: "theme", class: "plain", title: "Switch between light and dark" }, "Theme", switchTheme));
+append(document.querySelector("header"), commandLine());
 document.querySelector("main").replaceWith(main);
 document.addEventListener("keydown", onKey);
-applyFilters();
-for (const group of [rows, processRows]) if (group.length === 1) group[0].node.open = true;
+// This comes for a followed link as well as for Back and Forward, even to the same address.
+addEventListener("popstate", followAddress);
+followAddress();
+if (!linkedRow && unknownLink.hidden && findingRows.length > 0) openNow(findingRows[0].node);

@@ -1,64 +1,96 @@
-// Frames, source lines, and a handle's retains beside its releases.
+// Frames and their source lines.
 const frameName = (frame) => text(frame.brief) || text(frame.function) || "??";
 
 function framePlace(frame) {
-    if (text(frame.file) && frame.line)
-        return `${text(frame.path) || fileName(frame.file)}:${amount(frame.line)}`;
+    const file = text(frame.path) || fileName(frame.file);
+    if (file && frame.line) return `${file}:${amount(frame.line)}`;
+    if (frame.language === "python") return file;
     return `${fileName(frame.module) || "generated code"}+0x${amount(frame.offset).toString(16)}`;
 }
 
-function sourceLines(frame, context) {
-    const rows = list(frame.source?.lines)
-        .map((line, i) => ({ line: text(line), number: amount(frame.source.first) + i }))
-        .filter(({ number }) => Math.abs(number - amount(frame.line)) <= context);
+const ownLine = (frame) => text(list(frame.source?.lines)[frame.line - frame.source?.first]);
+
+function sourceLines(frame) {
+    const rows = list(frame.source?.lines).map((line, i) => ({ line: text(line), number: amount(frame.source.first) + i }));
     return rows.length > 0 && el("div", { class: "source" },
         rows.map(({ line, number }) =>
             el("div", { class: number === frame.line ? "here" : "" },
-                el("span", { class: "number" }, String(number)),
-                el("code", {}, context ? line : line.trim()))));
+                el("span", { class: "number" }, String(number)), el("code", {}, line))));
 }
 
-// Only the frame to look at first has lines around its own.
-function stackView(stack, { context = 2, tags = [] } = {}) {
-    const frames = objects(stack.frames).filter((frame) => frame.layer !== "startup");
-    const first = frames.find((frame) => frame.source);
-    const rows = frames.map((frame) =>
-        el("li", { class: frame.layer ? "faint" : "" },
-            el("div", { class: "frame" },
-                el("span", { title: text(frame.function) }, shortened(frameName(frame), 200)),
-                el("span", { class: "faint", title: text(frame.file) || text(frame.module) },
-                    framePlace(frame), frame.source?.newer && " (the file is newer than the binary)")),
-            sourceLines(frame, frame === first ? context : 0)));
-    return el("div", { class: "stack" },
-        el("h4", {}, text(stack.heading) || text(stack.role),
-            stack.thread > 1 && `, on thread ${amount(stack.thread)}`, tags),
-        el("ol", {}, rows),
-        (stack.cut || rows.length === 0) && el("p", { class: "faint" }, rows.length ? "…" : "No stack was recorded."));
+const languageTag = (frame) => frame.language === "python" && tag("python", "Python");
+
+function frameCaveat(frame) {
+    if (frame.module_state === "missing") return " (the file is gone)";
+    if (frame.module_state === "changed") return " (the file has changed since)";
+    return frame.source?.newer && " (the file is newer than the binary)";
 }
 
-function historyCall(call) {
-    const tags = [
-        call.count > 1 && tag("", `${digits(call.count)} times`),
-        call.internal && tag("", "the runtime's own"),
-        call.verdict === "unpaired" && tag("error", `${digits(call.left_over)} never released`),
-        call.verdict === "candidate" && tag("warning", "perhaps never released"),
+function frameView(frame, isLocation) {
+    return el("li", { class: isLocation ? "frame located" : "frame" },
+        el("span", {},
+            el("span", { class: "name", title: text(frame.function) }, shortened(frameName(frame), 200)),
+            languageTag(frame)),
+        el("span", { class: "faint", title: text(frame.file) || text(frame.module) },
+            framePlace(frame), frameCaveat(frame)),
+        el("code", {}, ownLine(frame).trim()));
+}
+
+// By the `layer` or `part_of` that the command has given a frame.
+const OWNERS = new Map([
+    ["runtime", "the runtime"],
+    ["system", "the C library"],
+    ["startup", "start-up code"],
+    ["binding", "the binding"],
+    ["interpreter", "the interpreter"],
+    ["standard-library", "the standard library"],
+]);
+const ownerOf = (frame) => (frame.unfolded ? undefined : OWNERS.get(frame.layer ?? frame.part_of));
+
+// Neighbouring frames that are not the user's make one run. Any other frame is a run by itself.
+function frameRuns(frames, location) {
+    const runs = [];
+    for (const frame of frames) {
+        const isFolded = frame !== location && ownerOf(frame) !== undefined;
+        if (isFolded && runs.at(-1)?.isFolded) runs.at(-1).frames.push(frame);
+        else runs.push({ isFolded, frames: [frame] });
+    }
+    return runs;
+}
+
+// It names the outermost function, which is the one that the program called.
+function foldedView(frames) {
+    const owners = new Intl.ListFormat("en-GB").format(new Set(frames.map(ownerOf)));
+    const called = frames.at(-1);
+    const isNamed = called.layer !== "startup" && !called.part_of && text(called.function);
+    const summary = [
+        `${counted(frames.length, "frame")} of ${owners}`,
+        isNamed && `, from ${shortened(frameName(called), 60)}`,
     ];
-    const view = stackView(call, { context: 0, tags });
-    view.dataset.verdict = text(call.verdict);
-    return view;
+    return el("li", {},
+        disclosure({ class: "folded" }, summary, () => el("ol", { class: "frames" }, frames.map((frame) => frameView(frame)))));
 }
 
-function historyView(history) {
-    const calls = objects(history.calls);
-    const column = (name, count, isRelease) =>
-        el("div", { class: isRelease ? "releases" : "retains" },
-            el("p", { class: "column" }, `${name}: ${digits(count)}`),
-            calls.filter((call) => (call.role === "released") === isRelease).map(historyCall));
-    return el("figure", { class: "history" },
-        el("figcaption", {}, "Retains and releases of ",
-            history.handles === 1 ? "1 handle" : `each of ${digits(history.handles)} handles`,
-            ` in process ${amount(history.pid)}`),
-        el("div", { class: "columns" },
-            column("References taken", history.taken, false), column("Released", history.given, true)),
-        history.omitted > 0 && el("p", { class: "faint" }, `Calls from ${digits(history.omitted)} more places are left out.`));
+function framesView(stack, location) {
+    const frames = objects(stack.frames);
+    return [
+        el("ol", { class: "frames" }, frameRuns(frames, location).map((run) =>
+            (run.isFolded ? foldedView(run.frames) : frameView(run.frames[0], run.frames[0] === location)))),
+        frames.length === 0 ? el("p", { class: "faint" }, "No stack was recorded.")
+            : stack.cut && el("p", { class: "faint" }, "The stack goes on; a larger --depth shows more."),
+    ];
 }
+
+const stackHeading = (stack) =>
+    [text(stack.heading) || text(stack.role), stack.thread > 1 && `, on thread ${amount(stack.thread)}`];
+
+// `mark` is a tag's colour and words, for a stack that should catch the eye.
+function stackView(stack, { location, mark } = {}) {
+    return el("div", { class: `stack ${mark?.[0] ?? ""}` },
+        el("h3", {}, stackHeading(stack), mark && tag(...mark)),
+        framesView(stack, location));
+}
+
+// For the end of a row in a list.
+const placeView = (frame) =>
+    el("span", { class: "place" }, shortened(frameName(frame), 40), " ", el("span", { class: "faint" }, framePlace(frame)));

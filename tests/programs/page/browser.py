@@ -3,6 +3,7 @@ import pathlib
 
 from selenium.webdriver import ActionChains
 from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
 from engines import ENGINES, HEIGHT
@@ -49,7 +50,7 @@ def texts(selector):
 
 
 def listed():
-    return texts(".finding:not([hidden]) .headline")
+    return texts(".finding:not([hidden]) > summary .headline")
 
 
 def wait_for(selector):
@@ -60,15 +61,41 @@ def press(*keys):
     ActionChains(driver).send_keys(*keys).perform()
 
 
+def centred(node):
+    """WebDriver would scroll it to an edge, where the bar at the top may cover it."""
+    script("arguments[0].scrollIntoView({ block: 'center' })", node)
+    return node
+
+
+def click(selector):
+    centred(find(selector)[0]).click()
+
+
 def choose(key, start_of_name):
     names = texts(f"#{key} option")
     index = next(i for i, name in enumerate(names) if name.startswith(start_of_name))
-    Select(find(f"#{key}")[0]).select_by_index(index)
+    Select(centred(find(f"#{key}")[0])).select_by_index(index)
+
+
+def search(words):
+    (box,) = find("#search")
+    box.send_keys(Keys.CONTROL, "a")
+    box.send_keys(words)
+
+
+def clipboard():
+    """A page may not read the clipboard, so this pastes it into a box of its own."""
+    box = script("return document.body.appendChild(document.createElement('textarea'))")
+    box.send_keys(Keys.CONTROL, "v")
+    return script("arguments[0].remove(); return arguments[0].value", box)
 
 
 def open_everything():
-    script("document.querySelectorAll('details').forEach(node => node.open = true)")
-    wait_until(lambda: not find("section > details:not(:has(.body))"))
+    """Opening one part may add others, and each is filled a moment after it opens."""
+    code = """const all = [...document.querySelectorAll("details")];
+        all.forEach((node) => node.open = true);
+        return all.every((node) => node.children.length > 1)"""
+    wait_until(lambda: script(code))
 
 
 def set_theme(theme):

@@ -1,1 +1,2 @@
-# The checks run the programs of the folders that tests/suites/page_test.c names.
+$(call program,renderer,renderer.cpp,$(call wants,/usr/include/CL/cl.h,ocl-icd-opencl-dev) \
+    $(call wants,/etc/OpenCL/vendors/pocl.icd,pocl-opencl-icd) -lOpenCL)

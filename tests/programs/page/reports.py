@@ -2,11 +2,15 @@
 import dataclasses
 import functools
 import json
+import os
 import pathlib
 import subprocess
 import tempfile
 
 HANDLESAN = PROGRAMS = None
+HERE = pathlib.Path(__file__).resolve().parent
+ENVIRONMENT = os.environ | {"OCL_ICD_VENDORS": "pocl.icd", "POCL_MAX_PTHREAD_COUNT": "4"}
+CHECKS = "--checks=leak,use-after-teardown"
 OUTPUTS = ["--html=r.html", "--json=r.json"]
 
 
@@ -35,7 +39,7 @@ def scratch_file(name, content):
 def _handlesan(command, *arguments):
     folder = pathlib.Path(tempfile.mkdtemp(dir=".")).resolve()
     argv = [HANDLESAN, command, *OUTPUTS, *arguments]
-    done = subprocess.run(argv, cwd=folder, capture_output=True)
+    done = subprocess.run(argv, cwd=folder, env=ENVIRONMENT, capture_output=True)
     assert (folder / "r.html").exists(), done.stderr
     return Report(folder / "r.html", folder / "r.json", done.returncode)
 
@@ -51,4 +55,14 @@ def from_json(report, *options):
 
 
 def showcase(case, *options):
-    return run("--checks=leak,use-after-teardown", *options, program("formats/showcase"), case)
+    return run(CHECKS, *options, program("formats/showcase"), case)
+
+
+def renderer(*arguments):
+    return run(program("page/renderer"), "frame", *arguments)
+
+
+def crowd():
+    """403 findings from two processes, of which a baseline has 400."""
+    both = ["sh", "-c", "$0 mixed; $0 hundreds; true", program("formats/showcase")]
+    return run(CHECKS, f"--baseline={showcase('hundreds').saved}", *both)

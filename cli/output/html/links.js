@@ -1,0 +1,54 @@
+// Links to findings, and the browser's history. Each entry of the history holds its own filters,
+// so Back, Forward and a reload bring back the controls and the list together.
+const unknownLink = el("div", { id: "unknown-link", class: "callout warning", role: "alert", hidden: "" });
+let linkedRow;
+
+function linkTo(finding) {
+    const name = (text(finding.id) || text(finding.fingerprint)).toWellFormed();
+    return `${location.href.split("#")[0]}#${encodeURIComponent(name)}`;
+}
+
+// The JSON also has ids for what a finding includes. A fingerprint stays the same between runs.
+function rowNamed(name) {
+    const isNamed = (part) => [part.id, part.fingerprint].some((key) => text(key) && encodeURIComponent(key) === name);
+    return findingRows.find((row) => isNamed(row.finding)) ??
+        findingRows.find(({ finding }) => [...objects(finding.by_path), ...objects(finding.symptoms)].some(isNamed));
+}
+
+function markLinked(row) {
+    linkedRow?.node.classList.remove("linked");
+    linkedRow = row;
+    linkedRow?.node.classList.add("linked");
+}
+
+// A link wins over the filters. So once the reader has filtered its finding away, the address drops it.
+function saveFilters() {
+    const isGone = linkedRow?.node.hidden;
+    if (isGone) markLinked(undefined);
+    history.replaceState({ filters: filterValues() }, "", isGone ? location.href.split("#")[0] : undefined);
+}
+
+function reveal(row) {
+    if (row.node.hidden) setFilters([]);
+    openNow(row.node);
+    row.node.firstChild.focus({ preventScroll: true });
+    row.node.scrollIntoView();
+}
+
+// A link that was just followed has a new entry with no state. It keeps the filters as they are.
+function followAddress() {
+    setFilters(history.state?.filters ?? filterValues());
+    const name = location.hash.slice(1);
+    const target = name && document.getElementById(name);
+    markLinked(name ? rowNamed(name) : undefined);
+    unknownLink.hidden = Boolean(!name || linkedRow || target);
+    if (linkedRow) {
+        reveal(linkedRow);
+    } else if (!unknownLink.hidden) {
+        unknownLink.replaceChildren();
+        append(unknownLink, "This report has no finding with the id ", el("code", {}, shortened(name, 80)),
+            ". The link may be from another run, or the finding may be suppressed.");
+        unknownLink.scrollIntoView({ block: "center" });
+    }
+    saveFilters();
+}
