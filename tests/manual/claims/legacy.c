@@ -14,16 +14,16 @@ static cl_device_id device;
 static cl_context context;
 static cl_command_queue queue;
 cl_mem workspace; /* if it were static, the optimiser would drop it, since nothing reads it */
-static size_t size = 64;
-static long each = 1;
+static int size = 64;
+static int each = 1;
 
-static void upload(long count) {
-    for (long i = 0; i < count; i++)
+static void upload(int count) {
+    for (int i = 0; i < count; i++)
         clCreateBuffer(context, CL_MEM_READ_ONLY, size, NULL, NULL);
 }
 
-static void download(long count) {
-    for (long i = 0; i < count; i++)
+static void download(int count) {
+    for (int i = 0; i < count; i++)
         clCreateBuffer(context, CL_MEM_WRITE_ONLY, size, NULL, NULL);
 }
 
@@ -52,7 +52,7 @@ static void twice(void) {
 static void late(void) {
     cl_mem buffer = make_buffer();
     clReleaseMemObject(buffer);
-    clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size, &size, NULL);
+    clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof(size_t), &(size_t){0}, NULL);
 }
 
 /* pocl survives this misuse, unlike the two above. */
@@ -90,13 +90,13 @@ static void forked(void) {
     wait(NULL);
 }
 
-static void pile(long count) {
+static void pile(int count) {
     cl_mem *buffers = calloc(count, sizeof(cl_mem));
-    for (long i = 0; i < count; i++) {
+    for (int i = 0; i < count; i++) {
         buffers[i] = make_buffer();
         clFinish(queue);
     }
-    for (long i = 0; i < count; i++)
+    for (int i = 0; i < count; i++)
         clReleaseMemObject(buffers[i]);
     free(buffers);
 }
@@ -106,53 +106,46 @@ static void *work(void *unused) {
     return unused;
 }
 
-static void workers(long count) {
-    for (long i = 0; i < count; i++) {
+static void workers(int count) {
+    for (int i = 0; i < count; i++) {
         pthread_t thread;
         pthread_create(&thread, NULL, work, NULL);
         pthread_join(thread, NULL);
     }
 }
 
-static void act(const char *name, long count) {
-    if (strcmp(name, "size") == 0)
-        size = count;
-    else if (strcmp(name, "each") == 0)
-        each = count;
-    else if (strcmp(name, "upload") == 0)
-        upload(count);
-    else if (strcmp(name, "download") == 0)
-        download(count);
-    else if (strcmp(name, "crop") == 0)
-        crop();
-    else if (strcmp(name, "rotate") == 0)
-        rotate();
-    else if (strcmp(name, "keep") == 0)
-        keep();
-    else if (strcmp(name, "twice") == 0)
-        twice();
-    else if (strcmp(name, "late") == 0)
-        late();
-    else if (strcmp(name, "foreign") == 0)
-        foreign();
-    else if (strcmp(name, "map") == 0)
-        map();
-    else if (strcmp(name, "inner") == 0)
-        inner();
-    else if (strcmp(name, "busy") == 0)
-        busy();
-    else if (strcmp(name, "forked") == 0)
-        forked();
-    else if (strcmp(name, "pile") == 0)
-        pile(count);
-    else if (strcmp(name, "workers") == 0)
-        workers(count);
-    else if (strcmp(name, "signal") == 0)
-        raise((int)count);
-    else if (strcmp(name, "_exit") == 0)
-        _exit((int)count);
+static void die(int number) {
+    raise(number);
+}
+
+static const struct action {
+    const char *name;
+    void (*once)(void);
+    void (*counted)(int count);
+    int *setting;
+} actions[] = {
+    {"size", .setting = &size},    {"each", .setting = &each},
+    {"upload", .counted = upload}, {"download", .counted = download},
+    {"pile", .counted = pile},     {"workers", .counted = workers},
+    {"signal", .counted = die},    {"_exit", .counted = _exit},
+    {"exit", .counted = exit},     {"crop", .once = crop},
+    {"rotate", .once = rotate},    {"keep", .once = keep},
+    {"twice", .once = twice},      {"late", .once = late},
+    {"foreign", .once = foreign},  {"map", .once = map},
+    {"inner", .once = inner},      {"busy", .once = busy},
+    {"forked", .once = forked},
+};
+
+static void act(const char *name, int count) {
+    const struct action *action = actions;
+    while (strcmp(action->name, name) != 0)
+        action++;
+    if (action->once)
+        action->once();
+    else if (action->counted)
+        action->counted(count);
     else
-        exit((int)count);
+        *action->setting = count;
 }
 
 int main(int argc, char **argv) {
@@ -163,7 +156,7 @@ int main(int argc, char **argv) {
     queue = clCreateCommandQueue(context, device, 0, NULL);
     for (int i = 1; i < argc; i++) {
         const char *name = strsep(&argv[i], "=");
-        act(name, argv[i] ? strtol(argv[i], NULL, 10) : 1);
+        act(name, argv[i] ? (int)strtol(argv[i], NULL, 10) : 1);
     }
     clReleaseCommandQueue(queue);
     clReleaseContext(context);
