@@ -21,9 +21,11 @@ _SETTINGS = {
     "GIT_CONFIG_NOSYSTEM": "1",
     # pocl and lavapipe alone, whatever devices the machine has.
     "OCL_ICD_VENDORS": "pocl.icd",
-    "POCL_MAX_PTHREAD_COUNT": "4",
     "VK_ICD_FILENAMES": f"/usr/share/vulkan/icd.d/lvp_icd.{os.uname().machine}.json",
     "NODEVICE_SELECT": "1",
+    # This device has no threads. On the usual one, a worker may still be freeing the last event
+    # when the program exits, and then the report has a note about what pocl has left.
+    "POCL_DEVICES": "basic",
     # Open MPI on this machine alone, with more ranks than cores, also as root.
     "OMPI_MCA_btl": "self,vader",
     "OMPI_MCA_pml": "ob1",
