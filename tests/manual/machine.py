@@ -71,10 +71,12 @@ class Machine:
         (information / "METADATA").write_text("Name: handlesan\nVersion: 0\n")
         (information / "entry_points.txt").write_text(wheel["ENTRY_POINTS"])
 
-    def checkout(self, name: str) -> Path:
+    def checkout(self, page: str) -> Path:
         """A new one. It is a repository of its own, so that reports give paths from its root."""
-        folder = self.scratch / name
-        for part in ("examples", "include", "integrations", "tests/manual/claims"):
+        folder = self.scratch / page
+        # A page among the tests has its programs beside it.
+        own_programs = [os.path.dirname(page)] if page.startswith("tests/") else []
+        for part in ["examples", "include", "integrations", *own_programs]:
             shutil.copytree(SOURCE / part, folder / part)
         for part in ("preload.sh", ".gitignore"):
             shutil.copy(SOURCE / part, folder)

@@ -6,6 +6,7 @@ the end of an output and spaces at the end of a line do not count.
 
 from __future__ import annotations
 
+import difflib
 import doctest
 import re
 from functools import cache
@@ -75,6 +76,12 @@ def _replaced(shown: list[str], actual: list[str]) -> list[str]:
     gaps = [i for i, line in enumerate(shown) if _is_gap(line)]
     if not gaps:
         return actual
+    # A line between two gaps is there to be read, so its new wording takes its place.
+    for i in range(gaps[0], gaps[-1]):
+        for similar in difflib.get_close_matches(shown[i], actual, n=1):
+            j = actual.index(similar)
+            before, after = (shown[:i], actual[:j]), (shown[i + 1 :], actual[j + 1 :])
+            return [*_replaced(*before), similar, *_replaced(*after)]
     head, tail = gaps[0], len(shown) - gaps[-1] - 1
     if head + tail > len(actual):
         return actual

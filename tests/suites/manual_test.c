@@ -104,6 +104,14 @@ Test(checker, an_update_rewrites_only_what_differs_in_the_chosen_page) {
     expect_problems_printed(run_pages(root, "run", "docs/old.md"), "docs/old.md: no such page\n");
 }
 
+Test(checker, an_update_keeps_a_reworded_line_between_dots) {
+    const char *form =
+        CONSOLE("$ seq 3; echo 2 errors in all; seq 3\n...\n%s errors in all\n...\n");
+    const char *root = small_manual(textf(form, "7"), "");
+    expect_status(run_pages(root, "update", NULL), 0);
+    cr_assert_str_eq(slurp_file(textf("%s/README.md", root)), textf(form, "2"));
+}
+
 Test(checker, broken_links_fail) {
     const char *root = small_manual(
         "[a](docs/new/page.md#the---leaks-option-1) [b](https://example.com/a.md)\n\n"
