@@ -26,6 +26,8 @@ enum ledger_kind {
     LEDGER_PARENT,
     LEDGER_VARIABLE,
     LEDGER_NAME,
+    LEDGER_MEMORY,
+    LEDGER_MEMORY_SHARE,
     LEDGER_KIND_COUNT,
 };
 

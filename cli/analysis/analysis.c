@@ -4,6 +4,7 @@
 #include "cli/analysis/leaks/leaks.h"
 #include "cli/analysis/misuses/misuses.h"
 #include "cli/analysis/processes/crash.h"
+#include "cli/analysis/processes/memory.h"
 #include "cli/analysis/processes/processes.h"
 #include "cli/analysis/processes/running.h"
 #include "cli/analysis/processes/skip.h"
@@ -95,6 +96,7 @@ static void find_all(struct analysis *analysis, const struct ledger *ledger,
     growth_find(&subject);
     leaks_find(&subject);
     unfinished_exit_find(&subject);
+    memory_add(&subject, analysis->options->json || analysis->options->html);
     subject_free(&subject);
 }
 

@@ -86,6 +86,14 @@ static void visit_finding(struct sources *sources, struct finding *finding) {
             visit_stack(sources, &call->stack, 1, NULL);
 }
 
+static void visit_memory(struct sources *sources, struct memory_use *memory) {
+    list_each (location, &memory->locations) {
+        visit_stack(sources, location->stack, 0, location->frame);
+        struct stack alone = {.frames = {&location->frame, .count = location->frame != NULL}};
+        visit_stack(sources, &alone, 1, NULL);
+    }
+}
+
 static const char *next_line(const char *line) {
     const char *end = strchrnul(line, '\n');
     return *end ? end + 1 : end;
@@ -152,6 +160,9 @@ void sources_attach(struct report *report) {
     struct sources sources = {.report = report};
     list_each_value (finding, &report->findings)
         visit_finding(&sources, finding);
+    list_each_value (process, &report->processes)
+        if (process->memory)
+            visit_memory(&sources, process->memory);
     list_each_value (index, &sources.to_quote)
         quote_file(&sources, &sources.files.items[index]);
     list_each (file, &sources.files)

@@ -60,6 +60,9 @@ void trim_report(struct report *report, size_t depth) {
     list_each_value (process, &report->processes) {
         list_each (step, &process->timeline)
             stack_limit(step->stack, depth);
+        if (process->memory)
+            list_each (location, &process->memory->locations)
+                stack_limit(location->stack, depth);
         if (process->unfinished_exit)
             list_each (thread, &process->unfinished_exit->threads)
                 stack_limit(thread->stack, depth);

@@ -2,6 +2,7 @@
 
 #include "cli/filter/accepted.h"
 #include "cli/filter/crashes.h"
+#include "cli/filter/memory_links.h"
 #include "cli/filter/places.h"
 #include "cli/filter/suggestions.h"
 #include "cli/filter/symptoms.h"
@@ -99,6 +100,7 @@ void judge_findings(struct report *report, const struct options *options) {
     places_join(&report->findings);
     list_sort(&report->findings, by_importance);
     count_findings(report, options);
+    memory_link_findings(report);
 }
 
 static bool tracked_any(const struct report *report, const char *api) {

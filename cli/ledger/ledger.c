@@ -153,6 +153,8 @@ ACCESSOR(untracked, LEDGER_UNTRACKED)
 ACCESSOR(parent, LEDGER_PARENT)
 ACCESSOR(variable, LEDGER_VARIABLE)
 ACCESSOR(name, LEDGER_NAME)
+ACCESSOR(memory, LEDGER_MEMORY)
+ACCESSOR(memory_share, LEDGER_MEMORY_SHARE)
 
 const struct ledger_handle *ledger_follow(const struct ledger *ledger, struct ledger_link link) {
     const struct ledger_handle *handle = ledger_handle_at(ledger, link.handle);

@@ -57,6 +57,8 @@ const struct ledger_untracked *ledger_untracked_at(const struct ledger *ledger, 
 const struct ledger_parent *ledger_parent_at(const struct ledger *ledger, ledger_id id);
 const struct ledger_variable *ledger_variable_at(const struct ledger *ledger, ledger_id id);
 const struct ledger_name *ledger_name_at(const struct ledger *ledger, ledger_id id);
+const struct ledger_memory *ledger_memory_at(const struct ledger *ledger, ledger_id id);
+const struct ledger_memory_share *ledger_memory_share_at(const struct ledger *ledger, ledger_id id);
 
 /* The linked handle, or NULL if its record has since been reused for another handle. */
 const struct ledger_handle *ledger_follow(const struct ledger *ledger, struct ledger_link link);

@@ -3,6 +3,7 @@
 #include "cli/ledger/header.h"
 #include "cli/ledger/input_file.h"
 #include "cli/util/fail.h"
+#include "common/ledger_memory.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -30,6 +31,8 @@ static const size_t least_size[LEDGER_KIND_COUNT] = {
     [LEDGER_PARENT] = sizeof(struct ledger_parent),
     [LEDGER_VARIABLE] = sizeof(struct ledger_variable),
     [LEDGER_NAME] = sizeof(struct ledger_name),
+    [LEDGER_MEMORY] = sizeof(struct ledger_memory),
+    [LEDGER_MEMORY_SHARE] = sizeof(struct ledger_memory_share),
 };
 
 static const char CUT_SHORT[] = "it is cut short";

@@ -1,5 +1,7 @@
 #include "cli/ledger/validate.h"
 
+#include "common/ledger_memory.h"
+
 /* An id may lead to space that the shim has not yet written. It must never lead to a record of
  * another kind, or into the middle of one. */
 static bool leads_to(const struct ledger *ledger, ledger_id id, enum ledger_kind kind) {
@@ -131,6 +133,11 @@ static bool has_valid_fields(const struct ledger *ledger, ledger_id id) {
         const struct ledger_residue *residue = AS(residue);
         return is_site(ledger, residue->site) && leads_to(ledger, residue->type, LEDGER_TYPE);
     }
+    case LEDGER_MEMORY:
+        return AS(memory)->closed <= LEDGER_MEMORY_POINTS && AS(memory)->stride > 0;
+    case LEDGER_MEMORY_SHARE:
+        return is_site(ledger, AS(memory_share)->site) &&
+               leads_to(ledger, AS(memory_share)->type, LEDGER_TYPE);
     case LEDGER_BLANK:
     case LEDGER_SERIES:
     case LEDGER_COUNTS:

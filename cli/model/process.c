@@ -62,6 +62,7 @@ void process_free(struct process *process) {
     list_free(&process->untracked);
     list_free(&process->limits);
     free_live(process->live);
+    memory_use_free(process->memory);
     free(process->heap);
     free_unfinished_exit(process->unfinished_exit);
     free(process);

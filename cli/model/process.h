@@ -2,6 +2,7 @@
 #ifndef HANDLESAN_MODEL_PROCESS_H
 #define HANDLESAN_MODEL_PROCESS_H
 
+#include "cli/model/memory.h"
 #include "cli/model/stack.h"
 #include "cli/symbols/inspect.h"
 
@@ -161,6 +162,7 @@ struct process {
     text_list limits;        /* their names: from cli/wording, or as a saved report stored them */
     /* Each of these may be NULL. */
     struct live_counts *live;
+    struct memory_use *memory;
     struct heap_summary *heap;
     struct unfinished_exit *unfinished_exit;
     const struct saved_form *saved;

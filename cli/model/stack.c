@@ -2,6 +2,8 @@
 
 #include "cli/util/fail.h"
 
+#include <inttypes.h>
+
 _Static_assert(sizeof(struct frame) == 9 * sizeof(void *) + 2 * sizeof(uint64_t) +
                                            5 * sizeof(enum layer) + 12 * sizeof(bool),
                "frames are compared as bytes, so they have no hidden padding");
@@ -53,6 +55,12 @@ enum phase phase_of(enum ledger_phase phase) {
 bool frames_are_one_line(const struct frame *one, const struct frame *other) {
     return same_text(one->function, other->function) && same_text(one->file, other->file) &&
            one->line == other->line && (one->line || one->offset == other->offset);
+}
+
+char *frame_line_key(const struct frame *frame) {
+    return xasprintf("%s\n%s\n%" PRIu64, or_empty(frame->function),
+                     or_empty(frame->line ? frame->file : frame->module),
+                     frame->line ? frame->line : frame->offset);
 }
 
 const struct frame *frame_intern(struct pool *pool, const struct frame *frame) {

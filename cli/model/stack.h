@@ -70,6 +70,8 @@ static inline bool frame_has_line(const struct frame *frame) {
 
 /* Whether they have the same function, file and line, or without lines the same offset. */
 bool frames_are_one_line(const struct frame *one, const struct frame *other);
+/* A text that is the same for such frames of one module. The caller frees it. */
+char *frame_line_key(const struct frame *frame);
 
 /* Each returns the pool's copy. The strings in the argument must already be the pool's. */
 const struct frame *frame_intern(struct pool *pool, const struct frame *frame);

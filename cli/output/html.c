@@ -11,11 +11,15 @@
 
 extern const char html_style[] __attribute__((visibility("hidden")));
 extern const char html_script[] __attribute__((visibility("hidden")));
-EMBED(html_style, FILE_TEXT("page.css") FILE_TEXT("finding.css") FILE_TEXT("pictures.css"));
+EMBED(html_style, FILE_TEXT("page.css") FILE_TEXT("finding.css") FILE_TEXT("pictures.css")
+                      FILE_TEXT("plots.css"));
 /* clang-format off */
 EMBED(html_script,
       FILE_TEXT("elements.js")
       FILE_TEXT("pictures.js")
+      FILE_TEXT("chart.js")
+      FILE_TEXT("plots.js")
+      FILE_TEXT("memory.js")
       FILE_TEXT("stacks.js")
       FILE_TEXT("history.js")
       FILE_TEXT("processes.js")

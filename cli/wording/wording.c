@@ -90,6 +90,9 @@ void word_report(struct report *report) {
         word_untracked(report->pool, process);
         if (!process->saved)
             word_teardown(report->pool, process);
+        if (process->memory && !process->saved)
+            list_each (location, &process->memory->locations)
+                set_heading(report->pool, location->stack, "allocated by");
     }
     list_each_value (finding, &report->findings) {
         word_finding(report->pool, finding);

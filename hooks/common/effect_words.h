@@ -44,6 +44,8 @@ enum {
 #define SHOULD_PRECEDE(parent) HS_PARENT(parent, LEDGER_SHOULD_PRECEDE)
 #define NOT_FREED_WITH(parent) HS_PARENT(parent, LEDGER_NOT_FREED_WITH)
 #define BYTES(count) .bytes = (count)
+/* The size of a handle that holds no memory of its own: reserved addresses, or imported memory. */
+#define SPANS(count) .bytes = (count), .is_view = true
 #define HS_CREATION(...) (&(const struct hs_creation){__VA_ARGS__})
 #define PARENT_OF(handle) hs_parent_of(call, HANDLE(handle))
 
@@ -53,6 +55,8 @@ enum {
 /* After CREATES, as often as needed: gives the handle one more parent. */
 #define ATTACHES(handle, ...)                                                                      \
     ON_SUCCESS(hs_add_parent(call, HANDLE(handle), HS_CREATION(__VA_ARGS__)))
+#define KEEPS_MEMORY(holder, memory)                                                               \
+    ON_SUCCESS(hs_keep_memory(call, HANDLE(holder), HANDLE(memory)))
 /* For an error object or message, which a call returns only when it fails. */
 #define CREATES_ON_FAILURE(handle)                                                                 \
     (HS_FACT(creates, handle), ON_FAILURE(hs_create(call, HANDLE(handle), HS_CREATION())))

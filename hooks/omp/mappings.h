@@ -136,7 +136,7 @@ static void associate(struct hs_call *call, int number, uint64_t start, uint64_t
         return;
     struct hs_handle block = hs_live_block_in(call, memory, 1).start;
     hs_create(call, (struct hs_handle){&table->association, start},
-              HS_CREATION(BELONGS_TO(block), BYTES(bytes)));
+              HS_CREATION(BELONGS_TO(block), SPANS(bytes)));
 }
 
 static void disassociate(struct hs_call *call, int number, uint64_t start) {

@@ -74,7 +74,7 @@ struct link {
 
 static void create_program(struct hs_call *call, struct hs_handle program,
                            struct hs_handle context) {
-    hs_create(call, program, &(struct hs_creation){context, LEDGER_KEEPS_ALIVE, 0});
+    hs_create(call, program, &(struct hs_creation){context, .relation = LEDGER_KEEPS_ALIVE});
 }
 
 static void leave_link(struct link *link) {

@@ -53,24 +53,42 @@ static struct hs_origin *origin_of(const struct hs_record *record) {
 }
 
 struct hs_origin *hs_counting_origin(const struct hs_record *record) {
-    bool is_in_origin =
-        record->counted == HS_COUNT_DELAYED || record->counted == HS_COUNTED_IN_ORIGIN;
-    return is_in_origin ? origin_of(record) : NULL;
+    enum hs_counted counted = hs_counted_as(record);
+    return counted == HS_COUNT_DELAYED || counted == HS_COUNTED_IN_ORIGIN ? origin_of(record)
+                                                                          : NULL;
 }
 
 void hs_add_to_origin(struct hs_record *record, enum hs_counted counted) {
-    record->counted = counted == HS_COUNT_DELAYED ? HS_COUNTED_IN_ORIGIN : (uint8_t)counted;
-    if (record->counted == HS_COUNTED_IN_ORIGIN)
+    if (counted == HS_COUNT_DELAYED)
+        counted = HS_COUNTED_IN_ORIGIN;
+    record->counted = (uint8_t)(counted | (record->counted & HS_WITH_BYTES));
+    if (counted == HS_COUNTED_IN_ORIGIN)
         hs_origin_gains(origin_of(record), record->stored->bytes);
     else if (counted == HS_COUNTED_AS_IGNORED)
         hs_origin_gains_ignored(origin_of(record));
 }
 
-void hs_take_from_origin(struct hs_record *record) {
-    if (record->counted == HS_COUNTED_IN_ORIGIN)
+void hs_return_to_origin(struct hs_record *record, enum hs_counted counted) {
+    hs_add_to_origin(record, counted & ~HS_WITH_BYTES);
+    if (counted & HS_WITH_BYTES)
+        hs_count_bytes(record);
+}
+
+/* Its bytes stay in the total. */
+HS_INLINE void take_count(struct hs_record *record) {
+    enum hs_counted counted = hs_counted_as(record);
+    if (counted == HS_COUNT_DELAYED)
+        hs_stripe_of(record)->delayed = NULL;
+    else if (counted == HS_COUNTED_IN_ORIGIN)
         hs_origin_loses(origin_of(record), record->stored->bytes);
-    else if (record->counted == HS_COUNTED_AS_IGNORED)
+    else if (counted == HS_COUNTED_AS_IGNORED)
         hs_origin_loses_ignored(origin_of(record));
+}
+
+void hs_take_from_origin(struct hs_record *record) {
+    take_count(record);
+    if (record->counted & HS_WITH_BYTES)
+        hs_take_bytes(record);
 }
 
 static void count_delayed_in(struct hs_stripe *stripe) {
@@ -116,15 +134,15 @@ void hs_stop_counting(struct hs_tracker *tracker, struct hs_record *record) {
 void hs_ignore_record(struct hs_record *record) {
     record->stored->flags |= LEDGER_HANDLE_IGNORED;
     if (hs_counting_origin(record)) {
-        hs_leave_origin(hs_stripe_of(record), record);
+        take_count(record);
         hs_add_to_origin(record, HS_COUNTED_AS_IGNORED);
     }
 }
 
 void hs_stop_ignoring_record(struct hs_record *record) {
     record->stored->flags &= ~LEDGER_HANDLE_IGNORED;
-    if (record->counted == HS_COUNTED_AS_IGNORED) {
-        hs_take_from_origin(record);
+    if (hs_counted_as(record) == HS_COUNTED_AS_IGNORED) {
+        take_count(record);
         hs_add_to_origin(record, HS_COUNTED_IN_ORIGIN);
     }
 }

@@ -8,6 +8,7 @@
 #define HANDLESAN_COUNTS_H
 
 #include "shim/handles/heap_observer.h"
+#include "shim/handles/held_bytes.h"
 #include "shim/handles/origins.h"
 
 /* --- Types */
@@ -49,8 +50,21 @@ static inline void hs_count_type_destroyed(struct hs_tracker *tracker, ledger_id
 /* --- Origins. These take a locked record. Its `created` and its bytes are set, and unless
  * `counted` is HS_COUNTED_BY_TYPE, it has an origin there. */
 
+/* How the record is counted, whatever its bytes. */
+static inline enum hs_counted hs_counted_as(const struct hs_record *record) {
+    return record->counted & ~HS_WITH_BYTES;
+}
+
+/* Puts the bytes of a record that has just been counted into the process's total. */
+static inline void hs_count_bytes(struct hs_record *record) {
+    record->counted |= HS_WITH_BYTES;
+    hs_add_bytes(record);
+}
+
 /* HS_COUNT_DELAYED is taken as HS_COUNTED_IN_ORIGIN. */
 void hs_add_to_origin(struct hs_record *record, enum hs_counted counted);
+/* Undoes hs_leave_origin, which returned `counted`. */
+void hs_return_to_origin(struct hs_record *record, enum hs_counted counted);
 void hs_take_from_origin(struct hs_record *record);
 void hs_make_room_to_delay(struct hs_tracker *tracker, struct hs_stripe *stripe);
 
@@ -62,7 +76,8 @@ HS_INLINE void hs_delay_count(struct hs_tracker *tracker, struct hs_stripe *stri
     record->counted = HS_COUNT_DELAYED;
 }
 
-/* Returns how the record was counted. If it was, hs_count_ended or hs_add_to_origin must follow. */
+/* Returns how the record was counted. If it was, hs_count_ended or hs_return_to_origin must follow.
+ */
 HS_INLINE enum hs_counted hs_leave_origin(struct hs_stripe *stripe, struct hs_record *record) {
     enum hs_counted counted = record->counted;
     if (HS_LIKELY(counted == HS_COUNT_DELAYED))

@@ -27,6 +27,10 @@ struct hs_origin {
     struct hs_origin *next_fallen;
     struct hs_tracker *tracker;
     struct ledger_series *task_series;
+    /* Under the lock of the tracker's `held_bytes`. `share` is NULL until a handle has had bytes.
+     */
+    struct ledger_memory_share *share;
+    const struct hs_origin *next_with_bytes;
 };
 
 struct hs_origin *hs_add_origin(struct hs_tracker *tracker, struct hs_site *site,

@@ -15,7 +15,8 @@ struct hs_rare {
     /* One of the handles that it owns was destroyed, so ending this one frees that a second time.
      */
     struct hs_misuse *misuse_at_end;
-    ledger_id name; /* see names.h */
+    struct hs_shared_bytes *shared_bytes; /* see held_bytes.h */
+    ledger_id name;                       /* see names.h */
 };
 
 /* What most records never need. */
@@ -48,6 +49,9 @@ enum hs_counted {
     HS_COUNT_DELAYED,   /* it will be added to its origin if it lasts: see counts.h */
     HS_COUNTED_IN_ORIGIN,
     HS_COUNTED_AS_IGNORED, /* among its origin's ignored handles */
+    /* Added to any of those but the first: its bytes are in the process's total. See held_bytes.h.
+     */
+    HS_WITH_BYTES = 8,
 };
 
 struct hs_record {

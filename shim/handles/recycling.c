@@ -15,6 +15,7 @@ static void drop_rare(struct hs_tracker *tracker, struct hs_record *record) {
     struct hs_arena *arena = &hs_stripe_of(record)->arena;
     struct hs_rare *rare = record->extra->rare;
     hs_drop_name(tracker, record);
+    hs_drop_shared_bytes(rare->shared_bytes);
     hs_free(arena, rare->misuse_at_end, sizeof *rare->misuse_at_end);
     hs_free(arena, rare, sizeof *rare);
 }

@@ -83,6 +83,14 @@ struct hs_question {
     int saved_errno;
 };
 
+/* See held_bytes.h. The lock may be taken under a stripe's, and the ledger's under it. */
+struct hs_held_bytes {
+    _Alignas(64) struct hs_lock lock;
+    struct ledger_memory *stored;    /* NULL until the first allocation */
+    const struct hs_origin *origins; /* those that have a share */
+    struct hs_arena arena;
+};
+
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): grouped by lock; one per process */
 struct hs_tracker {
     struct hs_stripe stripes[HS_STRIPES];
@@ -105,6 +113,7 @@ struct hs_tracker {
     _Atomic uint32_t step_count; /* these two are tally.c's, and take no lock */
     _Atomic ledger_id steps[HS_STEP_SLOTS];
     struct hs_question question;
+    struct hs_held_bytes held_bytes;
     struct hs_waits waits;
     _Atomic(struct hs_members *) members; /* and shim/members/ this, under `lock` */
     struct hs_timeline timeline;

@@ -77,6 +77,9 @@ void hs_add_flag(struct hs_call *call, struct hs_handle handle, enum ledger_hand
 struct hs_creation {
     struct hs_handle parent;
     enum ledger_relation relation;
+    /* The bytes are only addresses, or another handle's memory, so they add nothing to the total.
+     */
+    bool is_view;
     uint64_t bytes;
 };
 
@@ -88,6 +91,10 @@ void hs_acquire(struct hs_call *call, struct hs_handle handle, const struct hs_c
 /* The call returned a handle that the program does not own, as clGetEventInfo returns a queue. A
  * handle that is known already stays as it is. */
 void hs_borrow(struct hs_call *call, struct hs_handle handle, const struct hs_creation *creation);
+
+/* After `holder` is created. It keeps the bytes of `memory` allocated even once that is released,
+ * as a sub-buffer or a mapping of virtual memory does. They still count only once. */
+void hs_keep_memory(struct hs_call *call, struct hs_handle holder, struct hs_handle memory);
 
 /* Gives a handle that was just created one more parent. It may have any number. */
 void hs_add_parent(struct hs_call *call, struct hs_handle handle,

@@ -61,6 +61,16 @@ static bool is_for_unhooked_object(const struct hs_call *call) {
            outer->api->library_calls == HS_FOR_UNHOOKED_OBJECTS;
 }
 
+/* Whether memory that a runtime allocates for itself adds to the process's total. Layers allocate
+ * from each other, and only the highest handle that has a size counts. Usually that is the
+ * program's, but cuFFT's work areas and a sycl::buffer's memory have no such handle above them. */
+static bool is_highest_with_size(const struct hs_call *call, const struct hs_type *type) {
+    const struct hs_module *higher = call->site->higher_library;
+    if (call->outer.binding ? hs_is_inside_library(call) : higher && higher->api->is_library)
+        return true;
+    return higher && !(type->flags & HS_RANGE) && is_for_unhooked_object(call);
+}
+
 /* Fills in the rest of a new record, for a creation that is not simple. */
 static void describe_special(const struct hs_call *call, struct hs_record *record,
                              const struct hs_origin *origin) {
@@ -146,6 +156,9 @@ HS_INLINE struct hs_record *start_owned(struct hs_call *call, struct hs_place pl
         hs_delay_count(call->tracker, place.stripe, record);
     else
         hs_add_to_origin(record, HS_COUNTED_IN_ORIGIN);
+    if (HS_UNLIKELY(creation->bytes) && !creation->is_view &&
+        (origin || hs_find_origin(call->site, handle.type)))
+        hs_count_bytes(record);
     hs_count_type_created(call->tracker, stored->type);
     hs_set_state(record, LEDGER_OWNED);
     hs_unlock_place(place);
@@ -226,6 +239,8 @@ HS_INLINE void create_at(struct hs_call *call, struct hs_place place, struct hs_
 __attribute__((noinline)) static void create_special(struct hs_call *call, struct hs_handle handle,
                                                      const struct hs_creation *creation) {
     struct hs_origin *origin = origin_for(call, handle.type, false);
+    if (!origin && creation->bytes && is_highest_with_size(call, handle.type))
+        hs_origin_of(call->tracker, call->site, handle.type, HS_HANDLE_CLOCK); /* for bytes only */
     if (origin || hs_type_id(call->tracker, handle.type))
         create_at(call, hs_lock_place(call->tracker, hs_key_in(call, handle)), handle, creation,
                   origin, false);

@@ -67,7 +67,7 @@ static void undo(const struct hs_call *call, const struct hs_release *release) {
         record->cause = release->cause;
         stored->ended = release->ended;
         if (release->counted)
-            hs_add_to_origin(record, release->counted);
+            hs_return_to_origin(record, release->counted);
     }
     /* The release was reported as too late, so the handle is no leak as well. */
     if (hs_thread.frame.has_error && hs_is_gone(call->binding))

@@ -57,7 +57,7 @@ static void enter(struct hs_call *call, struct hs_handle binding, struct hs_hand
     current.is_accepted = hs_is_disabled();
     unsigned is_ignored = !hs_thread.has_ended;
     hs_thread.disabled += is_ignored;
-    hs_create(call, binding, &(struct hs_creation){context, LEDGER_DELAYS_FREEING, 0});
+    hs_create(call, binding, &(struct hs_creation){context, .relation = LEDGER_DELAYS_FREEING});
     hs_thread.disabled -= is_ignored;
 
     hs_mark_updating();

@@ -45,17 +45,17 @@ void hs_pass_on(struct hs_call *call, struct hs_handle handle) {
     struct hs_origin *origin =
         is_watched ? hs_origin_of(call->tracker, call->site, handle.type, HS_HANDLE_CLOCK) : NULL;
     struct hs_record *record = origin ? hs_lock_recorded(call, handle) : NULL;
-    bool is_librarys = record && record->counted == HS_COUNTED_BY_TYPE &&
+    bool is_librarys = record && hs_counted_as(record) == HS_COUNTED_BY_TYPE &&
                        (record->stored->flags & LEDGER_HANDLE_INTERNAL);
     struct hs_ref ref = is_librarys ? hs_ref(record) : (struct hs_ref){0};
     if (is_librarys) {
-        hs_leave_origin(hs_stripe_of(record), record);
+        enum hs_counted counted = hs_leave_origin(hs_stripe_of(record), record);
         record->created = call->site;
         record->stored->created = call->site->id;
         record->stored->flags &= ~LEDGER_HANDLE_INTERNAL;
         record->stored->own_references++;
         record->stored->scope = hs_thread.likely_scope;
-        hs_add_to_origin(record, HS_COUNTED_IN_ORIGIN);
+        hs_return_to_origin(record, HS_COUNTED_IN_ORIGIN | (counted & HS_WITH_BYTES));
     }
     if (record)
         hs_unlock_record(record);

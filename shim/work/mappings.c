@@ -29,7 +29,7 @@ static struct hs_handle block_at(struct hs_call *call, struct hs_handle pointer,
 
 void hs_add_mapping(struct hs_call *call, struct hs_handle mapping, struct hs_handle mapped,
                     uint64_t bytes) {
-    struct hs_creation creation = {mapped, LEDGER_BELONGS_TO, bytes};
+    struct hs_creation creation = {mapped, LEDGER_BELONGS_TO, .is_view = true, .bytes = bytes};
     /* If a lower layer has recorded it, hs_create gives it this layer's name. */
     bool is_wanted = true;
     if (hs_begin_rule(call, mapping)) {
@@ -48,7 +48,7 @@ void hs_add_mapping(struct hs_call *call, struct hs_handle mapping, struct hs_ha
 void hs_add_lasting_mapping(struct hs_call *call, struct hs_handle mapping,
                             struct hs_handle mapped) {
     hs_thread.disabled++;
-    hs_create(call, mapping, &(struct hs_creation){mapped, LEDGER_DIES_WITH, 0});
+    hs_create(call, mapping, &(struct hs_creation){mapped, .relation = LEDGER_DIES_WITH});
     hs_thread.disabled--;
 }
 

@@ -1,6 +1,6 @@
 /* The HTML page in each browser. The checks are in tests/programs/page/checks_*.py. A browser is
  * slow to start, so one test runs them all. */
-/* Programs: formats growth */
+/* Programs: formats growth peak */
 #include "tests/support/harness.h"
 
 #include <stdlib.h>

@@ -70,7 +70,7 @@ function commandLine() {
 }
 
 const main = el("main", {}, caveats(), unknownLink,
-    findingsSection(), suppressedSection(), baselineSection(), processesSection());
+    findingsSection(), memorySection(), suppressedSection(), baselineSection(), processesSection());
 append(document.querySelector("nav"),
     [...main.querySelectorAll(":scope > section[id]")].map((node) =>
         el("a", { href: `#${node.id}` }, node.querySelector("h2").textContent)),

@@ -54,7 +54,7 @@ struct record_type {
 };
 
 extern const struct record_type summary_type, process_type, finding_type, stack_type, location_type,
-    history_call_type, portion_type, outgrown_type, comparison_type;
+    history_call_type, portion_type, outgrown_type, comparison_type, frame_type, memory_type;
 
 enum { REPORT_SCHEMA = 1 };
 

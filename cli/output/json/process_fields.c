@@ -124,6 +124,7 @@ static const struct field process_fields[] = {
     {"checkpoints", VALUE(checkpoints), .only_if = TRACKED},
     {"checkpoint", VALUE(checkpoint), .only_if = TRACKED},
     {"live", OBJECT(live, live_type), IF_SET},
+    {"memory", OBJECT(memory, memory_type), IF_SET},
     {"heap", OBJECT(heap, heap_type), IF_SET},
     {"leaks_unjudged", VALUE(has_unjudged_leaks), IF_SET},
     {"unfinished_exit", OBJECT(unfinished_exit, exit_type), IF_SET},

@@ -53,8 +53,8 @@ static const void *intern_frame(struct pool *pool, void *record) {
     return frame_intern(pool, record);
 }
 
-static const struct record_type frame_type = {SAVED_FIELDS(frame_fields), .shape = frame_shape,
-                                              .intern = intern_frame};
+const struct record_type frame_type = {SAVED_FIELDS(frame_fields), .shape = frame_shape,
+                                       .intern = intern_frame};
 
 enum { WITHOUT_LINE = 1 };
 

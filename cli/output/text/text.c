@@ -6,6 +6,7 @@
 #include "cli/output/text/coverage.h"
 #include "cli/output/text/endings.h"
 #include "cli/output/text/finding.h"
+#include "cli/output/text/peak.h"
 #include "cli/output/text/summary.h"
 #include "cli/output/text/suppressions.h"
 #include "cli/output/text/teardown.h"
@@ -123,6 +124,8 @@ static void put_closing(struct page *page, const struct report *report, struct t
         text_put_timelines(page, report);
     if (style.verbose || has_running)
         text_put_handle_table(page, report);
+    if (style.verbose)
+        text_put_peak(page, report);
     text_put_suppressions(page, report, style.verbose);
     text_put_baseline(page, report, style.verbose);
     text_put_interrupted(page, report, style.verbose);

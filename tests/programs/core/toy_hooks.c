@@ -25,7 +25,7 @@ static void create_shared(struct hs_call *call, toy created, enum toy_relation r
                                                      [TOY_HOLDING] = LEDGER_KEEPS_ALIVE,
                                                      [TOY_PLUGGED_IN] = LEDGER_MUST_PRECEDE};
     for (int i = 0; i < count; i++) {
-        struct hs_creation creation = {HANDLE(parents[i]), relations[relation], 0};
+        struct hs_creation creation = {HANDLE(parents[i]), .relation = relations[relation]};
         (i ? hs_add_parent : hs_create)(call, HANDLE(created), &creation);
     }
 }
