@@ -119,7 +119,7 @@ BENCH_NEEDS := loop:events paths:events ze:ze_pairs ze:libze_stand_in.so threads
     instructions:hip_pairs instructions:ze_pairs_idle instructions:vulkan_pairs_idle \
     $(addprefix launches:launches_,cuda hip opencl ze vulkan) \
     stacks:many_stacks suppressions:many_stacks retains:many_stacks misuses:many_stacks \
-    reach:big_heap lookups:lookups reloads:reloads reloads:reloads_plugin.so \
+    page:many_stacks reach:big_heap lookups:lookups reloads:reloads reloads:reloads_plugin.so \
     $(addprefix dlopen:,libraries kernel.so calling_kernel.so) \
     $(addprefix dlsym:,libraries calling_kernel.so) vulkan:vulkan_pairs
 BENCH_PROGRAMS = $(sort $(foreach need,$(filter $(if $(BENCH),$(BENCH:=:%),%),$(BENCH_NEEDS)), \
@@ -132,8 +132,10 @@ bench: ## measure the cost, beside other checkers (BENCH='loop paths', BENCH_FLA
 	$(call install_packages,$(shell cat tests/bench/packages))
 	$(if $(filter %/submit %/ze_pairs,$(BENCH_PROGRAMS)),@$(MAKE) -s sycl-toolchains)
 	$(if $(filter %/submit_gpu,$(BENCH_PROGRAMS)),@$(MAKE) -s intel-driver)
+	$(if $(filter page,$(or $(BENCH),page)),@$(MAKE) -s browsers)
 	@$(MAKE) --no-print-directory -s $(PARALLEL) $(if $(BENCH_PRODUCT),,all) bench-programs
-	@python3 tests/bench/bench.py --build $(BUILD) --lsan $(shell gcc -print-file-name=liblsan.so) \
+	@GECKODRIVER='$(GECKODRIVER)' python3 tests/bench/bench.py --build $(BUILD) \
+	    --lsan $(shell gcc -print-file-name=liblsan.so) \
 	    $(BENCH_PRODUCT:%=--product %) $(BENCH_FLAGS) $(BENCH)
 
 bench-heap: ## measure --heap and --watch-free on an LLVM loop, beside heaptrack and Valgrind

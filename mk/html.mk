@@ -10,7 +10,10 @@ GECKODRIVER := $(GECKODRIVER_CACHE)/$(GECKODRIVER_VERSION)/bin/geckodriver
 $(BUILD)/tests/suites/page_test.o $(BUILD)/lint/tests/suites/page_test%: \
     TEST_FLAGS += -DTEST_GECKODRIVER='"$(GECKODRIVER)"'
 
-.PHONY: geckodriver needs-geckodriver
+.PHONY: geckodriver needs-geckodriver browsers
 needs-geckodriver: geckodriver
 geckodriver: ## fetch Firefox's driver for the tests of the HTML page, with micromamba
 	@scripts/install-geckodriver.sh '$(GECKODRIVER_CACHE)' $(GECKODRIVER_VERSION)
+
+browsers: geckodriver
+	$(call install_packages,$(shell cat tests/programs/page/packages))

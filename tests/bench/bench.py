@@ -23,6 +23,7 @@ from rows_instructions import instructions, lookups, shim, start
 from rows_launches import launches
 from rows_libraries import dlopen, dlsym
 from rows_memory import flat, live
+from rows_page import page
 from rows_programs import heap, llvm, llvmpipe, short, sycl
 from rows_python import python
 from rows_reach import reach
@@ -64,6 +65,7 @@ ROWS: dict[str, Callable[[Bench], Iterator[Line]]] = {
         suppressions,
         retains,
         misuses,
+        page,
     )
 }
 

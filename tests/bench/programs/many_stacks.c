@@ -1,11 +1,13 @@
 /* Makes annotated calls from COUNT different stacks, each over 20 frames deep.
  *
- *   many_stacks leak COUNT     leaks a buffer from each, and one pool from `make_pool`
- *   many_stacks retain COUNT   retains one buffer from each, releases it as often, and leaks it
- *   many_stacks misuse COUNT   uses one destroyed buffer from each */
+ *   many_stacks leak COUNT       leaks a buffer from each, and one pool from `make_pool`
+ *   many_stacks findings COUNT   leaks a type of its own from each, which makes COUNT findings
+ *   many_stacks retain COUNT     retains one buffer from each, releases it as often, and leaks it
+ *   many_stacks misuse COUNT     uses one destroyed buffer from each */
 #include "tests/bench/programs/measure.h"
 
 #include <handlesan.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -49,6 +51,13 @@ static FRAME void create(size_t number) {
     KEEP_FRAME();
 }
 
+static FRAME void create_own_type(size_t number) {
+    char type[32];
+    snprintf(type, sizeof type, "buffer_%zu", number);
+    handlesan_created(NULL, type, &buffers[number]);
+    KEEP_FRAME();
+}
+
 static FRAME void retain_first(size_t number) {
     (void)number;
     handlesan_retained(NULL, "buffer", buffers);
@@ -81,6 +90,8 @@ int main(int argc, char **argv) {
     if (strcmp(argv[1], "leak") == 0) {
         from_each_stack(count, create);
         make_pool();
+    } else if (strcmp(argv[1], "findings") == 0) {
+        from_each_stack(count, create_own_type);
     } else if (strcmp(argv[1], "retain") == 0) {
         create(0);
         from_each_stack(count, retain_first);
