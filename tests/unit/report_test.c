@@ -28,13 +28,6 @@ static const char *capture_stderr(void) {
     return path;
 }
 
-static size_t occurrences(const char *path, const char *part) {
-    size_t count = 0;
-    for (const char *at = slurp_file(path); (at = strstr(at, part)); at++)
-        count++;
-    return count;
-}
-
 Test(report, a_saved_report_prints_the_same_text_and_json) {
     struct fake *fake = leaking_at(FAKE_PID, 1);
     fake_handle(fake, fake->context, fake_site(fake, "Make", 2))->thread = 4;
@@ -100,7 +93,7 @@ Test(report, a_bad_saved_report_is_refused) {
 Test(report, unreadable_input_is_never_clean) {
     const char *errors = capture_stderr(), *folder = scratch_folder();
     cr_assert_eq(report_on("", folder, NULL).status, STATUS_OWN_FAILURE);
-    cr_assert_eq(occurrences(errors, "holds no ledgers"), 1);
+    cr_assert_eq(occurrences(slurp_file(errors), "holds no ledgers"), 1);
 
     spill_file(textf("%s/bad.ledger", folder), "rubbish");
     fake_save(leaking_at(FAKE_PID, 1), folder);
@@ -109,8 +102,8 @@ Test(report, unreadable_input_is_never_clean) {
 
     struct options options = options_from("");
     cr_assert_eq(report_run(&options, folder, FAKE_PID), STATUS_OWN_FAILURE);
-    cr_assert_eq(occurrences(errors, "bad.ledger is not a ledger"), 2);
-    cr_assert_eq(occurrences(errors, "error: leak"), 1);
+    cr_assert_eq(occurrences(slurp_file(errors), "bad.ledger is not a ledger"), 2);
+    cr_assert_eq(occurrences(slurp_file(errors), "error: leak"), 1);
 }
 
 Test(report, the_folders_of_runs_are_read_too) {
@@ -161,13 +154,13 @@ static const char *misuse_then_exit(const char *options_text, const char *log) {
         path = fake_save(fake, folder);
         cr_assert_eq(report_verdict_misuse(&options, path, id), VERDICT_REPORTED);
         log = log ? log : textf("%s.txt", path);
-        cr_assert_eq(occurrences(log, "double-release"), 1 + i / 2);
-        cr_assert_eq(occurrences(log, "leak"), 0);
+        cr_assert_eq(occurrences(slurp_file(log), "double-release"), 1 + i / 2);
+        cr_assert_eq(occurrences(slurp_file(log), "leak"), 0);
     }
     fake->header->ending = LEDGER_RETURNED;
     cr_assert_eq(report_verdict_exit(&options, fake_save(fake, folder), NULL), 23);
-    cr_assert_eq(occurrences(log, "double-release"), 2);
-    cr_assert_eq(occurrences(log, "error: leak"), 1);
+    cr_assert_eq(occurrences(slurp_file(log), "double-release"), 2);
+    cr_assert_eq(occurrences(slurp_file(log), "error: leak"), 1);
     return slurp_file(log);
 }
 
@@ -194,7 +187,7 @@ Test(verdict, a_misuse_reads_only_the_records_that_it_leads_to) {
     const char *path = fake_save(fake, scratch_folder());
     struct options options = options_from("");
     cr_assert_eq(report_verdict_misuse(&options, path, id), VERDICT_REPORTED);
-    cr_assert_eq(occurrences(errors, "error: double-release"), 1);
+    cr_assert_eq(occurrences(slurp_file(errors), "error: double-release"), 1);
     cr_assert_eq(report_verdict_exit(&options, path, NULL), STATUS_OWN_FAILURE);
 }
 
@@ -208,7 +201,7 @@ Test(verdict, a_use_names_the_teardown_order_that_it_follows_from) {
     use->incident.ended = order->incident.site;
     struct options options = options_from("");
     report_verdict_misuse(&options, fake_save(fake, scratch_folder()), fake_id(fake, use));
-    cr_assert_eq(occurrences(errors, "it follows from a teardown-order mistake"), 1);
+    cr_assert_eq(occurrences(slurp_file(errors), "it follows from a teardown-order mistake"), 1);
 }
 
 Test(verdict, the_file_of_printed_ids_is_private_and_is_not_made_after_the_end) {
@@ -257,7 +250,7 @@ Test(verdict, a_misuse_is_printed_under_run_too_but_only_if_checked) {
     cr_assert_str_eq(slurp_file(errors), "");
     setenv(ENV_RUN, scratch_folder(), 1);
     cr_assert_eq(report_verdict_misuse(&all, path, id), VERDICT_REPORTED);
-    cr_assert_eq(occurrences(errors, "error: double-release"), 1);
+    cr_assert_eq(occurrences(slurp_file(errors), "error: double-release"), 1);
     cr_assert_eq(report_verdict_misuse(&all, path, id + 1), STATUS_OWN_FAILURE);
 }
 
@@ -271,7 +264,7 @@ Test(verdict, a_descendant_adds_its_pid_and_a_failed_write_is_ours) {
     cr_assert_str_eq(folder_listing(folder), "out.json.5000001\n");
     options = options_from(textf("json='%s/missing/out.json'", folder));
     cr_assert_eq(report_verdict_exit(&options, path, NULL), STATUS_OWN_FAILURE);
-    cr_assert_eq(occurrences(errors, "cannot write the JSON report"), 1);
+    cr_assert_eq(occurrences(slurp_file(errors), "cannot write the JSON report"), 1);
 }
 
 Test(output, a_file_is_written_whole_or_not_at_all) {

@@ -1,6 +1,15 @@
 // The scripts are joined into one module, in the order that html.c gives.
 // Text from the report enters the page only as text nodes and attribute values.
 const report = JSON.parse(document.getElementById("report").textContent);
+// Puts the lists of frames back, which json/writer.h describes.
+(function restore(parent) {
+    for (const key in parent) {
+        const value = parent[key];
+        if (!value || typeof value !== "object") continue;
+        if (Array.isArray(value.$shared)) parent[key] = value.$shared.map((index) => report.shared[index]);
+        else restore(value);
+    }
+})([report.summary, report.processes, report.findings]);
 // What html_extras.c adds to the report:
 //   limits[], baseline[]   sentences
 //   processes[i]           tracked, interrupted, and the name of its signal

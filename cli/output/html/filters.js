@@ -10,7 +10,7 @@ function searchText({ finding, extra }) {
             [part.kind, part.message, part.type, part.id, part.fingerprint, part.scope, ...list(part.names)]),
         ...stacks.flatMap((stack) => [stack.heading, stack.call, stackMark(finding, stack)?.[1]]),
         ...frames.flatMap((frame) => [
-            frame.function, frame.brief, frame.module, framePlace(frame),
+            frame.function, frame.brief, frame.module, fullPlace(frame),
             text(frame.file) && `${frame.file}:${frame.line}`, ownLine(frame),
         ]),
     ]);

@@ -15,7 +15,7 @@ function locationOf(finding, extra) {
 function locationView(finding, frame) {
     return el("div", { class: "location" },
         el("div", { class: "title" },
-            frame ? [el("b", { title: text(frame.file) || text(frame.module) }, framePlace(frame)),
+            frame ? [el("b", { title: text(frame.file) || text(frame.module) }, fullPlace(frame)),
                 el("span", { class: "faint" }, `in ${shortened(frameName(frame), 120)}`), languageTag(frame)]
                 : el("span", { class: "faint" }, "No location was recorded."),
             copyButton("link", "Copy link", linkTo(finding))),

@@ -1,13 +1,13 @@
 // Frames and their source lines.
 const frameName = (frame) => text(frame.brief) || text(frame.function) || "??";
 
-function framePlace(frame) {
-    const file = text(frame.path) || fileName(frame.file);
+function framePlace(frame, file = fileName(frame.file)) {
     if (file && frame.line) return `${file}:${amount(frame.line)}`;
     if (frame.language === "python") return file;
     return `${fileName(frame.module) || "generated code"}+0x${amount(frame.offset).toString(16)}`;
 }
 
+const fullPlace = (frame) => framePlace(frame, text(frame.path) || undefined);
 const ownLine = (frame) => text(list(frame.source?.lines)[frame.line - frame.source?.first]);
 
 function sourceLines(frame) {

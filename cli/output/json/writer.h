@@ -8,7 +8,8 @@
 #include <stdio.h>
 
 void write_json(FILE *out, const struct report *report);
-/* The same document in a form that can stand inside a <script> element. */
+/* The same document in a form that can stand inside a <script> element. A list of frames is
+ * {"$shared": INDEXES} there, for the items of the list `shared` at the top level. */
 void write_embedded_json(FILE *out, const struct report *report);
 
 #endif

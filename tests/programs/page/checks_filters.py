@@ -80,7 +80,7 @@ def each_number_has_one_meaning():
     assert texts("#severity option") == ["all", "error: 402", "note: 1"]
     assert texts("#baseline option") == ["all", "new: 2", "in it: 400"]
     assert len(texts("#process option")[1:]) == 2
-    assert texts("#processes .group") == ["2 tracked", "1 not tracked"]
+    assert texts("#processes .group") == ["2 tracked processes", "1 untracked process"]
     choose("baseline", "new")
     assert len(listed()) == 2
 
