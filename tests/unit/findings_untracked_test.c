@@ -41,7 +41,8 @@ static const char *static_program(void) {
 
 Test(untracked, the_command_is_listed_without_a_ledger) {
     struct reported reported = report_on("", run_of("/bin/sh"), NULL);
-    cr_assert_str_eq(reported.text, "handlesan: no errors. No tracked runtime was called.\n");
+    cr_assert_str_eq(reported.text, "handlesan: no errors, but the program exited with status 3. "
+                                    "No tracked runtime was called.\n");
     const json_t *process = json_array_get(json_object_get(reported.json, "processes"), 0);
     cr_assert_str_eq(field_text(process, "command"), "'my app'");
     cr_assert(field_is(process, "ended", "exit") && field_count(process, "status") == 3);
