@@ -80,6 +80,7 @@ struct subject analysis_add_process(struct analysis *analysis, const struct ledg
         .merger = &analysis->merger,
         .piles = &analysis->piles,
         .is_saved = is_saved(analysis->options),
+        .is_plotted = analysis->options->json || analysis->options->html,
     };
     subject.ended_ns =
         subject.fate.kind == FATE_RUNNING ? fate_now() : fate_time(&ledger->header, folder);
@@ -96,7 +97,7 @@ static void find_all(struct analysis *analysis, const struct ledger *ledger,
     growth_find(&subject);
     leaks_find(&subject);
     unfinished_exit_find(&subject);
-    memory_add(&subject, analysis->options->json || analysis->options->html);
+    memory_add(&subject);
     subject_free(&subject);
 }
 

@@ -29,7 +29,8 @@ struct subject {
     const struct locator *locator;
     struct merger *merger; /* takes the findings */
     struct piles *piles;   /* takes what a worker holds */
-    bool is_saved; /* the report goes to a file, so details that no text shows are wanted too */
+    bool is_saved;   /* the report goes to a file, so details that no text shows are wanted too */
+    bool is_plotted; /* it goes to a page, or to JSON from which a page can be made */
 };
 
 /* These return the pool's strings. */

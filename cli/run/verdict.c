@@ -5,6 +5,7 @@
 #include "cli/analysis/leaks/leaks.h"
 #include "cli/analysis/misuses/misuse.h"
 #include "cli/analysis/misuses/misuses.h"
+#include "cli/analysis/processes/memory.h"
 #include "cli/analysis/unfollowed/uses.h"
 #include "cli/filter/accepted.h"
 #include "cli/filter/verdict.h"
@@ -155,6 +156,7 @@ int report_verdict_exit(const struct options *options, const char *ledger, const
     misuses_find(&verdict.subject);
     growth_find(&verdict.subject);
     leaks_find(&verdict.subject);
+    memory_add(&verdict.subject);
     unfollowed_find_in_ledger(&verdict.subject);
     struct workers taken = workers ? take_workers(verdict.analysis, workers) : (struct workers){0};
     prepare_to_conclude(verdict.analysis, &verdict.printed);

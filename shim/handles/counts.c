@@ -85,7 +85,7 @@ HS_INLINE void take_count(struct hs_record *record) {
         hs_origin_loses_ignored(origin_of(record));
 }
 
-void hs_take_from_origin(struct hs_record *record) {
+HS_HOT void hs_take_from_origin(struct hs_record *record) {
     take_count(record);
     if (record->counted & HS_WITH_BYTES)
         hs_take_bytes(record);

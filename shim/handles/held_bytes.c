@@ -78,13 +78,20 @@ HS_RARE static bool add_share(struct hs_origin *origin, const struct hs_record *
     return true;
 }
 
-HS_INLINE void change(const struct hs_held_bytes *memory, struct ledger_memory_share *share,
+static inline uint64_t total_after(const struct ledger_memory *stored, uint64_t bytes,
+                                   bool is_gain) {
+    return is_gain ? stored->bytes + bytes : stored->bytes - bytes;
+}
+
+static inline bool is_span_full(const struct ledger_memory *stored) {
+    return stored->changes == stored->open_until;
+}
+
+/* The open span has room for it. */
+HS_INLINE void change(struct ledger_memory *stored, struct ledger_memory_share *share,
                       uint64_t bytes, bool is_gain) {
-    struct ledger_memory *stored = memory->stored;
-    uint64_t total = is_gain ? stored->bytes + bytes : stored->bytes - bytes;
-    if (HS_UNLIKELY(stored->changes == stored->open_until))
-        open_span(memory, total);
-    if (!ledger_has_changed_since_high(stored, share))
+    uint64_t total = total_after(stored, bytes, is_gain);
+    if (HS_UNLIKELY(!ledger_has_changed_since_high(stored, share)))
         share->saved = share->live;
     share->changed_at = ++stored->changes;
     share->live.count += is_gain ? 1 : -1;
@@ -98,38 +105,46 @@ HS_INLINE void change(const struct hs_held_bytes *memory, struct ledger_memory_s
     }
 }
 
-static struct hs_shared_bytes *shared_bytes_of(const struct hs_record *record) {
-    return HS_UNLIKELY(record->extra->rare) ? record->extra->rare->shared_bytes : NULL;
-}
-
-HS_RARE static void count_shared(struct hs_shared_bytes *shared, bool is_gain) {
-    struct hs_held_bytes *memory = &shared->origin->tracker->held_bytes;
-    hs_lock(&memory->lock);
-    bool is_only_holder = is_gain ? !shared->holders++ : !--shared->holders;
-    if (is_only_holder)
-        change(memory, shared->origin->share, shared->bytes, is_gain);
-    hs_unlock(&memory->lock);
-}
-
-HS_INLINE void count_bytes(const struct hs_record *record, bool is_gain) {
-    if (shared_bytes_of(record)) {
-        count_shared(shared_bytes_of(record), is_gain);
-        return;
-    }
-    struct hs_origin *origin = hs_find_origin(record->created, record->type);
+__attribute__((noinline)) static void count_any(const struct hs_record *record, bool is_gain) {
+    struct hs_shared_bytes *shared = record->extra->rare ? record->extra->rare->shared_bytes : NULL;
+    struct hs_origin *origin =
+        shared ? shared->origin : hs_find_origin(record->created, record->type);
+    uint64_t bytes = shared ? shared->bytes : record->stored->bytes;
     struct hs_held_bytes *memory = &origin->tracker->held_bytes;
     hs_lock(&memory->lock);
-    if (HS_LIKELY(origin->share) || (is_gain && add_share(origin, record)))
-        change(memory, origin->share, record->stored->bytes, is_gain);
+    bool is_only_holder = !shared || (is_gain ? !shared->holders++ : !--shared->holders);
+    if (is_only_holder && (origin->share || (is_gain && add_share(origin, record)))) {
+        if (is_span_full(memory->stored))
+            open_span(memory, total_after(memory->stored, bytes, is_gain));
+        change(memory->stored, origin->share, bytes, is_gain);
+    }
     hs_unlock(&memory->lock);
+}
+
+/* count_any for the usual case, in which it calls nothing and so saves no registers. Returns false
+ * if the case is another. */
+HS_INLINE bool count_usual(const struct hs_record *record, bool is_gain) {
+    if (HS_UNLIKELY(record->extra->rare))
+        return false;
+    const struct hs_origin *origin = hs_find_origin(record->created, record->type);
+    struct hs_held_bytes *memory = &origin->tracker->held_bytes;
+    if (HS_UNLIKELY(!hs_try_lock(&memory->lock)))
+        return false;
+    bool is_usual = HS_LIKELY(origin->share) && HS_LIKELY(!is_span_full(memory->stored));
+    if (is_usual)
+        change(memory->stored, origin->share, record->stored->bytes, is_gain);
+    hs_unlock(&memory->lock);
+    return is_usual;
 }
 
 HS_HOT void hs_add_bytes(const struct hs_record *record) {
-    count_bytes(record, true);
+    if (!count_usual(record, true))
+        count_any(record, true);
 }
 
 HS_HOT void hs_take_bytes(const struct hs_record *record) {
-    count_bytes(record, false);
+    if (!count_usual(record, false))
+        count_any(record, false);
 }
 
 struct hs_shared_bytes *hs_share_bytes(struct hs_record *record) {

@@ -25,6 +25,8 @@ HS_INLINE const struct ledger_handle *hs_live_handle_at(const struct hs_tracker 
                                                         struct ledger_link link) {
     const struct ledger_handle *handle =
         (const struct ledger_handle *)hs_ledger_record(&tracker->ledger, link.handle);
+    if (!handle) /* this spares the caller a test */
+        __builtin_unreachable();
     return HS_LIKELY(hs_has_live_state(handle)) &&
                    HS_LIKELY(__atomic_load_n(&handle->generation, __ATOMIC_RELAXED) ==
                              link.generation)

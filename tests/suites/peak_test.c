@@ -127,6 +127,7 @@ Test(peak_of_layers, openmp_maps) {
     expect_peak(RUN(ON("14", "data", "each_step", "fixed")), 800, 1);
 }
 
+/* The stand-in allocates one block for the handle, and one for its first work. */
 Test(peak_of_layers, a_librarys_own_memory) {
     const struct outcome *run =
         run_launch(&(struct launch)ON_LIBRARIES("kinds", "leaked", "cublas", "fixed"));
@@ -135,7 +136,7 @@ Test(peak_of_layers, a_librarys_own_memory) {
     json_int_t own = 0;
     json_array_foreach (json_object_get(memory_of(run, 0), "locations"), i, location)
         own += json_object_get(location, "internal") ? number_at(location, "most") : 0;
-    EXPECT(run, own == STAND_IN_DEVICE_BYTES, "cuBLAS has %lld bytes", (long long)own);
+    EXPECT(run, own == 2L * STAND_IN_DEVICE_BYTES, "cuBLAS has %lld bytes", (long long)own);
 }
 
 Test(peak_of_layers, sycl_buffer) {

@@ -154,7 +154,7 @@ static void add_point(struct memory_use *memory, const struct ledger_memory_span
                 span->began_ns > start_ns ? (span->began_ns - start_ns) / 1000000 : 0);
 }
 
-void memory_add(const struct subject *subject, bool with_locations) {
+void memory_add(const struct subject *subject) {
     const struct ledger *ledger = subject->ledger;
     const struct ledger_ids *own = &ledger->records[LEDGER_MEMORY],
                             *shares = &ledger->records[LEDGER_MEMORY_SHARE];
@@ -176,6 +176,6 @@ void memory_add(const struct subject *subject, bool with_locations) {
         memory->is_approximate |= sum.bytes[at] != memory->highs.items[at];
     }
     memory->is_approximate |= sum.held.peak_bytes != memory->held.peak_bytes;
-    if (with_locations)
+    if (subject->is_plotted)
         add_locations(subject, stored, memory);
 }

@@ -5,7 +5,7 @@
 #include "cli/analysis/subject.h"
 
 /* Sets the process's `memory`, if any of its handles had a size. Only the locations need symbols,
- * so a report that does not show them should do without. */
-void memory_add(const struct subject *subject, bool with_locations);
+ * so they are left out unless the subject is plotted. */
+void memory_add(const struct subject *subject);
 
 #endif
