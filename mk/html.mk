@@ -17,3 +17,12 @@ geckodriver: ## fetch Firefox's driver for the tests of the HTML page, with micr
 
 browsers: geckodriver
 	$(call install_packages,$(shell cat tests/programs/page/packages))
+
+# The program runs in its own folder, so that the page shows no path of this machine.
+.PHONY: picture
+picture: all $(DEMO) ## make docs/images/report.png again, from the page on examples/blur.c
+	$(call install_packages,pngquant $(shell cat tests/programs/page/packages))
+	cd $(BUILD) && ./handlesan run --exitcode=0 --log=/dev/null --html=blur.html ./blur
+	/usr/bin/python3 -B tests/programs/page/picture.py $(DEMO).html $(DEMO).png
+	@mkdir -p docs/images
+	pngquant --force --strip --nofs --output docs/images/report.png 128 $(DEMO).png

@@ -25,6 +25,7 @@ EMBED(html_script,
       FILE_TEXT("processes.js")
       FILE_TEXT("findings.js")
       FILE_TEXT("suppressed.js")
+      FILE_TEXT("list.js")
       FILE_TEXT("filters.js")
       FILE_TEXT("links.js")
       FILE_TEXT("page.js"));

@@ -1,4 +1,15 @@
 // The controls above the list of findings. Each number in them counts findings of the whole report.
+const frameWords = new Map(); // stacks share their frames
+
+function wordsOfFrame(frame) {
+    if (!frameWords.has(frame))
+        frameWords.set(frame, [
+            frame.function, frame.brief, frame.module, fullPlace(frame),
+            text(frame.file) && `${frame.file}:${frame.line}`, ownLine(frame),
+        ].map(text).join("\n"));
+    return frameWords.get(frame);
+}
+
 function searchText({ finding, extra }) {
     const parts = [finding, ...objects(finding.by_path), ...objects(finding.symptoms), ...objects(finding.folded)];
     const stacks = objects(parts.flatMap((part) => [...list(part.stacks), part.stack]));
@@ -9,10 +20,7 @@ function searchText({ finding, extra }) {
         ...parts.flatMap((part) =>
             [part.kind, part.message, part.type, part.id, part.fingerprint, part.scope, ...list(part.names)]),
         ...stacks.flatMap((stack) => [stack.heading, stack.call, stackMark(finding, stack)?.[1]]),
-        ...frames.flatMap((frame) => [
-            frame.function, frame.brief, frame.module, fullPlace(frame),
-            text(frame.file) && `${frame.file}:${frame.line}`, ownLine(frame),
-        ]),
+        ...frames.map(wordsOfFrame),
     ]);
     return `${[...words].map(text).join("\n").toLowerCase()}\n`;
 }
@@ -50,23 +58,16 @@ const filters = [
 const search = el("input", { id: "search", type: "search", autocomplete: "off", placeholder: "kind, function, file:line or any words" });
 const controls = [search, ...filters.map((filter) => filter.control)];
 const tally = el("span", { id: "tally", class: "faint", role: "status" });
-const noMatch = el("p", { id: "no-match", class: "empty" }, "No finding matches these filters.");
 
 const filterValues = () => controls.map((control) => control.value);
 
 function applyFilters() {
     const words = searchWords(search.value);
-    let count = 0;
-    for (const row of findingRows) {
-        const isShown = filters.every((filter) => filter.shows(row)) &&
-            words.every((word) => (row.words ??= searchText(row)).includes(word));
-        row.node.hidden = !isShown;
-        count += isShown;
-    }
+    listRows(findingRows.filter((row) => filters.every((filter) => filter.shows(row)) &&
+        words.every((word) => (row.words ??= searchText(row)).includes(word))));
     for (const { process, node } of processRows) node.hidden = !processFilter.allows(process);
     const total = counted(findingRows.length, "finding");
-    tally.textContent = filterValues().some(Boolean) ? `${digits(count)} of ${total}` : total;
-    noMatch.hidden = count > 0;
+    tally.textContent = filterValues().some(Boolean) ? `${digits(matching.length)} of ${total}` : total;
 }
 
 // `values` are as filterValues gave them. An empty list clears the filters.

@@ -40,7 +40,7 @@ function stackMark(finding, stack) {
 function otherPaths(finding, extra) {
     const paths = objects(finding.other_paths);
     if (paths.length === 0) return extra.paths && el("p", {}, extra.paths);
-    return disclosure({ class: "paths" }, extra.paths ?? "Other call paths", () => paths.map((stack) => stackView(stack)));
+    return disclosure({ class: "aside paths" }, extra.paths ?? "Other call paths", () => paths.map((stack) => stackView(stack)));
 }
 
 function stackViews(finding, extra, location) {
@@ -48,6 +48,12 @@ function stackViews(finding, extra, location) {
         .map((stack) => stackView(stack, { location, mark: stackMark(finding, stack) }));
     const held = objects(objects(finding.folded).map((entry) => entry.stack));
     return [first, otherPaths(finding, extra), rest, held.map((stack) => stackView(stack))];
+}
+
+// A leak's growth is only a symptom, and its plot would push the next finding off the screen.
+function growthView(finding) {
+    const plot = growthPlot(finding);
+    return plot && finding.kind === "leak" ? disclosure({ class: "aside" }, "How it grew", () => plot) : plot;
 }
 
 // The hints end with a sentence that introduces the suppression, and its line. A button takes the
@@ -75,7 +81,7 @@ function findingBody(finding, extra) {
         advice.length > 0 && callout("advice", advice.map(hintView)),
         stackViews(finding, extra, location),
         historyViews(finding),
-        growthPlot(finding),
+        growthView(finding),
         excerptPicture(finding, places[0]),
         acceptView(finding, extra),
         el("p", { class: "origin faint" }, "In ", someOf(places.slice(0, 8).map(processLabel), places.length) || "an unknown process",
@@ -92,6 +98,3 @@ function findingView(finding, extra) {
     ];
     return disclosure({ class: "finding" }, summary, () => findingBody(finding, extra));
 }
-
-const findingRows = objects(report.findings).map((finding, i) =>
-    ({ finding, extra: extras.findings[i], node: findingView(finding, extras.findings[i]) }));

@@ -1,7 +1,6 @@
 // Links to findings, and the browser's history. Each entry of the history holds its own filters,
 // so Back, Forward and a reload bring back the controls and the list together.
 const unknownLink = el("div", { id: "unknown-link", class: "callout warning", role: "alert", hidden: "" });
-let linkedRow;
 
 function linkTo(finding) {
     const name = (text(finding.id) || text(finding.fingerprint)).toWellFormed();
@@ -15,21 +14,15 @@ function rowNamed(name) {
         findingRows.find(({ finding }) => [...objects(finding.by_path), ...objects(finding.symptoms)].some(isNamed));
 }
 
-function markLinked(row) {
-    linkedRow?.node.classList.remove("linked");
-    linkedRow = row;
-    linkedRow?.node.classList.add("linked");
-}
-
 // A link wins over the filters. So once the reader has filtered its finding away, the address drops it.
 function saveFilters() {
-    const isGone = linkedRow?.node.hidden;
+    const isGone = linkedRow && !matching.includes(linkedRow);
     if (isGone) markLinked(undefined);
     history.replaceState({ filters: filterValues() }, "", isGone ? location.href.split("#")[0] : undefined);
 }
 
 function reveal(row) {
-    if (row.node.hidden) setFilters([]);
+    if (!matching.includes(row)) setFilters([]);
     openNow(row.node);
     row.node.firstChild.focus({ preventScroll: true });
     row.node.scrollIntoView();

@@ -21,10 +21,6 @@ function onKey(event) {
     actions[event.key]();
 }
 
-function openAll(open) {
-    for (const { node } of findingRows) node.open = open && !node.hidden;
-}
-
 function changeFilters(values) {
     setFilters(values);
     saveFilters();
@@ -43,7 +39,7 @@ function findingsSection() {
             button({ id: "close", class: "plain" }, "Close all", () => openAll(false)),
             el("span", { class: "keys faint" }, key("j"), " ", key("k"), " move, ",
                 key("Enter"), " opens, ", key("/"), " searches")),
-        noMatch, findingRows.map((row) => row.node));
+        noMatch);
 }
 
 // Why the run fails or may have missed something, apart from its findings.
@@ -81,4 +77,4 @@ document.addEventListener("keydown", onKey);
 // This comes for a followed link as well as for Back and Forward, even to the same address.
 addEventListener("popstate", followAddress);
 followAddress();
-if (!linkedRow && unknownLink.hidden && findingRows.length > 0) openNow(findingRows[0].node);
+if (!linkedRow && unknownLink.hidden && drawn.length > 0) openNow(drawn[0].node);

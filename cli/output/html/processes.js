@@ -81,7 +81,8 @@ const processRows = processes.map((process) => ({ process, node: processView(pro
 function processesSection() {
     const group = (title, wanted) => {
         const nodes = processRows.filter((row) => isTracked(row.process) === wanted).map((row) => row.node);
-        return nodes.length > 0 && [el("p", { class: "group faint" }, counted(nodes.length, `${title} process`, `${title} processes`)), nodes];
+        const count = counted(nodes.length, `${title} process`, `${title} processes`);
+        return nodes.length > 0 && [el("p", { class: "group faint" }, count), nodes];
     };
     if (processRows.length === 1) processRows[0].node.open = true;
     return section("processes", "Processes", group("tracked", true), group("untracked", false));

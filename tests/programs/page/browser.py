@@ -50,7 +50,7 @@ def texts(selector):
 
 
 def listed():
-    return texts(".finding:not([hidden]) > summary .headline")
+    return texts(".finding > summary .headline")
 
 
 def wait_for(selector):

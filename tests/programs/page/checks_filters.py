@@ -97,6 +97,29 @@ def a_link_opens_its_finding():
     _expect_shown(findings[-1])
 
 
+def a_long_list_is_drawn_in_parts():
+    report = showcase("hundreds").json()
+    first = report["findings"][0]
+    first["stacks"][0]["frames"][1:] = []
+    report["findings"] = [
+        first | {"id": f"{i:016x}", "fingerprint": f"2-{i:016x}", "type": f"kernel_{i}"}
+        for i in range(1100)
+    ]
+    report["summary"]["errors"] = 1100
+    saved = from_json(report)
+    far = saved.json()["findings"][1050]
+    visit(saved.page, "#" + far["id"])
+    _expect_shown(far)
+    assert len(listed()) == 501 and texts("#more .faint") == ["599 more findings"]
+    click("#show-more")
+    assert len(listed()) == 1001
+    click("#show-all")
+    assert len(set(listed())) == 1100 and listed()[1050] == texts(".linked .headline")[0]
+    assert not find("#more")[0].is_displayed()
+    search("kernel_109")
+    assert len(listed()) == 11
+
+
 def a_button_copies_the_link():
     finding = showcase("mixed").json()["findings"][0]
     visit(showcase("mixed").page, "#processes")
