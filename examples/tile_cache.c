@@ -1,5 +1,5 @@
-/* Draws rows of a map from a cache of tiles. Evicting a tile releases its buffer but leaves the
- * handle in the cache, so a later frame uses it again. With the argument "fixed", eviction clears
+/* Draws a map from a cache of tiles. Evicting a tile releases its buffer but leaves the
+ * handle in the cache, so a later redraw uses it again. With the argument "fixed", eviction clears
  * the entry. */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
@@ -7,16 +7,16 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { TILES = 4, TILE_BYTES = 4096, FRAMES = 6 };
+enum { TILES = 4, TILE_BYTES = 4096, REDRAWS = 6 };
 
 static bool fixed;
 static cl_context context;
 static cl_command_queue queue;
 static cl_mem tiles[TILES];
 
-static void draw_tile(int frame, int tile) {
+static void draw_tile(int redraw, int tile) {
     static char pixels[TILE_BYTES];
-    memset(pixels, frame, sizeof pixels);
+    memset(pixels, redraw, sizeof pixels);
     if (!tiles[tile])
         tiles[tile] = clCreateBuffer(context, CL_MEM_READ_ONLY, TILE_BYTES, NULL, NULL);
     clEnqueueWriteBuffer(queue, tiles[tile], CL_TRUE, 0, TILE_BYTES, pixels, 0, NULL, NULL);
@@ -38,10 +38,10 @@ int main(int argc, char **argv) {
     }
     queue = clCreateCommandQueue(context, device, 0, NULL);
 
-    for (int frame = 0; frame < FRAMES; frame++) {
+    for (int redraw = 0; redraw < REDRAWS; redraw++) {
         for (int tile = 0; tile < TILES; tile++)
-            draw_tile(frame, tile);
-        if (frame == 3)
+            draw_tile(redraw, tile);
+        if (redraw == 3)
             evict(2);
     }
 
