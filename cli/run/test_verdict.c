@@ -126,7 +126,7 @@ static bool has_failing_path(const struct trial *trial, const struct finding *fi
 
 static void answer(const struct trial *trial, const struct finding *finding) {
     printf("%s%c%s%c", finding->place, 0, kind_row(finding->kind)->name, 0);
-    text_put_lone_finding(&(struct page){.stream = stdout}, finding, false);
+    text_put_finding(&(struct page){.stream = stdout}, finding, false);
     putchar(0);
     if (trial->run_folder)
         early_findings_add_from_test(trial->run_folder, trial->ledger.header.pid, finding->place);

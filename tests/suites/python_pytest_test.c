@@ -73,11 +73,13 @@ static void expect_each_mistake(const struct outcome *run) {
         cr_assert_str_eq(
             text_at(finding, "scope"),
             textf("faulty.py::test_bad_%s", mistakes[i][1] ? mistakes[i][1] : "misuse"));
-        const char *line = textf(".py:%lld\n  in the scope %s\n",
-                                 number_at(json_object_get(finding, "location"), "line"),
-                                 text_at(finding, "scope"));
-        expect_out_has(run, line);
-        EXPECT(run, strstr(xml, line), "expected \"%s\" in %s", line, xml);
+        const char *const parts[] = {
+            textf("faulty.py:%lld | ", number_at(json_object_get(finding, "location"), "line")),
+            textf("\n  in the scope %s\n", text_at(finding, "scope"))};
+        for (size_t part = 0; part < sizeof parts / sizeof *parts; part++) {
+            expect_out_has(run, parts[part]);
+            EXPECT(run, strstr(xml, parts[part]), "expected \"%s\" in %s", parts[part], xml);
+        }
     }
     cr_assert_eq(occurrences(xml, "<failure"), 6);
     cr_assert_eq(occurrences(xml, "<testcase"), 8);
