@@ -54,7 +54,7 @@ static void put_source_line(struct page *page, const struct frame *frame) {
              frame->line);
     page_put(page, INK_PLAIN, "%s", code);
     if (quote->is_newer)
-        page_put(page, INK_FAINT, " (the file has changed since the build)");
+        page_put(page, INK_FAINT, " (the file is newer than the program)");
     page_end_line(page);
     free(code);
 }
