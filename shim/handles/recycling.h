@@ -17,12 +17,13 @@ static inline bool hs_has_remains(const struct hs_record *record) {
     return HS_UNLIKELY(record->counted) || HS_UNLIKELY(record->extra != &hs_no_extra);
 }
 
-/* Makes a locked record vacant. It stays in the index. `is_bare` says that it has no remains, and
- * that the heap library is not watching. */
-HS_INLINE void hs_clear_record(struct hs_tracker *tracker, struct hs_record *record, bool is_bare) {
+/* Makes a locked record vacant. It stays in the index. `has_nothing_to_drop` promises that
+ * hs_has_remains is false and that the heap library is not watching, which saves those tests. */
+HS_INLINE void hs_clear_record(struct hs_tracker *tracker, struct hs_record *record,
+                               bool has_nothing_to_drop) {
     struct ledger_handle *stored = record->stored;
     hs_set_state(record, LEDGER_VACANT);
-    if (!is_bare && (hs_has_remains(record) || HS_UNLIKELY(hs_heap_observer)))
+    if (!has_nothing_to_drop && (hs_has_remains(record) || HS_UNLIKELY(hs_heap_observer)))
         hs_drop_remains(tracker, record);
     __atomic_store_n(&stored->generation, stored->generation + 1, __ATOMIC_RELAXED);
 }

@@ -1,24 +1,30 @@
-/* Live handles that have one type and value: see HS_MAY_REPEAT.
+/* Live handles that have the same type and value, which HS_MAY_REPEAT allows. A Vulkan driver may
+ * return one VkSampler for two equal requests, and the program must still destroy it twice.
  *
- * Equal handles of one scope, such as a Vulkan device, share a record, which counts them in its
- * references. Those of two scopes get a record each. But nearly all drivers hand out unique values,
- * and a scope in each record would cost memory, and a lock for each use. So a type becomes
- * HS_NUMBERED_PER_PARENT only when two of its handles first clash. A record from before that has no
- * scope, and is found from any, until its own value clashes. */
+ * A handle's scope here is what its value has a meaning in, such as its VkDevice. Equal handles of
+ * one device share a record, whose `references` counts them. Equal handles of two devices get a
+ * record each, which is found by the device as well as by the value.
+ *
+ * Nearly all drivers return unique values, and storing the device in every record would cost
+ * memory, and a lock for each use. So a type becomes HS_NUMBERED_PER_PARENT only when two devices
+ * first return the same value. An older record has no device, and a call on any device finds it,
+ * until another device returns its value too. */
 #ifndef HANDLESAN_REPEATS_H
 #define HANDLESAN_REPEATS_H
 
 #include "shim/handles/table.h"
 
-/* The call has returned a handle whose place is locked. Returns the live record that the handle
- * repeats in the call's scope, or NULL. If the record at the place is another scope's, it is given
- * that scope, and the place is left with none. */
+/* Call it with the locked place of a handle that the call has just returned. Returns the record of
+ * an equal live handle in the same scope, or NULL. If that handle is in another scope, its record
+ * is marked with that scope, and `place->record` is cleared so that the new handle gets its own. */
 struct hs_record *hs_find_repeated(const struct hs_call *call, struct hs_place *place);
 
-/* Counts one more creation in such a record. */
+/* Counts one more creation in a record that hs_find_repeated has returned. */
 void hs_count_repeat(struct hs_record *record);
 
-/* The call has lent the program such a record's handle, as a part of `parent`. */
+/* Call it instead for a handle that is only lent and ends with `parent`, as a swapchain's image
+ * does. If the equal handle ends in another way, one record cannot tell which of the two is alive.
+ * A call on a dead handle of this type is then only a suspicion. */
 void hs_note_lent_repeat(const struct hs_record *record, struct hs_handle parent);
 
 /* Whether a locked record stands for several handles, so that a destroy ends only one. */

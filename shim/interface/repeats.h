@@ -1,4 +1,5 @@
-/* For an API whose handles need not be unique: see HS_MAY_REPEAT. */
+/* For an API whose handles need not be unique (HS_MAY_REPEAT). Two Vulkan devices may each have a
+ * buffer with the same value, so a call must name its scope: the device whose handles it means. */
 #ifndef HANDLESAN_INTERFACE_REPEATS_H
 #define HANDLESAN_INTERFACE_REPEATS_H
 
@@ -7,9 +8,10 @@
 /* Whether two scopes have ever had live handles of one type and value. Few drivers do that. */
 extern atomic_bool hs_has_equal_handles __attribute__((visibility("hidden")));
 
-/* Call it before every other effect, once `hs_has_equal_handles` is set. Until then, hs_within is
- * enough, and only in a call that creates or ends a handle. The call's handles are those of
- * `scope`, or if that is no handle, those of the scope that `member` is in. */
+/* Sets the call's scope: to `scope`, such as a VkDevice, or if that is NO_HANDLE, to the scope of
+ * `member`, such as a command buffer. Once `hs_has_equal_handles` is set, every row must call this
+ * before its other effects. Until then, only a row that creates or ends a handle needs a scope, and
+ * the cheaper hs_within is enough. */
 void hs_choose_scope(struct hs_call *call, struct hs_handle scope, struct hs_handle member);
 
 #endif

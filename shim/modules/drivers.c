@@ -14,7 +14,7 @@ static struct {
 } claims[sizeof(hs_api_set) * CHAR_BIT];
 static _Atomic hs_api_set claimants;
 
-void hs_judge_driver(struct hs_module *module) {
+void hs_mark_if_claimed_driver(struct hs_module *module) {
     for (hs_api_set apis = claimants; apis && !module->api; apis &= apis - 1) {
         int index = __builtin_ctzll(apis);
         if (file_name_matches(module->path, claims[index].drivers)) {
@@ -38,5 +38,5 @@ void hs_claim_drivers(struct hs_call *call, const char *patterns, const char *ot
     claimants |= api->bit;
     unsigned load_order = 0;
     for (struct hs_module *module; (module = hs_module_loaded_after(&load_order));)
-        hs_judge_driver(module);
+        hs_mark_if_claimed_driver(module);
 }

@@ -6,8 +6,9 @@
 
 struct hs_module;
 
-/* Sets the `api` of a loaded module that has none, if it is a claimed driver. Needs no lock. */
-void hs_judge_driver(struct hs_module *module);
+/* If an API has claimed this module as its driver, and it belongs to no other, sets its `api` and
+ * `is_driver`. Needs no lock. */
+void hs_mark_if_claimed_driver(struct hs_module *module);
 
 /* Whether the module uses this claimed driver for another API, as libGLX does. */
 bool hs_is_other_client(const struct hs_module *module, const struct hs_module *driver);

@@ -129,7 +129,7 @@ static void record_layout(struct hs_module *module, const struct dl_phdr_info *i
     module->api = may_be_runtime ? hs_api_of_library(name) : NULL;
     if (module->api && module->api->passes_on_handles && !hs_api_is_enabled(module->api->name))
         module->api = NULL;
-    hs_judge_driver(module);
+    hs_mark_if_claimed_driver(module);
 }
 
 struct hs_module *hs_load_module(const struct dl_phdr_info *info, struct hs_load *load) {

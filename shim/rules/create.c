@@ -98,27 +98,28 @@ HS_INLINE struct ledger_link recent_parent(const struct hs_call *call,
     return ref ? hs_link(*ref) : (struct ledger_link){0};
 }
 
-/* What a new handle keeps of the record of the last handle at its address. */
-enum kept {
-    NOTHING,
-    PARENT, /* the link to the parent: see hs_can_keep_link */
-    ORIGIN, /* that link, the type and the site: see is_from_last_turn */
-    OBJECT, /* its children too, since it is probably the same object: see retain.c */
+/* How much a new handle reuses of the record of the last handle at its address. */
+enum record_reuse {
+    REUSE_NOTHING,
+    REUSE_PARENT_LINK, /* the link to the parent: see hs_can_keep_link */
+    REUSE_SITE,        /* that link, the type and the site: see is_from_last_turn */
+    REUSE_CHILDREN,    /* its children, since it is probably the same object: see retain.c */
 };
 
 /* Unlocks the place, and returns the new record or NULL. `origin` may be NULL. */
 HS_INLINE struct hs_record *start_owned(struct hs_call *call, struct hs_place place,
                                         struct hs_handle handle, const struct hs_creation *creation,
-                                        struct hs_origin *origin, bool is_simple, enum kept kept) {
+                                        struct hs_origin *origin, bool is_simple,
+                                        enum record_reuse reuse) {
     struct hs_record *record = place.record;
-    bool keeps_link = kept == PARENT || kept == ORIGIN;
+    bool keeps_link = reuse == REUSE_PARENT_LINK || reuse == REUSE_SITE;
     struct ledger_link parent = {0}; /* a new one, if it is known without a lock on the parent */
-    if (kept == ORIGIN) {
+    if (reuse == REUSE_SITE) {
         hs_clear_record(call->tracker, record, true);
         hs_reset_record(record);
-    } else if (kept == PARENT) {
+    } else if (reuse == REUSE_PARENT_LINK) {
         hs_reuse_record(call, record, handle.type);
-    } else if (kept == OBJECT) {
+    } else if (reuse == REUSE_CHILDREN) {
         hs_renew_record(call, record, handle,
                         !creation->parent.type && record->stored->relation == LEDGER_KEEPS_ALIVE);
     } else if ((record = hs_start_record(call, place, handle))) {
@@ -128,7 +129,7 @@ HS_INLINE struct hs_record *start_owned(struct hs_call *call, struct hs_place pl
         return NULL;
     }
     struct ledger_handle *stored = record->stored;
-    if (kept != ORIGIN) {
+    if (reuse != REUSE_SITE) {
         record->created = call->site;
         stored->created = call->site->id;
     }
@@ -170,7 +171,7 @@ HS_INLINE struct hs_record *start_owned(struct hs_call *call, struct hs_place pl
     if (HS_LIKELY(is_watched)) {
         hs_tick(origin, HS_HANDLE_CLOCK);
         if (HS_UNLIKELY(atomic_load_explicit(&hs_scope_listener, memory_order_relaxed)))
-            hs_scope_listener->created(call->tracker, ref, kept == OBJECT);
+            hs_scope_listener->created(call->tracker, ref, reuse == REUSE_CHILDREN);
     }
     return record;
 }
@@ -224,7 +225,7 @@ HS_INLINE void create_at(struct hs_call *call, struct hs_place place, struct hs_
                       HS_LIKELY(hs_can_keep_link(call->tracker, old, creation, origin)) &&
                       (is_simple || hs_has_parent(call, creation));
     struct hs_record *record = start_owned(call, place, handle, creation, origin, is_simple,
-                                           keeps_link ? PARENT : NOTHING);
+                                           keeps_link ? REUSE_PARENT_LINK : REUSE_NOTHING);
     if (notes_reuse) {
         reuse.incident.severity = LEDGER_NOTE;
         hs_report_misuse(call, reuse, 0);
@@ -283,7 +284,7 @@ HS_INLINE void create(struct hs_call *call, struct hs_handle handle,
         create_in(call, handle, creation, stripe, origin);
         return;
     }
-    start_owned(call, (struct hs_place){stripe, old}, handle, creation, origin, true, ORIGIN);
+    start_owned(call, (struct hs_place){stripe, old}, handle, creation, origin, true, REUSE_SITE);
     if (HS_UNLIKELY(handle.type->family))
         claim_addresses(call, old, handle, creation->bytes);
 }
@@ -308,8 +309,8 @@ struct hs_origin *hs_origin_for(struct hs_call *call, struct hs_type *type) {
 void hs_start_acquired(struct hs_call *call, struct hs_place place, struct hs_handle handle,
                        const struct hs_creation *creation, struct hs_origin *origin,
                        bool is_known) {
-    struct hs_record *record =
-        start_owned(call, place, handle, creation, origin, false, is_known ? OBJECT : NOTHING);
+    struct hs_record *record = start_owned(call, place, handle, creation, origin, false,
+                                           is_known ? REUSE_CHILDREN : REUSE_NOTHING);
     if (!(handle.type->flags & HS_RANGE))
         return;
     claim_addresses(call, record, handle, creation->bytes);

@@ -100,8 +100,10 @@ static void end_with_memory(struct hs_call *call, struct hs_ref ref, struct hs_h
         hs_link_parent(call, ref, &creation);
 }
 
-/* What HIP makes in HSA during a library's call is HIP's, or belongs to one of HIP's handles. */
-static bool may_own(const struct hs_api *api, const struct hs_api *lower) {
+/* Whether a handle of `api` becomes the owner of those that `lower` created during its call. A
+ * library owns only those of an API that it calls directly: during a call of rocBLAS, what HIP
+ * creates in HSA is HIP's own, or belongs to one of HIP's handles. */
+static bool owns_nested_handles_of(const struct hs_api *api, const struct hs_api *lower) {
     return hs_runs_on(api, lower) && (!api->is_library || name_matches(lower->name, api->runs_on));
 }
 
@@ -111,8 +113,8 @@ static void own_nested(struct hs_call *call, struct hs_ref ref) {
         struct hs_record *lower = hs_lock_record(nested_at(i));
         if (!lower)
             continue;
-        if (lower->stored->state == LEDGER_OWNED && may_own(hs_api_of(call), lower->type->api) &&
-            !has_living_owner(lower)) {
+        if (lower->stored->state == LEDGER_OWNED &&
+            owns_nested_handles_of(hs_api_of(call), lower->type->api) && !has_living_owner(lower)) {
             hs_set_owner(lower, ref);
             if (hs_api_of(call)->is_library)
                 lower->stored->flags |= LEDGER_HANDLE_LIBRARY_MAY_KEEP;

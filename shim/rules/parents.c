@@ -75,8 +75,9 @@ void hs_add_parent(struct hs_call *call, struct hs_handle handle,
     hs_end_update();
 }
 
-/* hs_use marks a handle as shared only if that is not among the thread's recent ones. */
-static bool would_use_add_nothing(const struct hs_record *record) {
+/* hs_use skips a handle that is among the thread's recent ones. So one may be added only if hs_use
+ * would have nothing to do: it is usable, and is marked as shared if another thread created it. */
+static bool can_add_to_recent(const struct hs_record *record) {
     return hs_is_usable(record) && (record->stored->thread == hs_thread.number ||
                                     (record->stored->flags & LEDGER_HANDLE_SHARED));
 }
@@ -88,7 +89,7 @@ __attribute__((noinline)) static struct hs_handle look_up_parent(struct hs_call 
         struct hs_place place = hs_lock_handle(call, handle);
         if (place.record && place.record->stored->state != LEDGER_DEAD)
             parent = place.record->parent;
-        if (place.record && would_use_add_nothing(place.record))
+        if (place.record && can_add_to_recent(place.record))
             hs_add_recent(handle, place.record);
         hs_unlock_place(place);
         hs_end_update();

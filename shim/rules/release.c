@@ -118,8 +118,8 @@ void hs_undo_releases(struct hs_call *call) {
 /* --- Before the real call */
 
 /* Whether the program has created the handle and has its only reference, and nothing else is on
- * record of it. Most handles are so. Takes a locked record. */
-HS_INLINE bool is_bare(const struct hs_record *record) {
+ * record of it. That is the usual case. Takes a locked record. */
+HS_INLINE bool is_as_created(const struct hs_record *record) {
     const struct ledger_handle *stored = record->stored;
     return HS_LIKELY(stored->state == LEDGER_OWNED) && HS_LIKELY(stored->references == 1) &&
            HS_LIKELY(!stored->steps) && HS_LIKELY(record->extra == &hs_no_extra) &&
@@ -128,24 +128,24 @@ HS_INLINE bool is_bare(const struct hs_record *record) {
 }
 
 /* Takes the program's references off the record at `place`, notes in `release` how to undo that,
- * and unlocks the place. With `is_bare`, which says that the record is so and that the call is
- * simple, the steps that cannot apply are left out. */
+ * and unlocks the place. `is_fast_path` promises that the record is_as_created and that the call is
+ * simple, so the steps that cannot apply are left out. */
 HS_INLINE void give_up(struct hs_call *call, struct hs_place place, enum hs_ending how,
-                       struct hs_release *release, bool is_bare) {
+                       struct hs_release *release, bool is_fast_path) {
     struct hs_record *record = place.record;
     struct ledger_handle *stored = record->stored;
     const struct hs_site *site = call->site;
     release->ref = hs_ref(record);
     release->type = stored->type;
     release->ended = stored->ended;
-    release->references = is_bare || how == HS_RELEASE ? 1 : stored->references;
-    release->state = is_bare ? LEDGER_OWNED : stored->state;
-    release->cause = is_bare ? LEDGER_NO_CAUSE : record->cause;
-    if (is_bare)
+    release->references = is_fast_path || how == HS_RELEASE ? 1 : stored->references;
+    release->state = is_fast_path ? LEDGER_OWNED : stored->state;
+    release->cause = is_fast_path ? LEDGER_NO_CAUSE : record->cause;
+    if (is_fast_path)
         stored->own_references--;
     else
         hs_tally(call, record, true);
-    if (!is_bare && how == HS_RELEASE &&
+    if (!is_fast_path && how == HS_RELEASE &&
         (stored->references > 1 || record->rest_state != LEDGER_RELEASED)) {
         release->is_last = false;
         /* If others had the handle before the program retained it, they still do. */
@@ -160,7 +160,7 @@ HS_INLINE void give_up(struct hs_call *call, struct hs_place place, enum hs_endi
                   how == HS_CONSUME ? LEDGER_WAS_CONSUMED : LEDGER_WAS_RELEASED, site->id);
     if (HS_UNLIKELY(!atomic_load_explicit(&site->has_released, memory_order_relaxed)))
         hs_find_lingering(call, record);
-    if (is_bare || record->extra == &hs_no_extra) {
+    if (is_fast_path || record->extra == &hs_no_extra) {
         hs_unlock_place(place);
         return;
     }
@@ -281,7 +281,7 @@ HS_INLINE bool end(struct hs_call *call, struct hs_handle handle, enum hs_ending
     struct hs_stripe *stripe = hs_lock_stripe_of(call->tracker, handle);
     struct hs_record *record = hs_latest_record(stripe, handle, 0);
     if (how == HS_CONSUME || HS_UNLIKELY(!record) || HS_UNLIKELY(!call->is_simple) ||
-        HS_UNLIKELY(call->release.ref.record) || !is_bare(record))
+        HS_UNLIKELY(call->release.ref.record) || !is_as_created(record))
         return end_in(call, handle, stripe, how);
     call->further_releases = NULL;
     give_up(call, (struct hs_place){stripe, record}, how, &call->release, true);

@@ -216,9 +216,10 @@ static bool is_programs_choice(const struct hs_call *call, struct hs_handle hand
     return call->caller <= (is_pointer(handle) ? HS_RUNTIME_FOR_PROGRAM : HS_PROGRAM);
 }
 
-/* Whether the program's own call, around this one, has mixed contexts that may be one. This layer
- * knows which contexts they wrap. */
-static bool is_under_suspected_call(const struct hs_call *call) {
+/* Whether this is a runtime's call inside one of the program's that is suspected of a
+ * wrong-context. Two contexts of a higher API may wrap the same lower one, so only the lower call
+ * can prove it. */
+static bool outer_call_may_mix_contexts(const struct hs_call *call) {
     const struct hs_site *outer = hs_thread.frame.program_site;
     return hs_is_internal(call) && !call->has_suspicion && outer && outer->caller == HS_PROGRAM &&
            hs_thread.record->suspicion.kind == LEDGER_WRONG_CONTEXT;
@@ -250,7 +251,7 @@ __attribute__((noinline)) static void compare_sides(struct hs_call *call, struct
         misuse = describe(call, &own, &other);
     bool are_distinct =
         misuse.incident.kind && is_surely_its_own(call, &own) && is_surely_its_own(call, &other);
-    if (are_distinct && is_under_suspected_call(call))
+    if (are_distinct && outer_call_may_mix_contexts(call))
         confirm_outer_suspicion(call);
     else if (are_distinct && (handle.type->flags & HS_CROSSES_CONTEXTS))
         note_crossing(call, misuse);

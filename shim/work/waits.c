@@ -96,9 +96,10 @@ static void advance(_Atomic uint64_t *time, uint64_t to) {
     }
 }
 
-/* A library that waits for itself, as cuBLAS does, may pass on what it has learnt. The rows of SYCL
- * and of the libraries say nothing of work, so what happens directly inside those counts too. */
-HS_INLINE bool is_told_above(const struct hs_call *call) {
+/* Whether this wait is inside a higher runtime's call, as clFinish is inside urQueueFinish. That
+ * call's row says what the program has learnt, so this one is not recorded. The rows of SYCL and of
+ * libraries such as cuBLAS say nothing of waits, so a wait directly inside those is recorded. */
+HS_INLINE bool is_left_to_outer_call(const struct hs_call *call) {
     const struct hs_binding *outer = call->outer.binding;
     return hs_thread.frame.is_under_higher_call && !hs_is_inside_library(call) &&
            !(outer && outer->runtime->api->library_calls == HS_FOR_UNHOOKED_OBJECTS);
@@ -138,7 +139,7 @@ __attribute__((noinline)) static void wait_on_queue(struct hs_call *call, struct
 }
 
 HS_INLINE void wait_on(struct hs_call *call, struct hs_handle queue, bool has_finished) {
-    if (is_told_above(call))
+    if (is_left_to_outer_call(call))
         return;
     if (queue.type)
         wait_on_queue(call, queue, has_finished);
@@ -155,7 +156,7 @@ void hs_finish(struct hs_call *call, struct hs_handle queue) {
 }
 
 void hs_wait_for(struct hs_call *call, struct hs_handle event, struct hs_type *queue_type) {
-    if (is_told_above(call))
+    if (is_left_to_outer_call(call))
         return;
     hs_mark_updating();
     struct hs_record *record = hs_lock_recorded(call, event);
@@ -187,7 +188,7 @@ void hs_wait_in_callback(const struct hs_api *api) {
 
 void hs_depend(struct hs_call *call, struct hs_handle queue, enum hs_dependency dependency) {
     struct hs_queue_waits *entry =
-        queue.type && !is_told_above(call) ? hs_waits_of(call->tracker, queue) : NULL;
+        queue.type && !is_left_to_outer_call(call) ? hs_waits_of(call->tracker, queue) : NULL;
     if (!entry)
         return;
     /* The earlier work may itself wait for a value that later work will set. */
@@ -225,7 +226,7 @@ struct hs_signal hs_describe_signal(struct hs_call *call, struct hs_handle queue
 }
 
 void hs_wait_up_to(struct hs_call *call, const struct hs_signal *signal) {
-    if (is_told_above(call))
+    if (is_left_to_outer_call(call))
         return;
     struct hs_api_waits *times = times_of(call);
     uint64_t now = tick(&call->tracker->waits);
@@ -259,8 +260,10 @@ bool hs_is_known_finished(const struct hs_work *work) {
     return work->queue->finished_at > work->submitted_at;
 }
 
-/* The work may be from an earlier queue at the address of one that is set apart. */
-static bool is_joined(const struct hs_work *work) {
+/* Whether hs_join_queues applies to the work, as it does unless its stream is non-blocking. Work
+ * from before `apart_since` was on an earlier stream at the same address, which may have been
+ * blocking. */
+static bool is_ordered_by_joins(const struct hs_work *work) {
     uint64_t apart_since = work->queue->apart_since;
     return !apart_since || work->submitted_at < apart_since;
 }
@@ -274,7 +277,7 @@ bool hs_may_have_waited(const struct hs_tracker *tracker, const struct hs_api *a
             return true;
     }
     uint64_t joined_waited_at = tracker->waits.apis[hs_number_of(api)].joined_waited_at;
-    return (is_joined(work) && joined_waited_at > work->submitted_at) ||
+    return (is_ordered_by_joins(work) && joined_waited_at > work->submitted_at) ||
            work->queue->waited_at > work->submitted_at || may_have_waited_for_event(work);
 }
 
@@ -282,6 +285,7 @@ bool hs_may_follow(struct hs_call *call, struct hs_handle queue, const struct hs
     const struct hs_queue_waits *entry = hs_waits_of(call->tracker, queue);
     const struct hs_api_waits *times = times_of(call);
     return !entry || dependency_of(times, entry) > work->submitted_at ||
-           (!entry->apart_since && is_joined(work) && times->joined_at > work->submitted_at) ||
+           (!entry->apart_since && is_ordered_by_joins(work) &&
+            times->joined_at > work->submitted_at) ||
            (entry == work->queue && !is_out_of_order(call, queue));
 }

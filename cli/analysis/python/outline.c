@@ -25,7 +25,7 @@ struct reader {
     const char *quote;          /* what closes the string that `at` is in, or NULL */
     size_t brackets;            /* that are open */
     bool is_call[MAX_BRACKETS]; /* for each of those */
-    bool is_joined;             /* the last line ended with a backslash */
+    bool is_continued;          /* the last line ended with a backslash */
     bool is_after_decorator;
     struct block blocks[MAX_NESTING];
     size_t depth;
@@ -155,8 +155,8 @@ static void read_token(struct reader *reader) {
     static const char *const quotes[] = {"\"\"\"", "'''", "\"", "'"};
     char next = *reader->at;
     if (next == '\\') {
-        reader->is_joined = strchr("\r\n", *++reader->at) != NULL;
-        reader->at += !reader->is_joined;
+        reader->is_continued = strchr("\r\n", *++reader->at) != NULL;
+        reader->at += !reader->is_continued;
     } else if (reader->quote) {
         if (take_one_of(reader, &reader->quote, 1))
             reader->quote = NULL;
@@ -174,12 +174,12 @@ static void read_token(struct reader *reader) {
 static void read_line(struct reader *reader) {
     struct outline_line line = {.scope = scope_of(reader), .after_calls = reader->calls_closed};
     list_append(&reader->lines, line);
-    reader->is_joined = false;
+    reader->is_continued = false;
     while (*reader->at && *reader->at != '\n')
         read_token(reader);
     reader->at += *reader->at == '\n';
     /* Only a string in triple quotes goes on past the end of its line. */
-    if (reader->quote && !reader->quote[1] && !reader->is_joined)
+    if (reader->quote && !reader->quote[1] && !reader->is_continued)
         reader->quote = NULL;
 }
 
@@ -189,7 +189,7 @@ static void read_statement(struct reader *reader) {
     size_t first = reader->lines.count;
     do
         read_line(reader);
-    while (*reader->at && (reader->quote || reader->brackets || reader->is_joined));
+    while (*reader->at && (reader->quote || reader->brackets || reader->is_continued));
 
     words *text = reader->calls.count ? &reader->calls : &reader->names;
     list_append(text, '\0');
