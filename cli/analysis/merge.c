@@ -231,6 +231,8 @@ static void merge_summary(struct summary *into, const struct summary *from) {
     count_add(&into->suppressed, from->suppressed);
     if (has_text(from->checkpoint_unreached))
         FACT(into, checkpoint_unreached) = from->checkpoint_unreached;
+    if (from->is_period_unreached)
+        FACT(into, is_period_unreached) = true;
     if (from->skipped)
         count_add(&FACT(into, skipped), from->skipped);
     if (from->quotes_omitted)

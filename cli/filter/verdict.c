@@ -132,15 +132,26 @@ static bool was_reached(const struct report *report, const char *call) {
     return false;
 }
 
+static bool has_checkpoints(const struct report *report) {
+    list_each_value (process, &report->processes)
+        if (process->checkpoints)
+            return true;
+    return false;
+}
+
 void judge_checkpoints(struct report *report, const struct options *options) {
     if (options->checkpoint_on && !was_reached(report, options->checkpoint_on))
         FACT(&report->summary, checkpoint_unreached) =
             pool_text(report->pool, options->checkpoint_on);
+    if (options->checkpoint_every && !has_checkpoints(report))
+        FACT(&report->summary, is_period_unreached) = true;
 }
 
 void judge_merged_checkpoints(struct report *report) {
     if (was_reached(report, report->summary.checkpoint_unreached))
         report->summary.checkpoint_unreached = NULL;
+    if (has_checkpoints(report))
+        report->summary.is_period_unreached = false;
 }
 
 void judge_run(struct report *report) {

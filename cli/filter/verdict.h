@@ -12,9 +12,10 @@ struct options;
 void judge_findings(struct report *report, const struct options *options);
 /* Lists in the summary's `unmet` what `require` asks for and did not get. */
 void judge_requirements(struct report *report, const struct options *options);
-/* Notes in the summary if no process returned from the call that `checkpoint-on` names. */
+/* Notes in the summary if no process returned from the call that `checkpoint-on` names, or
+ * made a hooked call after the first period of `checkpoint-every`. */
 void judge_checkpoints(struct report *report, const struct options *options);
-/* Removes that note again if a process of another merged report did. */
+/* Removes those notes again if a process of another merged report did. */
 void judge_merged_checkpoints(struct report *report);
 /* Records whether the run has failed. Call it last. */
 void judge_run(struct report *report);

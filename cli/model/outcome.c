@@ -46,7 +46,7 @@ struct run_outcome run_outcome_of(const struct report *report) {
     outcome.has[FLAW_CHECK_FAILED] = summary->has_failed;
     outcome.has[FLAW_COMMAND_FAILED] = outcome.command_status != 0;
     outcome.has[FLAW_INCOMPLETE] = !summary->is_complete;
-    outcome.has[FLAW_NO_CHECKPOINT] = has_text(summary->checkpoint_unreached);
+    outcome.has[FLAW_NO_CHECKPOINT] = summary_lacks_checkpoints(summary);
     return outcome;
 }
 

@@ -16,7 +16,7 @@ enum flaw {
     FLAW_INCOMPLETE,      /* a runtime may have been used unseen */
     FLAW_UNFOLLOWED,      /* a library was used whose calls are not followed */
     FLAW_LEAKS_UNJUDGED,  /* a process skipped its clean-up, as after _exit */
-    FLAW_NO_CHECKPOINT,   /* the call of --checkpoint-on was never reached */
+    FLAW_NO_CHECKPOINT,   /* --checkpoint-on or --checkpoint-every made none */
     FLAW_NOTHING_TRACKED, /* no handle was created */
     FLAW_COUNT,
 };

@@ -53,6 +53,7 @@ struct summary {
     uint64_t skipped;
     uint64_t quotes_omitted; /* frames that have no source lines because the report has its fill */
     const char *checkpoint_unreached;
+    bool is_period_unreached; /* `checkpoint-every` was given, and no process had a checkpoint */
     suppression_use_list suppressions;
     uint64_t default_suppressed;               /* these are not among `suppressed` */
     suppression_use_list default_suppressions; /* only the entries that hid something */
@@ -63,6 +64,11 @@ struct summary {
     bool has_failed;
     struct fact_order order;
 };
+
+/* Whether an option asked for checkpoints that never came. */
+static inline bool summary_lacks_checkpoints(const struct summary *summary) {
+    return has_text(summary->checkpoint_unreached) || summary->is_period_unreached;
+}
 
 struct report {
     /* Holds its strings and frames. Reports that are to be merged must have the same pool. */

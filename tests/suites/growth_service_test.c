@@ -125,6 +125,23 @@ Test(checkpoint_every, a_pool_that_has_long_been_idle_is_no_warning) {
     EXPECT_FINDING(run, "growth", "note");
 }
 
+Test(checkpoint_every, says_so_if_the_run_was_shorter_than_the_period) {
+    const char *said = "--checkpoint-every made no checkpoint";
+    for (enum way way = UNDER_RUN; way <= PRELOADED; way += PRELOADED) {
+        const struct outcome *run =
+            RUN(way, SERVICE("hoard", "return"), .options = {"checkpoint-every=86400", "quiet"});
+        expect_status(run, 0);
+        expect_err_has(run, said);
+        const char *saved = textf("%s/report.json", run->folder);
+        expect_err_has(RUN(COMMAND, {"report", saved}), said);
+        const struct outcome *marked =
+            RUN(way, {"growth/piles", "steady", "9"}, .options = {"checkpoint-every=86400"});
+        expect_err_lacks(marked, said);
+        expect_err_lacks(RUN(COMMAND, {"report", saved, textf("%s/report.json", marked->folder)}),
+                         said);
+    }
+}
+
 Test(checkpoint_every, makes_no_system_call) {
     const struct outcome *run = RUN(SERVICE("sealed"), .options = {"checkpoint-every=0.001"});
     expect_status(run, 0);

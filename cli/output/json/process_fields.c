@@ -189,6 +189,7 @@ static const struct field summary_fields[] = {
     {"skipped", VALUE(skipped), AS_FACT},
     {"quotes_omitted", VALUE(quotes_omitted), AS_FACT},
     {"checkpoint_unreached", VALUE(checkpoint_unreached), AS_FACT, IF_SET},
+    {"period_unreached", VALUE(is_period_unreached), AS_FACT, IF_SET},
     {"suppressions", OBJECTS(suppressions, use_type), AS_FACT},
     {"default_suppressed", VALUE(default_suppressed), AS_FACT, IF_SET},
     {"default_suppressions", OBJECTS(default_suppressions, use_type), AS_FACT, IF_SET},

@@ -168,6 +168,9 @@ static void put_growth(struct page *page, const struct report *report) {
     if (has_text(report->summary.checkpoint_unreached))
         page_put(page, INK_WARNING, " --checkpoint-on=%s was never reached.",
                  report->summary.checkpoint_unreached);
+    if (report->summary.is_period_unreached)
+        page_put(page, INK_WARNING,
+                 " --checkpoint-every made no checkpoint: shorten its period, or run for longer.");
 }
 
 static void put_heap(struct page *page, const struct report *report) {

@@ -16,8 +16,7 @@ enum { LINES_IN_FULL = 80 };
 
 static bool is_clean(const struct summary *summary) {
     return summary->errors + summary->warnings == summary->baselined.value &&
-           summary->unmet.count == 0 && summary->is_complete &&
-           !has_text(summary->checkpoint_unreached);
+           summary->unmet.count == 0 && summary->is_complete && !summary_lacks_checkpoints(summary);
 }
 
 static void put_failures(struct page *page, const text_list *messages, const char *label) {
