@@ -66,8 +66,11 @@ static void word_in_destructor(struct finding *finding, const struct blanks *bla
         ADD_HINT(finding, blanks, debugger.native); /* faulthandler has stopped by now */
     } else {
         ADD_HINT(finding, blanks, "A runtime's teardown had begun by then.");
-        if (stack->destructor_kind == LEDGER_STATIC_DESTRUCTOR ||
-            stack->destructor_kind == LEDGER_ATEXIT_HANDLER)
+        if (stack->destructor_kind == LEDGER_ATEXIT_HANDLER)
+            ADD_HINT(finding, blanks,
+                     "Static destructors and atexit handlers run newest first, so a runtime that "
+                     "starts after the call of atexit is torn down before that handler runs.");
+        else if (stack->destructor_kind == LEDGER_STATIC_DESTRUCTOR)
             ADD_HINT(finding, blanks,
                      "Static destructors and atexit handlers run newest first, so a runtime that "
                      "starts later than an object is torn down before it.");

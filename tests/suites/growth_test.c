@@ -199,6 +199,8 @@ Test(running, repeated_reports_show_what_is_alive_and_growing) {
         expect_err_has(reports[i], "warning: growth: item");
         expect_err_has(reports[i], "no errors, 1 warning");
         expect_err_has(reports[i], "1 still running");
+        expect_err_has(reports[i], "report on its --ledger folder once it has ended");
+        expect_err_lacks(reports[i], "handlesan run");
     }
     expect_status(run, 0);
     expect_problems(run, 1);

@@ -95,12 +95,20 @@ static size_t put_list(struct page *page, const struct report *report, enum inte
     return count;
 }
 
-void text_put_interrupted(struct page *page, const struct report *report, bool verbose) {
-    size_t limit = verbose ? SIZE_MAX : MAX_LISTED;
+void text_put_interrupted(struct page *page, const struct report *report, struct text_style style) {
+    size_t limit = style.verbose ? SIZE_MAX : MAX_LISTED;
     put_list(page, report, INTERRUPTED_BY_SIGNAL, limit);
     put_list(page, report, INTERRUPTED_UNSEEN, limit);
     if (!put_list(page, report, STILL_RUNNING, limit))
         return;
+    /* The reader of `handlesan report` is usually watching a service, and has its ledger. */
+    if (style.shows_running) {
+        page_put(
+            page, INK_PLAIN,
+            "  To check a process for leaks, report on its --ledger folder once it has ended.");
+        page_end_line(page);
+        return;
+    }
     page_put(page, INK_PLAIN,
              "  To check a process to its end, stop it before the command ends, as in "
              "`handlesan run sh -c 'START; TEST; STOP'`.");

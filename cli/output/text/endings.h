@@ -4,6 +4,7 @@
 
 #include "cli/model/report.h"
 #include "cli/output/text/page.h"
+#include "cli/output/text/text.h"
 
 /* The clauses of the last line, such as "the program was ended by SIGSEGV", with commas between
  * them and `separator` before the first. Returns whether there were any. */
@@ -12,6 +13,6 @@ bool text_put_ending_clauses(struct page *page, const struct report *report, con
 char *text_endings(const struct report *report);
 
 /* A line for each such process that the last line only counts, and how to check a running one. */
-void text_put_interrupted(struct page *page, const struct report *report, bool verbose);
+void text_put_interrupted(struct page *page, const struct report *report, struct text_style style);
 
 #endif

@@ -127,7 +127,7 @@ static void put_closing(struct page *page, const struct report *report, struct t
         text_put_peak(page, report);
     text_put_suppressions(page, report, style.verbose);
     text_put_baseline(page, report, style.verbose);
-    text_put_interrupted(page, report, style.verbose);
+    text_put_interrupted(page, report, style);
     text_put_untracked(page, report, style.verbose);
     text_put_limits(page, report, style.verbose);
     text_put_advice(page, report, &listing->shown);
