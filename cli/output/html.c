@@ -56,7 +56,9 @@ void write_html(FILE *out, const struct report *report) {
     markup_put(&page, summary);
     free(summary);
 
-    char *plain = text_report(report, (struct text_style){.verbose = true});
+    enum { MOST_IN_FULL = 1000 }; /* the full text of 5,000 findings takes 7 MB */
+    char *plain =
+        text_report(report, (struct text_style){.verbose = report->findings.count <= MOST_IN_FULL});
     fputs("</p></header>\n<main><pre id=\"plain\">", out);
     markup_put(&page, plain);
     fputs("</pre></main>\n", out);
