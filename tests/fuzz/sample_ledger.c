@@ -1,5 +1,6 @@
 #include "tests/fuzz/fuzz.h"
 
+#include "common/ledger_memory.h"
 #include "tests/unit/fake_ledger.h"
 
 #define ADD(name, kind)                                                                            \
@@ -120,6 +121,22 @@ static void add_growth(struct fake *fake, ledger_id site) {
     rise(residue->lows);
 }
 
+/* Two allocations from one site. */
+static void add_memory(struct fake *fake, ledger_id site) {
+    struct ledger_memory *memory = ADD(memory, LEDGER_MEMORY);
+    memory->changes = memory->open_until = memory->high_at = 2;
+    memory->closed = memory->stride = 1;
+    memory->peak = memory->spans[0].high = memory->spans[0].low = 100;
+    memory->bytes = memory->open.high = memory->open.low = 300;
+    struct ledger_memory_share *share = ADD(memory_share, LEDGER_MEMORY_SHARE);
+    share->site = site;
+    share->type = fake->context;
+    share->changed_at = 2;
+    share->live = (struct ledger_amount){2, 300};
+    share->at_peak = (struct ledger_amount){1, 100};
+    share->at_highs[0] = 100;
+}
+
 struct fake *fuzz_sample_ledger(void) {
     static struct fake *fake;
     if (fake)
@@ -131,6 +148,7 @@ struct fake *fuzz_sample_ledger(void) {
     add_misuses(fake);
     ledger_id site = fake_stack(fake, "Make", frames, sizeof frames / sizeof *frames);
     add_events(fake, site, library);
+    add_memory(fake, site);
     add_growth(fake, fake_site(fake, "Grow", 50));
     return fake;
 }

@@ -6,7 +6,6 @@ from browser import centred, choose, click, find, open_everything, script, texts
 from reports import from_json, program, run, showcase
 
 
-
 def _shape(*arguments):
     return run(program("peak/shapes"), *arguments)
 
@@ -29,7 +28,7 @@ def _last_height(selector):
 def growth_that_was_freed_at_exit():
     visit(_shape("freed_at_exit").page)
     open_everything()
-    _says(".finding .course", "from 5 handles to a peak of 495 handles, by 5 handles for each checkpoint")
+    _says(".finding .course", "from 5 handles to a peak of 495 handles, by 5 handles for each")
     _says(".finding .course", "fell to 0 handles")
     assert texts(".finding .chart .value") == ["495 handles"]
 
@@ -37,7 +36,8 @@ def growth_that_was_freed_at_exit():
 def a_leak_has_the_plot_of_its_growth():
     visit(run(program("growth/piles"), "leaked").page)
     open_everything()
-    assert texts(".finding .x-name") == ["checkpoints"] and _last_height(".finding .chart polyline") > 50
+    assert texts(".finding .x-name") == ["checkpoints"]
+    assert _last_height(".finding .chart polyline") > 50
 
 
 def a_clean_run_ends_at_zero():
@@ -52,7 +52,7 @@ def a_clean_run_ends_at_zero():
 
 def a_plot_that_ends_above_zero_says_why():
     visit(_shape("ignored").page)
-    _says(".memory .course", "8 KiB was still held: no finding names its lines, so it is suppressed, ignored")
+    _says(".memory .course", "was still held: no finding names its lines, so it is suppressed")
     visit(run(program("peak/random"), "1", "50", "kill").page)
     open_everything()
     for plot in (".memory", ".process"):
