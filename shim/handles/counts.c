@@ -59,8 +59,6 @@ struct hs_origin *hs_counting_origin(const struct hs_record *record) {
 }
 
 void hs_add_to_origin(struct hs_record *record, enum hs_counted counted) {
-    if (counted == HS_COUNT_DELAYED)
-        counted = HS_COUNTED_IN_ORIGIN;
     record->counted = (uint8_t)(counted | (record->counted & HS_WITH_BYTES));
     if (counted == HS_COUNTED_IN_ORIGIN)
         hs_origin_gains(origin_of(record), record->stored->bytes);
@@ -69,7 +67,8 @@ void hs_add_to_origin(struct hs_record *record, enum hs_counted counted) {
 }
 
 void hs_return_to_origin(struct hs_record *record, enum hs_counted counted) {
-    hs_add_to_origin(record, counted & ~HS_WITH_BYTES);
+    enum hs_counted plain = counted & ~HS_WITH_BYTES;
+    hs_add_to_origin(record, plain == HS_COUNT_DELAYED ? HS_COUNTED_IN_ORIGIN : plain);
     if (counted & HS_WITH_BYTES)
         hs_count_bytes(record);
 }
@@ -85,10 +84,17 @@ HS_INLINE void take_count(struct hs_record *record) {
         hs_origin_loses_ignored(origin_of(record));
 }
 
-HS_HOT void hs_take_from_origin(struct hs_record *record) {
+__attribute__((noinline)) HS_HOT static void take_count_and_bytes(struct hs_record *record) {
     take_count(record);
     if (record->counted & HS_WITH_BYTES)
         hs_take_bytes(record);
+}
+
+HS_HOT void hs_take_from_origin(struct hs_record *record) {
+    if (record->counted == HS_COUNTED_IN_ORIGIN) /* the usual case needs no stack frame */
+        hs_origin_loses(origin_of(record), record->stored->bytes);
+    else
+        take_count_and_bytes(record);
 }
 
 static void count_delayed_in(struct hs_stripe *stripe) {

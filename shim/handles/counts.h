@@ -61,7 +61,7 @@ static inline void hs_count_bytes(struct hs_record *record) {
     hs_add_bytes(record);
 }
 
-/* HS_COUNT_DELAYED is taken as HS_COUNTED_IN_ORIGIN. */
+/* `counted` is not HS_COUNT_DELAYED. Bytes that are in the total stay there. */
 void hs_add_to_origin(struct hs_record *record, enum hs_counted counted);
 /* Undoes hs_leave_origin, which returned `counted`. */
 void hs_return_to_origin(struct hs_record *record, enum hs_counted counted);

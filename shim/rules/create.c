@@ -144,7 +144,6 @@ HS_INLINE struct hs_record *start_owned(struct hs_call *call, struct hs_place pl
     } else if (!keeps_link) {
         hs_name_parent(call, record, creation);
     }
-    struct hs_ref ref = hs_ref(record);
     if (!is_simple)
         describe_special(call, record, origin);
 
@@ -161,6 +160,7 @@ HS_INLINE struct hs_record *start_owned(struct hs_call *call, struct hs_place pl
         (origin || hs_find_origin(call->site, handle.type)))
         hs_count_bytes(record);
     hs_count_type_created(call->tracker, stored->type);
+    struct hs_ref ref = hs_ref(record);
     hs_set_state(record, LEDGER_OWNED);
     hs_unlock_place(place);
 
