@@ -67,7 +67,7 @@ function withEnd(axis) {
 }
 
 function liveEnding(process, left) {
-    if (left === 0) return "All of them were released by the end.";
+    if (left === 0) return "Every handle of the types in this plot was released by the end.";
     const hasLeak = objects(report.findings).some((finding) =>
         finding.kind === "leak" && processesOf(finding).includes(process));
     const reason = unfinishedReason(process) ||
