@@ -84,6 +84,7 @@ function processesSection() {
         const count = counted(nodes.length, `${title} process`, `${title} processes`);
         return nodes.length > 0 && [el("p", { class: "group faint" }, count), nodes];
     };
-    if (processRows.length === 1) processRows[0].node.open = true;
+    // A table of thousands of annotated types would delay the whole page.
+    if (processes.length === 1 && list(processes[0].handles).length <= 100) processRows[0].node.open = true;
     return section("processes", "Processes", group("tracked", true), group("untracked", false));
 }
