@@ -11,7 +11,7 @@ demo-packages:
 	$(call install_packages,$(DEMO_PACKAGES))
 
 demo: demo-packages ## install what is missing, then show a report on an OpenCL program that leaks
-	@echo 'Building handlesan and examples/blur.c ...'
+	@echo 'Building handlesan and examples/blur.c. The first time takes about 3 minutes of CPU, over all cores ...'
 	@$(MAKE) --no-print-directory -s $(PARALLEL) all $(DEMO)
 	@$(DEMO) 0 2>/dev/null || scripts/install-packages.sh pocl-opencl-icd
 	@printf '\n$$ %s\n' '$(BUILD)/handlesan run --html=$(DEMO).html $(DEMO)'
