@@ -67,6 +67,16 @@ static const char *earlier_lines_sentence(struct pool *pool, const struct findin
                        thousands(change->to).text, lines);
 }
 
+/* Twice as many buffers of the same size have twice the bytes, which needs no sentence of its own.
+ */
+static bool follows_from_count(const struct change *bytes, const change_list *changes) {
+    list_each (count, changes)
+        if (bytes->quantity == QUANTITY_BYTES && count->quantity == QUANTITY_COUNT &&
+            count->part == bytes->part && count->from && count->to)
+            return bytes->from / count->from == bytes->to / count->to;
+    return false;
+}
+
 void word_outgrown(struct pool *pool, struct finding *finding) {
     const struct outgrown *outgrown = finding->outgrown;
     if (!outgrown)
@@ -77,6 +87,8 @@ void word_outgrown(struct pool *pool, struct finding *finding) {
             growth_sentence(pool, &(struct change){.from = outgrown->from, .to = outgrown->to}));
     for (size_t i = 0; i < outgrown->changes.count && i < MAX_CHANGES; i++) {
         const struct change *change = &outgrown->changes.items[i];
+        if (follows_from_count(change, &outgrown->changes))
+            continue;
         texts_add_once(&finding->hints, change->quantity == QUANTITY_EARLIER_LINES
                                             ? earlier_lines_sentence(pool, finding, change)
                                             : growth_sentence(pool, change));

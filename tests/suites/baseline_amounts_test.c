@@ -56,6 +56,10 @@ Test(amounts, the_twin_is_clean) {
 AMOUNTS(more_handles, {"upload=2,64"}, {"upload=4,32"},
         .grown = "It has grown: the baseline has at most 2 from this place in one process, and "
                  "this run has 4.");
+AMOUNTS(more_handles_of_one_size_take_one_sentence, {"upload=2,64"}, {"upload=4,64"},
+        .grown = "and this run has 4.\n\n");
+AMOUNTS(more_and_larger_handles, {"upload=2,64"}, {"upload=4,128"},
+        .grown = "and this run has 4.\n  Its size has grown: ");
 AMOUNTS(more_bytes, {"upload=2,64"}, {"upload=1,4096"},
         .grown = "Its size has grown: the baseline has at most 128 bytes from this place in one "
                  "process, and this run has 4,096.");

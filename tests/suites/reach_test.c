@@ -87,6 +87,7 @@ EACH_WAY(kept_handles_fail_by_default_and_suggest_the_option) {
     expect_held_by(run, EXPECT_FINDING(run, "leak", "error"), "by_size, in kept");
     expect_err_has(run, "They are still held by `by_size`, in kept.\n");
     expect_err_has(run, SUGGESTION);
+    expect_err_lacks(run, "Or use --leaks=lost");
     expect_clean(RUN(way, ON_REACH("kept", "map"), .options = {"leaks=lost"}));
     run = RUN(way, ON_REACH("kept", "map", "fixed"));
     expect_clean(run);

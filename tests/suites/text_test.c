@@ -84,6 +84,26 @@ Test(text, the_lines_at_the_end_accept_the_findings) {
     }
 }
 
+Test(text, a_comment_says_which_finding_a_fingerprint_accepts) {
+    const struct outcome *run = RUN(.argv = {"text/stripped", "two"});
+    const json_t *finding;
+    size_t index;
+    expect_problems(run, 2);
+    const char *title = run->err;
+    json_array_foreach (report_list(run, "findings"), index, finding) {
+        title = strstr(title, "error: leak: ") + strlen("error: leak: ");
+        expect_err_has(run, textf("    # %.*s\n    fingerprint:%s ", (int)strcspn(title, "\n"),
+                                  title, text_at(finding, "fingerprint")));
+    }
+    expect_err_lacks(RUN(.argv = {MISTAKES, "two"}), "    # ");
+}
+
+Test(text, a_run_with_a_baseline_is_warned_that_debug_symbols_make_findings_new) {
+    const char *baseline = textf("baseline=%s", scratch_file("known", ""));
+    expect_err_has(RUN(.argv = {"text/stripped", "two"}, .options = {baseline}), "count as new");
+    expect_err_lacks(RUN(.argv = {"text/stripped", "two"}), "count as new");
+}
+
 Test(text, a_run_with_a_baseline_is_told_how_to_add_to_it) {
     const char *baseline = textf("baseline=%s/known", scratch_folder());
     expect_status(RUN(.argv = {MISTAKES, "thread"}, .options = {baseline, "update-baseline"}), 0);
@@ -133,6 +153,13 @@ Test(text, later_findings_get_one_line_each) {
 static const struct outcome *run_two_processes(const char *name) {
     const char *program = test_program(MISTAKES);
     return RUN(.argv = {"sh", "-c", textf("%s two; %s %s", program, program, name)});
+}
+
+Test(text, the_last_line_tells_of_the_programs_own_failure_beside_errors) {
+    const char *command = textf("%s two; exit 3", test_program(MISTAKES));
+    expect_times(RUN(.argv = {"sh", "-c", command}), " The program itself exited with status 3.\n",
+                 1);
+    expect_err_lacks(RUN(.argv = {MISTAKES, "two"}), "exited with status");
 }
 
 Test(text, a_process_is_named_by_the_title_that_it_wrote) {

@@ -195,6 +195,13 @@ static void put_heap(struct page *page, const struct report *report) {
         page_put(page, INK_PLAIN, " Quarantined %s block%s.", thousands(held).text, plural(held));
 }
 
+/* A program that gave up early leaks on its way out, and accepting those leaks leaves CI red. */
+static void put_own_failure(struct page *page, const struct report *report) {
+    uint64_t status = run_outcome_of(report).command_status;
+    if (status && report->summary.has_failed && !report_is_interrupted(report))
+        page_put(page, INK_WARNING, " The program itself exited with status %" PRIu64 ".", status);
+}
+
 void text_put_summary(struct page *page, const struct report *report, bool all_shown,
                       size_t shown_before) {
     page_put(page, INK_STRONG, "handlesan: ");
@@ -208,5 +215,6 @@ void text_put_summary(struct page *page, const struct report *report, bool all_s
         page_put(page, INK_PLAIN, " Only kept handles fail: --leaks=lost accepts them.");
     if (report_missed_update(report))
         page_put(page, INK_ERROR, " The baseline was not updated.");
+    put_own_failure(page, report);
     page_end_line(page);
 }
