@@ -21,10 +21,7 @@ static void on_a_thread() {
 
 /* As setproctitle does, since the arguments lie one after another. */
 static void set_title(char **arguments, const char *title) {
-    size_t room = 0;
-    for (char **argument = arguments; *argument; argument++)
-        room += strlen(*argument) + 1;
-    strncpy(arguments[0], title, room - 1);
+    strncpy(arguments[0], title, strlen(arguments[0]) + 1 + strlen(arguments[1]));
 }
 
 int main(int, char **argv) {
