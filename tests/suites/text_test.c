@@ -51,6 +51,18 @@ Test(text, an_interpreters_frames_fold) {
     expect_err_has(run, " more frames of the interpreter)\n");
 }
 
+Test(text, a_headline_counts_references_only_if_they_differ_from_the_handles) {
+    expect_err_has(RUN(.argv = {"text/sizes"}),
+                   "1 cl_mem (opencl), 1,048,576 bytes never released");
+}
+
+Test(text, a_leak_that_grew_without_checkpoints_gives_no_rate) {
+    const struct outcome *run = RUN(.argv = {"text/sizes"});
+    const json_t *leak = EXPECT_FINDING(run, "leak", .type = "fence");
+    cr_assert(json_is_number(json_object_get(leak, "rate")));
+    expect_err_lacks(run, "per creation");
+}
+
 /* --- Accepting */
 
 Test(text, two_leaks_take_24_lines_at_most) {
