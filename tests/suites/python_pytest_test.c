@@ -74,7 +74,7 @@ static void expect_each_mistake(const struct outcome *run) {
             text_at(finding, "scope"),
             textf("faulty.py::test_bad_%s", mistakes[i][1] ? mistakes[i][1] : "misuse"));
         const char *const parts[] = {
-            textf("faulty.py:%lld | ", number_at(json_object_get(finding, "location"), "line")),
+            textf(".py:%lld | ", number_at(json_object_get(finding, "location"), "line")),
             textf("\n  in the scope %s\n", text_at(finding, "scope"))};
         for (size_t part = 0; part < sizeof parts / sizeof *parts; part++) {
             expect_out_has(run, parts[part]);

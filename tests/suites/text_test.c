@@ -169,8 +169,7 @@ static const struct outcome *run_two_processes(const char *name) {
 
 Test(text, the_last_line_tells_of_the_programs_own_failure_beside_errors) {
     const char *command = textf("%s two; exit 3", test_program(MISTAKES));
-    expect_times(RUN(.argv = {"sh", "-c", command}), " The program itself exited with status 3.\n",
-                 1);
+    expect_times(RUN(.argv = {"sh", "-c", command}), " The program exited with status 3.\n", 1);
     expect_err_lacks(RUN(.argv = {MISTAKES, "two"}), "exited with status");
 }
 

@@ -199,7 +199,7 @@ static void put_heap(struct page *page, const struct report *report) {
 static void put_own_failure(struct page *page, const struct report *report) {
     uint64_t status = run_outcome_of(report).command_status;
     if (status && report->summary.has_failed && !report_is_interrupted(report))
-        page_put(page, INK_WARNING, " The program itself exited with status %" PRIu64 ".", status);
+        page_put(page, INK_WARNING, " The program exited with status %" PRIu64 ".", status);
 }
 
 void text_put_summary(struct page *page, const struct report *report, bool all_shown,
