@@ -60,3 +60,7 @@ struct digits thousands(uint64_t number) {
 const char *plural(uint64_t count) {
     return count == 1 ? "" : "s";
 }
+
+const char *separator(size_t index, size_t count) {
+    return index == 0 ? "" : index + 1 == count ? " and " : ", ";
+}

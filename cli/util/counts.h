@@ -45,5 +45,7 @@ struct digits {
 struct digits thousands(uint64_t number);
 /* "" for 1, else "s". */
 const char *plural(uint64_t count);
+/* What stands before an item in "a, b and c": nothing, a comma or "and". */
+const char *separator(size_t index, size_t count);
 
 #endif

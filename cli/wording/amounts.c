@@ -19,10 +19,9 @@ static const char *quoted_names(struct pool *pool, const struct names *names) {
         list->count < LEDGER_NAMES_OF_A_FINDING ? list->count : LEDGER_NAMES_OF_A_FINDING;
     bool has_more = names->has_more || count < list->count;
     const char *text = "";
-    for (size_t i = 0; i < count; i++) {
-        const char *joint = i + 1 == count && !has_more ? " and " : ", ";
-        text = pool_format(pool, "%s%s\"%s\"", text, i ? joint : "", list->items[i]);
-    }
+    for (size_t i = 0; i < count; i++)
+        text =
+            pool_format(pool, "%s%s\"%s\"", text, separator(i, count + has_more), list->items[i]);
     return has_more ? pool_format(pool, "%s and more", text) : text;
 }
 

@@ -6,6 +6,8 @@
 #include "cli/wording/reach.h"
 #include "cli/wording/untracked.h"
 
+#include <sys/param.h>
+
 static const struct {
     const char *state;     /* ends the message */
     const char *reason;    /* why it is not an error */
@@ -101,14 +103,10 @@ static void explain_pairs(struct pool *pool, struct finding *leak) {
     if (!evidence->paired)
         return;
     const char *where = "";
-    for (size_t i = 0; i < evidence->paired_in.count && i <= MAX_PAIR_PLACES; i++) {
-        bool is_last = i + 1 == evidence->paired_in.count || i == MAX_PAIR_PLACES;
-        where = pool_format(pool, "%s%s%s", where,
-                            i == 0    ? " in "
-                            : is_last ? " and "
-                                      : ", ",
+    size_t count = MIN(evidence->paired_in.count, MAX_PAIR_PLACES + 1);
+    for (size_t i = 0; i < count; i++)
+        where = pool_format(pool, "%s%s%s", where, i ? separator(i, count) : " in ",
                             i == MAX_PAIR_PLACES ? "elsewhere" : evidence->paired_in.items[i]);
-    }
     list_append(&leak->hints, pool_format(pool, "%s %s%s%s.", thousands(evidence->paired).text,
                                           suspects_in(evidence) ? "other " : "",
                                           evidence->paired == 1 ? "retain pairs up with a release"

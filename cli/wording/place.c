@@ -31,9 +31,8 @@ static const char *scope_sentence(struct pool *pool, const struct finding *findi
     if (finding->scopes.count > 0)
         names = finding->scopes.items[0];
     for (; named < finding->scopes.count && named < MAX_NAMED_SCOPES; named++)
-        names =
-            pool_format(pool, "%s%s%s", names, named + 1 == finding->scope_count ? " and " : ", ",
-                        finding->scopes.items[named]);
+        names = pool_format(pool, "%s%s%s", names, separator(named, finding->scope_count),
+                            finding->scopes.items[named]);
     if (finding->scope_count > named)
         names = pool_format(pool, "%s and %s more", names,
                             thousands(finding->scope_count - named).text);

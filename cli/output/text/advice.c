@@ -24,11 +24,7 @@ static void put_how_to_get_lines(struct page *page, const struct report *report,
         page_put(page, INK_STRONG, "handlesan: ");
         page_put(page, INK_PLAIN, "For files and lines, build ");
         for (size_t i = 0; i < modules.count; i++)
-            page_put(page, INK_PLAIN, "%s%s",
-                     i == 0                   ? ""
-                     : i + 1 == modules.count ? " and "
-                                              : ", ",
-                     modules.items[i]);
+            page_put(page, INK_PLAIN, "%s%s", separator(i, modules.count), modules.items[i]);
         page_put(page, INK_PLAIN, " with -g, or install the debug symbols.");
         if (report->summary.baselined.is_known)
             page_put(page, INK_PLAIN,

@@ -120,10 +120,7 @@ static void put_unfollowed(struct page *page, const struct report *report) {
                 list_append(&names, entry->library);
     list_sort(&names, by_name);
     for (size_t i = 0; i < names.count; i++)
-        page_put(page, INK_WARNING, "%s%s",
-                 i == 0                 ? " Calls of "
-                 : i + 1 == names.count ? " and "
-                                        : ", ",
+        page_put(page, INK_WARNING, "%s%s", i ? separator(i, names.count) : " Calls of ",
                  names.items[i]);
     if (names.count)
         page_put(page, INK_WARNING, " are not followed.");
