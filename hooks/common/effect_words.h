@@ -45,7 +45,9 @@ enum {
 #define NOT_FREED_WITH(parent) HS_PARENT(parent, LEDGER_NOT_FREED_WITH)
 #define BYTES(count) .bytes = (count)
 /* The size of a handle that holds no memory of its own: reserved addresses, or imported memory. */
-#define SPANS(count) .bytes = (count), .is_view = true
+#define SPANS(count) SPANS_IF(true, count)
+/* SPANS if the condition holds, and otherwise BYTES. */
+#define SPANS_IF(condition, count) .bytes = (count), .is_view = (condition)
 #define HS_CREATION(...) (&(const struct hs_creation){__VA_ARGS__})
 #define PARENT_OF(handle) hs_parent_of(call, HANDLE(handle))
 

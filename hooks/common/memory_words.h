@@ -21,6 +21,10 @@ NAMED_TYPE(shared_memory, "shared memory", HS_MEMORY_FLAGS | HS_RANGE, .family =
 #define DEVICE_MEMORY_IN(out) AS_OUT(device_memory, out)
 #define SHARED_MEMORY_IN(out) AS_OUT(shared_memory, out)
 
+/* The size of a buffer. If it uses a host pointer into SVM or USM, that block is its storage. */
+#define BUFFER_BYTES(size, uses_pointer, pointer)                                                  \
+    SPANS_IF((uses_pointer) && hs_block_around(call, MEMORY(pointer)).is_live, size)
+
 /* For `caching_allocators`: the caches of PyTorch, XLA, RMM and the like. They go by name, since
  * a stack cannot tell a cache from any other wrapper that several callers share. */
 #define FRAMEWORK_MEMORY_CACHES                                                                    \

@@ -8,4 +8,4 @@
 #include "hooks/common/table.h"
 
 HS_DEFINE_API("nccl", HS_PREFIXES("nccl"), HS_LIBRARIES("libnccl*.so*"), HS_LIBRARY_ON("cuda"),
-              HS_FUNCTIONS);
+              .sized_calls = SIZED_CALLS, HS_FUNCTIONS);

@@ -47,7 +47,7 @@ HS_DEFINE_API(
     HS_PREFIXES("omp_target omp_get_mapped omp_get_interop omp_get_num_interop ompx_target "
                 "llvm_omp_target __tgt_ GOMP_target GOMP_offload GOMP_interop"),
     HS_LIBRARIES("libomptarget*.so* libgomp-plugin-*.so*"), .runs_on = "hsa cuda ze opencl",
-    .library_calls = HS_FOR_THEMSELVES, .is_library = true,
+    .library_calls = HS_FOR_THEMSELVES, .is_library = true, .sized_calls = "*",
     /* The runtimes load code, pool memory and make queues on first need, and keep some of that to
      * the end. libomptarget has had its plugins linked in since LLVM 19. */
     .traits = {.general_libraries = "libgomp*.so* libomp.so* libomp-*.so* libiomp5*.so*",

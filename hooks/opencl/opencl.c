@@ -48,10 +48,6 @@ enum {
  * one name. */
 NAMED_TYPE(svm, "shared memory", HS_MEMORY_FLAGS | HS_RANGE, .family = &HS_ANY_MEMORY);
 #define SVM(address) AS(svm, address)
-/* A buffer on a pointer into SVM or USM uses that block as its storage. */
-#define BUFFER_BYTES(flags, size, pointer)                                                         \
-    BYTES(size),                                                                                   \
-        .is_view = ((flags)&CL_MEM_USE_HOST_PTR) && hs_block_around(call, MEMORY(pointer)).is_live
 #define CANNOT_FREE_UNIFIED_MEMORY(address)                                                        \
     (CANNOT_FREE(HOST_MEMORY(address)), CANNOT_FREE(DEVICE_MEMORY(address)),                       \
      CANNOT_FREE(SHARED_MEMORY(address)))

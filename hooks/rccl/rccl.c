@@ -8,4 +8,4 @@
 #include "hooks/common/table.h"
 
 HS_DEFINE_API("rccl", HS_PREFIXES("nccl"), HS_LIBRARIES("librccl*.so*"), HS_LIBRARY_ON("hip"),
-              HS_FUNCTIONS);
+              .sized_calls = SIZED_CALLS, HS_FUNCTIONS);

@@ -877,6 +877,13 @@ struct VkDisplayProperties2KHR {
     VkDisplayPropertiesKHR displayProperties;
 };
 
+struct VkImportMemoryFdInfoKHR {
+    VkStructureType sType;
+    const void *pNext;
+    VkExternalMemoryHandleTypeFlagBits handleType;
+    int fd;
+};
+
 struct VkMemoryAllocateInfo {
     VkStructureType sType;
     const void *pNext;

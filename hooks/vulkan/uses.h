@@ -36,6 +36,13 @@ static bool is_whole_pipeline(const VkGraphicsPipelineCreateInfo *info) {
            !find_in_chain(info->pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
 }
 
+/* Whether vkAllocateMemory only gives a handle to what another API or process has allocated. */
+static bool imports_memory(const VkMemoryAllocateInfo *info) {
+    const VkImportMemoryFdInfoKHR *import = (const VkImportMemoryFdInfoKHR *)find_in_chain(
+        info ? info->pNext : NULL, VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR);
+    return import && import->handleType;
+}
+
 /* --- What each type of descriptor refers to */
 
 static bool has_sampler(VkDescriptorType type) {

@@ -47,6 +47,11 @@ static bool is_counter_based(const ze_event_pool_desc_t *description) {
     (ok && (description) &&                                                                        \
      has_extension((description)->pNext, ZE_STRUCTURE_TYPE_EXTERNAL_MEMMAP_SYSMEM_EXT_DESC))
 
+/* With this one, an allocation only maps what another API or process has allocated. */
+#define IMPORTS_MEMORY(description)                                                                \
+    has_extension((const ze_base_desc_t *)(description),                                           \
+                  ZE_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMPORT_FD)
+
 static void copy_flags(struct hs_call *call, struct hs_handle handle, struct hs_handle source) {
     hs_mark(call, handle, flags_of(call, source), 0);
 }

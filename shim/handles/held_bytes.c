@@ -105,10 +105,19 @@ HS_INLINE void change(struct ledger_memory *stored, struct ledger_memory_share *
     }
 }
 
+static struct hs_shared_bytes *shared_bytes_of(const struct hs_record *record) {
+    return record->extra->rare ? record->extra->rare->shared_bytes : NULL;
+}
+
+/* A sub-buffer's bytes count under the site that allocated its buffer. */
+static struct hs_origin *origin_of_bytes(const struct hs_record *record) {
+    const struct hs_shared_bytes *shared = shared_bytes_of(record);
+    return shared ? shared->origin : hs_find_origin(record->created, record->type);
+}
+
 __attribute__((noinline)) static void count_any(const struct hs_record *record, bool is_gain) {
-    struct hs_shared_bytes *shared = record->extra->rare ? record->extra->rare->shared_bytes : NULL;
-    struct hs_origin *origin =
-        shared ? shared->origin : hs_find_origin(record->created, record->type);
+    struct hs_shared_bytes *shared = shared_bytes_of(record);
+    struct hs_origin *origin = origin_of_bytes(record);
     uint64_t bytes = shared ? shared->bytes : record->stored->bytes;
     struct hs_held_bytes *memory = &origin->tracker->held_bytes;
     hs_lock(&memory->lock);
@@ -148,12 +157,12 @@ HS_HOT void hs_take_bytes(const struct hs_record *record) {
 }
 
 struct hs_shared_bytes *hs_share_bytes(struct hs_record *record) {
-    struct hs_held_bytes *memory = &hs_thread.tracker->held_bytes;
     struct hs_rare *rare = hs_rare_of(record);
     if (!rare)
         return NULL;
+    struct hs_origin *origin = origin_of_bytes(record);
+    struct hs_held_bytes *memory = &origin->tracker->held_bytes;
     hs_lock(&memory->lock);
-    struct hs_origin *origin = hs_find_origin(record->created, record->type);
     if (!rare->shared_bytes && origin->share &&
         (rare->shared_bytes = hs_allocate(&memory->arena, sizeof *rare->shared_bytes)))
         *rare->shared_bytes = (struct hs_shared_bytes){origin, record->stored->bytes, 1, 1};

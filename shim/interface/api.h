@@ -205,6 +205,9 @@ struct hs_api {
      * OpenGL with Vulkan. Their calls are hooked only if a tracked API has claimed them (see
      * drivers.h), since nothing else could tell what they keep for themselves from a leak. */
     const char *drivers_above;
+    /* Patterns for a library's functions whose own handles have a size, as ncclMemAlloc's have.
+     * What these allocate in the runtime is the same memory, and must not count a second time. */
+    const char *sized_calls;
     bool is_library; /* it works on the devices of a runtime: see libraries.h */
     /* Some of what the library makes in the runtime is the program's, as clFFT's events are. Only
      * its rows can tell which, so while its API is off, it counts as the program's code. */

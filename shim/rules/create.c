@@ -1,6 +1,7 @@
 /* hs_create: the program gets a new handle. */
 #include "shim/rules/create.h"
 
+#include "common/file_pattern.h"
 #include "shim/handles/blocks.h"
 #include "shim/handles/history.h"
 #include "shim/handles/recent.h"
@@ -66,9 +67,19 @@ static bool is_for_unhooked_object(const struct hs_call *call) {
  * program's, but cuFFT's work areas and a sycl::buffer's memory have no such handle above them. */
 static bool is_highest_with_size(const struct hs_call *call, const struct hs_type *type) {
     const struct hs_module *higher = call->site->higher_library;
-    if (call->outer.binding ? hs_is_inside_library(call) : higher && higher->api->is_library)
-        return true;
+    const struct hs_binding *outer = call->outer.binding;
+    if (hs_is_inside_library(call))
+        return !name_matches(outer->function->name, outer->runtime->api->sized_calls);
+    if (!outer && higher && higher->api->is_library)
+        return !name_matches("", higher->api->sized_calls);
     return higher && !(type->flags & HS_RANGE) && is_for_unhooked_object(call);
+}
+
+/* A lower call that has taken the outer one's name passes for the program's (see rule.h). But a
+ * block is no shared handle: piextUSMHostAlloc records its own, which counts the bytes. */
+static bool is_sized_above(const struct hs_call *call, const struct hs_type *type) {
+    const struct hs_binding *outer = call->outer.binding;
+    return outer && call->name == outer && !hs_is_counted_below(outer, type);
 }
 
 /* Fills in the rest of a new record, for a creation that is not simple. */
@@ -157,7 +168,8 @@ HS_INLINE struct hs_record *start_owned(struct hs_call *call, struct hs_place pl
     else
         hs_add_to_origin(record, HS_COUNTED_IN_ORIGIN);
     if (HS_UNLIKELY(creation->bytes) && !creation->is_view &&
-        (origin || hs_find_origin(call->site, handle.type)))
+        (origin || hs_find_origin(call->site, handle.type)) &&
+        (is_simple || !is_sized_above(call, handle.type)))
         hs_count_bytes(record);
     hs_count_type_created(call->tracker, stored->type);
     struct hs_ref ref = hs_ref(record);

@@ -1,10 +1,13 @@
 /* What a process's `memory` counts, and what becomes of it in saved and merged reports. */
-/* Programs: memory_mappings memory_sycl cuda nvidia rocm intel omp */
+/* Programs: memory_mappings memory_sycl cuda nvidia rocm intel omp cuda_scripted pi ur
+ * vulkan_memory ze */
 #include "tests/programs/intel/driver.h"
 #include "tests/programs/nvidia/launches.h"
 #include "tests/programs/omp/runtimes.h"
 #include "tests/programs/opencl/launches.h"
 #include "tests/programs/rocm/drivers.h"
+#include "tests/programs/vulkan/drivers.h"
+#include "tests/programs/ze/setup.h"
 
 #define SHAPE(...) .argv = {"peak/shapes", __VA_ARGS__}, .env = {POCL_ONLY}
 
@@ -115,6 +118,38 @@ VIRTUAL(cuda, .env = {cuda_libraries()});
 VIRTUAL(hip, .driver = kfd());
 VIRTUAL(hsa, .driver = kfd());
 
+/* A clean run that frees everything. */
+#define HOLDS_AT_MOST(suite, name, bytes, count, ...)                                              \
+    Test(suite, name) {                                                                            \
+        const struct outcome *run = RUN(__VA_ARGS__);                                              \
+        expect_clean(run);                                                                         \
+        EXPECT(run, !number_at(expect_peak(run, bytes, count), "end_bytes"), "some is left");      \
+    }                                                                                              \
+    struct scenario
+
+HOLDS_AT_MOST(peak_of_opencl, sub_buffer, 17 * KIB, 2, SHAPE("sub_buffer"));
+HOLDS_AT_MOST(peak_of_opencl, image_on_buffer, 17 * KIB, 2, SHAPE("image_on_buffer"));
+HOLDS_AT_MOST(peak_of_opencl, buffer_on_svm, 17 * KIB, 2, SHAPE("buffer_on_svm"));
+
+#define ON_UR(name, backend) .argv = {"ur/adapter", name}
+#define ON_PI(name, backend)                                                                       \
+    .argv = {"pi/plugin2024", name, sycl_path("2024.2.1", "lib/libpi_" backend ".so")}
+#define ADAPTER(suite, on, backend, its_driver)                                                    \
+    HOLDS_AT_MOST(suite, sub_buffer, 128, 2, on("sub_buffer", backend), .driver = (its_driver));   \
+    HOLDS_AT_MOST(suite, buffer_on_usm, 4096, 1, on("buffer_on_usm", backend),                     \
+                  .driver = (its_driver))
+
+ADAPTER(peak_of_ur_on_opencl, ON_UR, "opencl", NULL);
+ADAPTER(peak_of_ur_on_level_zero, ON_UR, "level_zero", INTEL_LEVEL_ZERO);
+ADAPTER(peak_of_pi_on_opencl, ON_PI, "opencl", NULL);
+ADAPTER(peak_of_pi_on_level_zero, ON_PI, "level_zero", INTEL_LEVEL_ZERO);
+
+HOLDS_AT_MOST(peak_of_imports, cuda, 64, 1, .argv = {"cuda_scripted/rules", "imported_buffer"});
+HOLDS_AT_MOST(peak_of_imports, vulkan, 4 * KIB, 1, .argv = {"vulkan_memory/memory", "imported"},
+              .driver = lavapipe());
+HOLDS_AT_MOST(peak_of_imports, level_zero, 64 * KIB, 1, .argv = {"ze/memory", "imported"},
+              .env = {STAND_IN});
+
 Test(peak_of_layers, sycl_over_ur_over_the_driver) {
     const struct driver *drivers[] = {NULL, INTEL_LEVEL_ZERO};
     for (size_t i = 0; i < 2; i++)
@@ -125,6 +160,21 @@ Test(peak_of_layers, sycl_over_ur_over_the_driver) {
 
 Test(peak_of_layers, openmp_maps) {
     expect_peak(RUN(ON("14", "data", "each_step", "fixed")), 800, 1);
+}
+
+/* On a GPU, the OpenMP runtime takes the same memory from HSA. */
+Test(peak_of_layers, openmp_over_hsa) {
+    expect_peak(RUN(.argv = {"rocm/offload_14", "left_on_device", "fixed"},
+                    .env = {"LD_LIBRARY_PATH=/usr/lib/llvm-14/lib"}, .driver = kfd()),
+                512 * KIB, 2);
+}
+
+Test(peak_of_layers, nccl_over_cuda) {
+    const struct outcome *run =
+        run_launch(&(struct launch)ON_LIBRARIES("kinds", "leaked", "nccl_memory"));
+    json_t *locations = json_object_get(expect_peak(run, NCCL_BYTES, 1), "locations");
+    const char *id = text_at(EXPECT_FINDING(run, "leak", .api = "nccl"), "id");
+    EXPECT(run, strcmp(text_at(json_array_get(locations, 0), "finding"), id) == 0, "no link");
 }
 
 /* The stand-in allocates one block for the handle, and one for its first work. */

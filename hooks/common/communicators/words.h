@@ -37,6 +37,7 @@ NAMED_TYPE(registration, "buffer registration", HS_COUNTED);
 NAMED_TYPE(device_memory, "device memory", HS_LOST_IN_FORK | HS_RANGE, .family = &device_memory);
 #define DEVICE_MEMORY(address) AS(device_memory, address)
 #define DEVICE_MEMORY_IN(out) AS_OUT(device_memory, out)
+#define SIZED_CALLS "ncclMemAlloc"
 
 /* Each communicator numbers its own operators. ncclSum and its kin are no handles. */
 NAMED_TYPE(reduction, "ncclRedOp_t", HS_NUMBERED_PER_PARENT);

@@ -36,6 +36,8 @@ GIVES(cuMemRetainAllocationHandle, CUmemGenericAllocationHandle *out, void *addr
 TAKES(cuMemRelease, CUmemGenericAllocationHandle allocation)
 GIVES(cuIpcOpenMemHandle, CUdeviceptr *out, CUipcMemHandle handle, unsigned flags)
 TAKES(cuIpcCloseMemHandle, CUdeviceptr memory)
+GIVES(cuExternalMemoryGetMappedBuffer, CUdeviceptr *out, CUexternalMemory memory,
+      const CUDA_EXTERNAL_MEMORY_BUFFER_DESC *description)
 GIVES(cuImportExternalSemaphore, CUexternalSemaphore *out,
       const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *description)
 TAKES(cuWaitExternalSemaphoresAsync, const CUexternalSemaphore *semaphores,

@@ -171,8 +171,17 @@ static void semaphore_awaited(void) {
     cuDestroyExternalSemaphore(semaphore);
 }
 
+static void imported_buffer(void) {
+    CUdeviceptr own = allocated(), imported;
+    script.handle = 0x8000;
+    cuExternalMemoryGetMappedBuffer(&imported, NULL,
+                                    &(CUDA_EXTERNAL_MEMORY_BUFFER_DESC){.size = 4096});
+    cuMemFree(imported);
+    cuMemFree(own);
+}
+
 MAIN(CASE(imported_and_freed), CASE(semaphore_awaited), CASE(failed_free), CASE(freed_again),
      CASE(turned_away_twice), CASE(one_number_twice), CASE(event_from_egl), CASE(presented),
      CASE(reserved), CASE(allocation_retained), CASE(opened_twice), CASE(child_graph),
      CASE(captured_into_body), CASE(user_object), CASE(many_references), CASE(high_device),
-     CASE(kept_by_library), CASE(unchanged_in_later_release))
+     CASE(kept_by_library), CASE(unchanged_in_later_release), CASE(imported_buffer))

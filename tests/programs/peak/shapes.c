@@ -97,5 +97,43 @@ static void two_processes(void) {
     CHECK(!child || wait(NULL) == child);
 }
 
+/* Each of these three has 16 KiB and 1 KiB allocated at once, and then 8 KiB alone. */
+static void outlive_buffer(cl_mem view, cl_mem buffer) {
+    CHECK(view);
+    OK(clReleaseMemObject(buffer));
+    OK(clReleaseMemObject(ALLOCATE(1)));
+    OK(clReleaseMemObject(view));
+    OK(clReleaseMemObject(ALLOCATE(8)));
+    stop();
+}
+
+static void sub_buffer(void) {
+    start();
+    cl_mem buffer = ALLOCATE(16);
+    outlive_buffer(clCreateSubBuffer(buffer, 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                     &(cl_buffer_region){0, 64}, NULL),
+                   buffer);
+}
+
+static void image_on_buffer(void) {
+    start();
+    cl_mem buffer = ALLOCATE(16);
+    cl_image_desc shape = {CL_MEM_OBJECT_IMAGE1D_BUFFER, .image_width = 64, .buffer = buffer};
+    outlive_buffer(clCreateImage(context, CL_MEM_READ_WRITE,
+                                 &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT8}, &shape, NULL, NULL),
+                   buffer);
+}
+
+static void buffer_on_svm(void) {
+    start();
+    void *block = clSVMAlloc(context, CL_MEM_READ_WRITE, 16 << 10, 0);
+    cl_mem buffer = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 16 << 10, block, NULL);
+    OK(clReleaseMemObject(ALLOCATE(1)));
+    OK(clReleaseMemObject(buffer));
+    clSVMFree(context, block);
+    OK(clReleaseMemObject(ALLOCATE(8)));
+    stop();
+}
+
 MAIN(CASE(spike), CASE(freed_at_exit), CASE(ignored), CASE(many_lines), CASE(threads),
-     CASE(two_processes))
+     CASE(two_processes), CASE(sub_buffer), CASE(image_on_buffer), CASE(buffer_on_svm))

@@ -301,8 +301,33 @@ static void count_hooks() {
     printf("%d\n", hooked);
 }
 
+// The sub-buffer keeps the first buffer's memory until the second has come and gone.
+static void sub_buffer() {
+    start();
+    pi_mem buffer = new_buffer(context), part;
+    pi_buffer_region_struct region = {0, 16};
+    OK(pi.piMemBufferPartition(buffer, PI_MEM_FLAGS_ACCESS_RW, PI_BUFFER_CREATE_TYPE_REGION,
+                               &region, &part));
+    OK(pi.piMemRelease(buffer));
+    OK(pi.piMemRelease(new_buffer(context)));
+    OK(pi.piMemRelease(part));
+    stop();
+}
+
+static void buffer_on_usm() {
+    start();
+    void *block;
+    pi_mem buffer;
+    OK(pi.piextUSMHostAlloc(&block, context, nullptr, 4096, 0));
+    OK(pi.piMemBufferCreate(context, PI_MEM_FLAGS_ACCESS_RW | PI_MEM_FLAGS_HOST_PTR_USE, 4096,
+                            block, &buffer, nullptr));
+    OK(pi.piMemRelease(buffer));
+    OK(pi.piextUSMFree(context, block));
+    stop();
+}
+
 MAIN(CASE(leaked_event), CASE(extra_retain), CASE(retained_at_zero), CASE(released_twice),
      CASE(native_given), CASE(native_lent), CASE(retained_in_interop), CASE(mixed_layers),
      CASE(barrier_shares_event), CASE(leaked_memory), CASE(wrong_context), CASE(foreign_buffer),
      CASE(left_mapped), CASE(context_first), CASE(after_teardown), CASE(root_device),
-     CASE(changed_signatures), CASE(count_hooks))
+     CASE(changed_signatures), CASE(count_hooks), CASE(sub_buffer), CASE(buffer_on_usm))

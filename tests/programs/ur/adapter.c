@@ -394,9 +394,34 @@ static void filled_and_freed(void) {
     stop();
 }
 
+/* The sub-buffer keeps the first buffer's memory until the second has come and gone. */
+static void sub_buffer(void) {
+    start();
+    ur_mem_handle_t buffer = new_buffer(context), part;
+    ur_buffer_region_t region = {UR_STRUCTURE_TYPE_BUFFER_REGION, NULL, 0, 16};
+    OK(urMemBufferPartition(buffer, UR_MEM_FLAG_READ_WRITE, UR_BUFFER_CREATE_TYPE_REGION, &region,
+                            &part));
+    OK(urMemRelease(buffer));
+    OK(urMemRelease(new_buffer(context)));
+    OK(urMemRelease(part));
+    stop();
+}
+
+static void buffer_on_usm(void) {
+    start();
+    ur_buffer_properties_t properties = {.stype = UR_STRUCTURE_TYPE_BUFFER_PROPERTIES};
+    OK(urUSMHostAlloc(context, NULL, NULL, 4096, &properties.pHost));
+    ur_mem_handle_t buffer;
+    OK(urMemBufferCreate(context, UR_MEM_FLAG_READ_WRITE | UR_MEM_FLAG_USE_HOST_POINTER, 4096,
+                         &properties, &buffer));
+    OK(urMemRelease(buffer));
+    OK(urUSMFree(context, properties.pHost));
+    stop();
+}
+
 MAIN(CASE(leaked_event), CASE(extra_retain), CASE(stale_wait_list), CASE(released_twice),
      CASE(native_given), CASE(native_lent), CASE(leaked_wrapper), CASE(leaked_memory),
      CASE(wrong_context), CASE(foreign_buffer), CASE(wrapped_context), CASE(left_mapped),
      CASE(context_first), CASE(adapter_kept), CASE(started_twice), CASE(after_teardown),
      CASE(in_child), CASE(root_device), CASE(lent_by_queries), CASE(subdevice_kept),
-     CASE(callbacks), CASE(filled_and_freed))
+     CASE(callbacks), CASE(filled_and_freed), CASE(sub_buffer), CASE(buffer_on_usm))

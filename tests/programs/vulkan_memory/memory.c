@@ -283,9 +283,34 @@ static void forked(void) {
     close_gpu();
 }
 
+/* --- One allocation under two handles */
+
+static void imported(void) {
+    const VkExternalMemoryHandleTypeFlagBits kind = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
+    device_extension = "VK_KHR_external_memory_fd";
+    open_gpu();
+    VkMemoryAllocateInfo *info =
+        INFO(VkMemoryAllocateInfo, MEMORY_ALLOCATE_INFO, .allocationSize = BUFFER_BYTES,
+             .pNext = INFO(VkExportMemoryAllocateInfo, EXPORT_MEMORY_ALLOCATE_INFO,
+                           .handleTypes = kind));
+    VkDeviceMemory first, second;
+    OK(vkAllocateMemory(device, info, NULL, &first));
+    VkImportMemoryFdInfoKHR *import =
+        INFO(VkImportMemoryFdInfoKHR, IMPORT_MEMORY_FD_INFO_KHR, .handleType = kind);
+    OK(FROM_INSTANCE(vkGetMemoryFdKHR)(
+        device,
+        INFO(VkMemoryGetFdInfoKHR, MEMORY_GET_FD_INFO_KHR, .memory = first, .handleType = kind),
+        &import->fd));
+    info->pNext = import;
+    OK(vkAllocateMemory(device, info, NULL, &second));
+    vkFreeMemory(device, second, NULL);
+    vkFreeMemory(device, first, NULL);
+    close_gpu();
+}
+
 MAIN(CASE(left_in_device), CASE(left_with_device), CASE(from_an_allocator),
      CASE(named_after_its_end), CASE(named_by_marker), CASE(piles_up), CASE(sets_pile_up),
      CASE(outlives_scope), CASE(kept_or_lost), CASE(mapped_for_life), CASE(mapped_each_frame),
      CASE(unmapped_twice), CASE(flushed_after_unmap), CASE(memory_freed_first),
      CASE(memory_of_other_device), CASE(buffer_of_other_device), CASE(commands_of_other_pool),
-     CASE(forked))
+     CASE(forked), CASE(imported))

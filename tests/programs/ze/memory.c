@@ -385,10 +385,26 @@ static void captured(void) {
     clean_up();
 }
 
+/* Only for the stand-in, which does not look at the descriptor. */
+static void imported(void) {
+    context = new_context();
+    ze_external_memory_import_fd_t import = {ZE_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMPORT_FD,
+                                             .flags = ZE_EXTERNAL_MEMORY_TYPE_FLAG_DMA_BUF};
+    ze_device_mem_alloc_desc_t on_device = {ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC,
+                                            .pNext = &import};
+    ze_host_mem_alloc_desc_t on_host = {ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC, .pNext = &import};
+    void *blocks[3] = {new_device_memory(context, PAGE)};
+    OK(zeMemAllocDevice(context, &on_device, PAGE, 0, device, &blocks[1]));
+    OK(zeMemAllocHost(context, &on_host, PAGE, 0, &blocks[2]));
+    for (size_t i = 0; i < 3; i++)
+        OK(zeMemFree(context, blocks[i]));
+    OK(zeContextDestroy(context));
+}
+
 MAIN(CASE(inner_pointer), CASE(foreign_pointer), CASE(opened_memory_freed), CASE(own_memory_closed),
      CASE(freed_then_appended), CASE(freed_then_appended_and_executed), CASE(freed_after_being_set),
      CASE(image_destroyed_after_being_set), CASE(ended_before_execution),
      CASE(number_like_a_pointer), CASE(under_a_queue), CASE(everything_under_a_queue),
      CASE(under_an_immediate_list), CASE(wrong_queue_awaited), CASE(producer_awaited),
      CASE(synchronous), CASE(free_policy), CASE(race_won), CASE(cloned), CASE(newer_wait),
-     CASE(counter_based_event), CASE(mutated), CASE(captured))
+     CASE(counter_based_event), CASE(mutated), CASE(captured), CASE(imported))
