@@ -1,12 +1,16 @@
 #include "cli/model/outcome.h"
 
 #include "cli/model/endings.h"
+#include "cli/util/map.h"
 
-static bool marks_its_command(const struct report *report) {
+/* Bare LD_PRELOAD and release 0.1.0 mark no command, so in such a run any process but a worker may
+ * be it. A merged report can have runs of both kinds. */
+static struct map runs_that_mark_a_command(const struct report *report) {
+    struct map runs = {0};
     list_each_value (process, &report->processes)
         if (process->is_command)
-            return true;
-    return false;
+            *map_number_slot(&runs, process->run) = 1;
+    return runs;
 }
 
 static void add_ending(struct run_outcome *outcome, const struct process *process,
@@ -29,15 +33,16 @@ static void add_ending(struct run_outcome *outcome, const struct process *proces
 struct run_outcome run_outcome_of(const struct report *report) {
     const struct summary *summary = &report->summary;
     struct run_outcome outcome = {.has[FLAW_NOTHING_TRACKED] = true};
-    /* Bare LD_PRELOAD and release 0.1.0 mark no command, so any process but a worker may be it. */
-    bool is_marked = marks_its_command(report);
+    struct map marked_runs = runs_that_mark_a_command(report);
     list_each_value (process, &report->processes) {
+        bool is_marked = map_number_get(&marked_runs, process->run);
         add_ending(&outcome, process, is_marked ? process->is_command : !process->is_worker);
         list_each (handles, &process->handles)
             outcome.has[FLAW_NOTHING_TRACKED] &= handles->created == 0;
         list_each (entry, &process->untracked)
             outcome.has[FLAW_UNFOLLOWED] |= has_text(entry->library);
     }
+    map_free(&marked_runs);
     list_each_value (finding, &report->findings) {
         outcome.has[FLAW_NOTHING_TRACKED] = false;
         outcome.has[FLAW_LEAKS_UNJUDGED] |=

@@ -77,7 +77,7 @@ static const struct outcome *clean_but(const char *in_summary, const char *in_pr
             json_object_del(process, "is_command");
     }
     return RUN(COMMAND, {"report", "--sarif=r.sarif", "--junit=r.xml", "--html=r.html",
-                         scratch_file("saved.json", json_dumps(report, 0))});
+                         "--json=other.json", scratch_file("saved.json", json_dumps(report, 0))});
 }
 
 VERDICT(child_crashed, clean_but("{}", "{\"ended\": \"signal\", \"signal\": 11}", true),
@@ -95,4 +95,14 @@ VERDICT(unfollowed, clean_but("{}", "{\"untracked\": [{\"library\": \"OpenGL\"}]
 VERDICT(a_tracked_child_may_fail, clean_but("{}", "{\"status\": 4}", true), "good: passed; ",
         "system-out", "note", "no errors. Tracked");
 VERDICT(a_report_that_marks_no_command, clean_but("{}", "{\"status\": 4}", false),
+        "error: the program exited with status 4; ", "skipped", "warning", "with status 4");
+
+static const struct outcome *merged_with_a_clean_run(const struct outcome *other) {
+    return RUN(COMMAND, {"report", "--sarif=r.sarif", "--junit=r.xml", "--html=r.html",
+                         scratch_file("clean.json", json_dumps(CLEAN_THEN("true")->report, 0)),
+                         textf("%s/other.json", other->folder)});
+}
+
+VERDICT(one_of_two_runs_marks_no_command,
+        merged_with_a_clean_run(clean_but("{}", "{\"status\": 4}", false)),
         "error: the program exited with status 4; ", "skipped", "warning", "with status 4");
