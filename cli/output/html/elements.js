@@ -96,13 +96,13 @@ const section = (id, title, ...children) => el("section", { id }, el("h2", {}, t
 
 // navigator.clipboard is missing on a page that a CI server gives out over plain HTTP.
 function copyText(content) {
-    const fill = (event) => {
+    const supply = (event) => {
         event.clipboardData.setData("text/plain", content);
         event.preventDefault();
     };
-    document.addEventListener("copy", fill);
+    document.addEventListener("copy", supply);
     const isCopied = document.execCommand("copy");
-    document.removeEventListener("copy", fill);
+    document.removeEventListener("copy", supply);
     return isCopied ? Promise.resolve() : navigator.clipboard.writeText(content);
 }
 

@@ -15,6 +15,7 @@ function searchText({ finding, extra }) {
     const stacks = objects(parts.flatMap((part) => [...list(part.stacks), part.stack]));
     const frames = stacks.flatMap((stack) => objects(stack.frames));
     const words = new Set([
+        "in at", // the text report's headline ends "in FUNCTION at FILE:LINE"
         finding.severity, finding.held_by, extra.amount, ...list(extra.folded), ...list(finding.hints),
         ...list(finding.timeline), ...list(finding.commands),
         ...parts.flatMap((part) =>
@@ -25,9 +26,11 @@ function searchText({ finding, extra }) {
     return `${[...words].map(text).join("\n").toLowerCase()}\n`;
 }
 
+// A headline pasted from a log finds its row, once its prefix and punctuation are dropped.
 // A word that ends in a line's number must match to its end, so that a.c:1 does not find a.c:12.
 const searchWords = (query) =>
-    query.toLowerCase().split(/\s+/).filter(Boolean).map((word) => (/.:\d+$/.test(word) ? `${word}\n` : word));
+    query.toLowerCase().replace(/^.*handlesan:/, "").split(/[,.:;]?(?:\s+|$)/).filter(Boolean)
+        .map((word) => (/.:\d+$/.test(word) ? `${word}\n` : word));
 
 // `valuesOf` gives the choices that show a finding. `always` are offered even if none has them.
 function filterFor(key, valuesOf, { nameOf = text, always = [] } = {}) {
@@ -65,7 +68,7 @@ function applyFilters() {
     const words = searchWords(search.value);
     listRows(findingRows.filter((row) => filters.every((filter) => filter.shows(row)) &&
         words.every((word) => (row.words ??= searchText(row)).includes(word))));
-    for (const { process, node } of processRows) node.hidden = !processFilter.allows(process);
+    listProcesses(processFilter.allows);
     const total = counted(findingRows.length, "finding");
     tally.textContent = filterValues().some(Boolean) ? `${digits(matching.length)} of ${total}` : total;
 }

@@ -18,7 +18,7 @@ function locationView(finding, frame) {
             frame ? [el("b", { title: text(frame.file) || text(frame.module) }, fullPlace(frame)),
                 el("span", { class: "faint" }, `in ${shortened(frameName(frame), 120)}`), languageTag(frame)]
                 : el("span", { class: "faint" }, "No location was recorded."),
-            copyButton("link", "Copy link", linkTo(finding))),
+            copyButton("link", "Copy link", linkTo(linkNames.get(finding)))),
         frame && sourceLines(frame));
 }
 

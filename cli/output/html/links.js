@@ -2,14 +2,25 @@
 // so Back, Forward and a reload bring back the controls and the list together.
 const unknownLink = el("div", { id: "unknown-link", class: "callout warning", role: "alert", hidden: "" });
 
-function linkTo(finding) {
-    const name = (text(finding.id) || text(finding.fingerprint)).toWellFormed();
-    return `${location.href.split("#")[0]}#${encodeURIComponent(name)}`;
+const linkTo = (name) => `${location.href.split("#")[0]}#${encodeURIComponent(name.toWellFormed())}`;
+
+// A script that joins saved reports can repeat an id. The second such finding is then ID-2.
+const linkNames = new Map();
+for (const [name, rows] of Map.groupBy(findingRows, ({ finding }) => text(finding.id) || text(finding.fingerprint)))
+    rows.forEach(({ finding }, i) => linkNames.set(finding, i > 0 ? `${name}-${i + 1}` : name));
+
+// A browser escapes some characters of an address that was typed, and leaves others.
+function nameInAddress() {
+    try {
+        return decodeURIComponent(location.hash.slice(1));
+    } catch {
+        return location.hash.slice(1);
+    }
 }
 
 // The JSON also has ids for what a finding includes. A fingerprint stays the same between runs.
 function rowNamed(name) {
-    const isNamed = (part) => [part.id, part.fingerprint].some((key) => text(key) && encodeURIComponent(key) === name);
+    const isNamed = (part) => [linkNames.get(part), part.id, part.fingerprint].includes(name);
     return findingRows.find((row) => isNamed(row.finding)) ??
         findingRows.find(({ finding }) => [...objects(finding.by_path), ...objects(finding.symptoms)].some(isNamed));
 }
@@ -31,7 +42,7 @@ function reveal(row) {
 // A link that was just followed has a new entry with no state. It keeps the filters as they are.
 function followAddress() {
     setFilters(history.state?.filters ?? filterValues());
-    const name = location.hash.slice(1);
+    const name = nameInAddress();
     const target = name && document.getElementById(name);
     markLinked(name ? rowNamed(name) : undefined);
     unknownLink.hidden = Boolean(!name || linkedRow || target);

@@ -91,7 +91,7 @@ function memoryPlace(place) {
             stackView(located(objects([place.stack])[0] ?? {}), { location: frame }),
             place.paths > 1 && el("p", { class: "faint" }, `Of ${digits(place.paths)} call paths, this held the most.`),
         ]),
-        text(place.finding) && el("a", { href: linkTo({ id: place.finding }) }, "See the finding"),
+        text(place.finding) && el("a", { href: linkTo(place.finding) }, "See the finding"),
     ];
 }
 
@@ -132,7 +132,7 @@ function memoryView(process) {
     const { memory } = process;
     const places = objects(memory.locations);
     const types = new Map();
-    for (const place of places.filter((place) => place.peak_bytes > 0))
+    for (const place of places.filter((one) => one.peak_bytes > 0))
         types.set(memoryType(place), (types.get(memoryType(place)) ?? 0) + amount(place.peak_bytes));
     const parts = [...types].map(([type, bytes]) => `${inByteUnits(bytes)} of ${type}`).join(", ");
     return el("div", { class: "memory" },

@@ -50,7 +50,7 @@ function caveats() {
         [...list(unreadable), ...list(unmet)].map((problem) => callout("error", text(problem))),
         untracked.length > 0 && callout("warning", eachOnItsLine(untracked.slice(0, 3)),
             untracked.length > 3 && el("a", { href: "#processes" }, `The processes list ${digits(untracked.length - 3)} more.`)),
-        extras.limits.map((limit) => callout("limit", `Limit reached: ${limit}.`)),
+        extras.limits.map((sentence) => callout("limit", `Limit reached: ${sentence}.`)),
         quotes > 0 && callout("limit", `The source lines of ${counted(quotes, "frame")} are left out: a run quotes 4 MiB at most.`),
     ];
 }

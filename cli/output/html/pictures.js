@@ -61,8 +61,10 @@ function timelinePicture(title, steps) {
     return el("figure", {},
         el("figcaption", {}, title),
         el("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": title }, picture),
-        el("p", { class: "faint" },
-            "Time runs down. A bar is the life of a runtime or module, a square is its end, and exit is shaded."));
+        el("p", { class: "faint" }, "Time runs down.",
+            picture.querySelector(".life") && " A bar is the life of a runtime or module.",
+            picture.querySelector(".end") && " A square is the end of one.",
+            exit >= 0 && " Exit is shaded."));
 }
 
 // A finding quotes the steps that explain it, and ends with the call at fault.

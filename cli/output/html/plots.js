@@ -72,7 +72,7 @@ function liveEnding(process, left) {
         finding.kind === "leak" && processesOf(finding).includes(process));
     const reason = unfinishedReason(process) ||
         (hasLeak ? "see the leaks among the findings" : `no finding names them, so they are ${UNREPORTED}`);
-    return `${counted(left, "handle was", "handles were")} still alive at the end: ${reason}.`;
+    return `Of the types in this plot, ${counted(left, "handle was", "handles were")} still alive at the end: ${reason}.`;
 }
 
 function livePlot(process) {

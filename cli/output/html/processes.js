@@ -78,13 +78,23 @@ function processView(process) {
 const processRows = processes.map((process) => ({ process, node: processView(process) }));
 
 // The summary line counts only the tracked processes, so the others stand apart.
+const processGroups = [["tracked", true], ["untracked", false]].map(([title, tracked]) => ({
+    title,
+    heading: el("p", { class: "group faint" }),
+    rows: processRows.filter((row) => isTracked(row.process) === tracked),
+})).filter((group) => group.rows.length > 0);
+
+function listProcesses(isWanted) {
+    for (const { title, heading, rows } of processGroups) {
+        for (const { process, node } of rows) node.hidden = !isWanted(process);
+        const listed = rows.filter((row) => !row.node.hidden).length;
+        const total = counted(rows.length, `${title} process`, `${title} processes`);
+        heading.textContent = listed < rows.length ? `${digits(listed)} of ${total}` : total;
+    }
+}
+
 function processesSection() {
-    const group = (title, wanted) => {
-        const nodes = processRows.filter((row) => isTracked(row.process) === wanted).map((row) => row.node);
-        const count = counted(nodes.length, `${title} process`, `${title} processes`);
-        return nodes.length > 0 && [el("p", { class: "group faint" }, count), nodes];
-    };
     // A table of thousands of annotated types would delay the whole page.
-    if (processes.length === 1 && list(processes[0].handles).length <= 100) processRows[0].node.open = true;
-    return section("processes", "Processes", group("tracked", true), group("untracked", false));
+    if (processes.length === 1 && list(processes[0].handles).length <= 100) openNow(processRows[0].node);
+    return section("processes", "Processes", processGroups.map(({ heading, rows }) => [heading, rows.map((row) => row.node)]));
 }

@@ -37,7 +37,7 @@ function suppressedSection() {
         ...used.map((use) => entryView(use, false)),
         ...objects(report.summary.default_suppressions).map((use) => entryView(use, true)),
     ];
-    if (views.length === 1) views[0].open = true;
+    if (views.length === 1) openNow(views[0]);
     return views.length + unused.length > 0 && section("suppressed", "Suppressed", views,
         unused.length > 0 && disclosure({ class: "unused" }, counted(unused.length, "unused entry", "unused entries"),
             () => el("div", { class: "body" }, unused.map((use) =>
