@@ -1,9 +1,9 @@
-"""Usage: browse.py chromium|firefox DRIVER HANDLESAN PROGRAMS
+"""Usage: browse.py chromium|firefox DRIVER first|second HANDLESAN PROGRAMS
 
-Starts that browser once, and runs every public function of every checks_*.py here. A check
-makes its pages with reports.py and looks at them with browser.py. PAGE_CHECKS=WORD in the
-environment runs only the checks with that word in their name. Pages and screenshots stay in the
-current folder.
+Starts that browser once, and runs that half of the checks, which are the public functions of
+checks_*.py here. A check makes its pages with reports.py and looks at them with browser.py.
+PAGE_CHECKS=WORD in the environment runs only the checks with that word in their name. Pages and
+screenshots stay in the current folder.
 """
 import importlib
 import inspect
@@ -32,17 +32,19 @@ def passes(name, check):
         return True
     except Exception:
         print(f"FAILED {name}\n{traceback.format_exc()}", file=sys.stderr)
-        return False
-    finally:
         browser.photograph(name)
+        return False
 
 
 def main():
-    name, driver, reports.HANDLESAN, reports.PROGRAMS = sys.argv[1:]
+    name, driver, half, reports.HANDLESAN, reports.PROGRAMS = sys.argv[1:]
     chosen = [check for check in checks() if os.environ.get("PAGE_CHECKS", "") in check[0]]
+    assert chosen, "no check has PAGE_CHECKS in its name"
+    middle = len(chosen) // 2
+    halves = {"first": chosen[:middle], "second": chosen[middle:]}
     with browser.start(name, driver):
-        results = [passes(*check) for check in chosen]
-    return 0 if results and all(results) else 1
+        results = [passes(*check) for check in halves[half]]
+    return 0 if all(results) else 1
 
 
 sys.exit(main())

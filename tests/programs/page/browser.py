@@ -1,4 +1,5 @@
 """What a check can do with the open page, in either browser."""
+import itertools
 import pathlib
 
 from selenium.webdriver import ActionChains
@@ -10,6 +11,7 @@ from engines import ENGINES, HEIGHT
 
 DESKTOP, PHONE = 1200, 360
 driver = None
+_visits = itertools.count()
 
 
 def start(name, driver_path):
@@ -35,9 +37,8 @@ def expect_no_errors():
 
 
 def visit(page, fragment=""):
-    """Loads the page afresh, even if it is the one that is open."""
-    driver.get("about:blank")
-    driver.get(pathlib.Path(page).resolve().as_uri() + fragment)
+    """The query makes the browser load the page afresh, even if it is the one that is open."""
+    driver.get(f"{pathlib.Path(page).resolve().as_uri()}?{next(_visits)}{fragment}")
 
 
 def find(selector):
@@ -78,9 +79,12 @@ def choose(key, start_of_name):
 
 
 def search(words):
-    (box,) = find("#search")
-    box.send_keys(Keys.CONTROL, "a")
-    box.send_keys(words)
+    """Enters them as a paste does. press() types, which costs a redraw for each letter."""
+    code = """const box = document.getElementById("search");
+        box.focus();
+        box.select();
+        document.execCommand("insertText", false, arguments[0])"""
+    script(code, words)
 
 
 def clipboard():

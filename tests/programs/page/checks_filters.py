@@ -49,6 +49,7 @@ def each_filter_and_one_button_that_clears_them():
     assert not listed() and find("#no-match")[0].is_displayed()
     choose("runtime", "all")
     assert texts("#tally") == ["400 of 403 findings"] and len(find(".process:not([hidden])")) == 1
+    assert texts("#processes .group") == ["1 of 2 tracked processes", "0 of 1 untracked process"]
     search("kernel_39")
     assert len(listed()) == 11
     click("#clear")
@@ -62,7 +63,9 @@ def search_finds_kinds_lines_and_explanations():
     visit(report.page)
     first = listed()[:1]
     explanation = " ".join(late["hints"][0].split()[:6])
-    for words in ("USE-AFTER-teardown", f"formats/showcase.c:{line}", explanation, late["id"]):
+    headline = report.text.splitlines()[0]
+    place = f"formats/showcase.c:{line}"
+    for words in ("USE-AFTER-teardown", place, explanation, headline, late["id"]):
         search(words)
         assert listed() == first, words
     search(f"showcase.c:{line // 10}")
@@ -97,6 +100,18 @@ def a_link_opens_its_finding():
     _expect_shown(findings[-1])
 
 
+def odd_and_repeated_ids_have_their_own_links():
+    report = showcase("mixed").json()
+    for finding in report["findings"]:
+        finding["id"] = "a/b é<"
+    visit(from_json(report).page, "#a/b é<")
+    _expect_shown(report["findings"][0])
+    click("#open")
+    browser.centred(browser.wait_for(".finding:last-of-type .copy.link")[0]).click()
+    _follow(clipboard().partition("#")[2])
+    _expect_shown(report["findings"][-1])
+
+
 def a_long_list_is_drawn_in_parts():
     report = showcase("hundreds").json()
     first = report["findings"][0]
@@ -126,7 +141,7 @@ def a_button_copies_the_link():
     (button,) = find(".copy.link")
     button.send_keys(Keys.ENTER)
     wait_until(lambda: button.text == "Copied")
-    assert clipboard() == f"{showcase('mixed').page.as_uri()}#{finding['id']}"
+    assert clipboard() == browser.driver.current_url.replace("#processes", f"#{finding['id']}")
 
 
 def an_unknown_id_says_so():

@@ -1,5 +1,6 @@
 """What a finding shows when it is opened."""
 import json
+import re
 
 from selenium.webdriver.common.keys import Keys
 
@@ -125,7 +126,7 @@ def a_script_error_is_noticed():
 
 
 def the_text_report_stays_without_scripts():
+    """A policy that blocked the scripts would log errors at a time of the browser's choosing."""
     page = showcase("mixed").page.read_text()
-    visit(scratch_file("r.html", page.replace("script-src 'unsafe-inline'", "script-src 'none'")))
+    visit(scratch_file("r.html", re.sub('<script( type="module")?>', '<script type="off">', page)))
     assert "use-after-teardown" in find("#plain")[0].text and find("#badges")[0].text == "failed"
-    browser.wait_until(browser.driver.take_errors)

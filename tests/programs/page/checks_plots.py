@@ -59,6 +59,7 @@ def a_plot_that_ends_above_zero_says_why():
         _says(f"{plot} .course", "a signal ended the process")
     visit(showcase("mixed").page)
     open_everything()
+    _says(".process .course", "Of the types in this plot, ")
     _says(".process .course", "still alive at the end: see the leaks")
 
 
@@ -76,6 +77,8 @@ def what_was_alive_at_the_peak():
 
 def keys_and_pointer_read_the_values():
     visit(_shape("spike", "fixed").page)
+    # A scroll under a resting pointer would move the cursor, some time later.
+    ActionChains(browser.driver, duration=0).move_to_element(find("h1")[0]).perform()
     assert texts(".memory .value") == ["4 MiB", "256 KiB", "1 MiB", "1 MiB"]
     area = centred(find(".memory .area")[0])
     area.send_keys(Keys.END)

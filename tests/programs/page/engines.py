@@ -10,7 +10,8 @@ HEIGHT = 900
 class Chromium(webdriver.Chrome):
     FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-sync
         --disable-background-networking --disable-component-update --no-proxy-server
-        --disable-dev-shm-usage"""
+        --disable-dev-shm-usage --disable-smooth-scrolling --process-per-site
+        --disable-features=SpareRendererForSitePerProcess,RenderDocument"""
 
     def __init__(self, driver):
         options = webdriver.ChromeOptions()

@@ -19,6 +19,7 @@ class Report:
     page: pathlib.Path
     saved: pathlib.Path
     status: int
+    text: str
 
     def json(self):
         """A new copy each time, which a check may change and give to from_json()."""
@@ -40,8 +41,9 @@ def _handlesan(command, *arguments):
     folder = pathlib.Path(tempfile.mkdtemp(dir=".")).resolve()
     argv = [HANDLESAN, command, *OUTPUTS, *arguments]
     done = subprocess.run(argv, cwd=folder, env=ENVIRONMENT, capture_output=True)
-    assert (folder / "r.html").exists(), done.stderr
-    return Report(folder / "r.html", folder / "r.json", done.returncode)
+    text = done.stderr.decode(errors="replace")
+    assert (folder / "r.html").exists(), text
+    return Report(folder / "r.html", folder / "r.json", done.returncode, text)
 
 
 @functools.cache
