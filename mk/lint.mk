@@ -18,6 +18,7 @@ LINT_STAMPS := $(FORMATTED:%=$(BUILD)/lint/%.format) \
 TYPED_FOLDERS := $(filter integrations/ integrations/python/handlesan/ packaging/python/ scripts/ tests/bench/ tests/headers/ tests/manual/, \
     $(sort $(dir $(filter %.py,$(LINT_FILES)))))
 LINT_STAMPS += $(TYPED_FOLDERS:%=$(BUILD)/lint/%mypy)
+LINT_STAMPS += $(if $(filter %.js,$(LINT_FILES)),$(BUILD)/lint/page.eslint)
 
 NEWEST_LLVM = $(shell ls -d /usr/lib/llvm-*/include/llvm-c/Core.h 2>/dev/null | sort -V | tail -n 1 \
     | cut -d/ -f1-4)
@@ -66,13 +67,21 @@ $(BUILD)/lint/%/mypy: $(filter %.py,$(LINT_FILES)) setup.cfg
 	@$(PYTHON) -m mypy --no-error-summary --cache-dir $@.cache $*
 	@touch $@
 
+# The page's scripts share their names, so they are checked as the one module that html.c makes of
+# them. Debian's ESLint is too old to parse it.
+$(BUILD)/lint/page.eslint: $(wildcard cli/output/html/*.js) cli/output/html.c scripts/eslint.config.mjs
+	@mkdir -p $(@D)
+	@cat $$(sed -n 's|.*FILE_TEXT("\(.*\.js\)").*|cli/output/html/\1|p' cli/output/html.c) >$(@D)/page.js
+	@cd $(@D) && npx --yes --loglevel=error eslint@9.39.1 --config $(CURDIR)/scripts/eslint.config.mjs page.js
+	@touch $@
+
 -include $(wildcard $(addsuffix .d,$(filter %.tidy,$(LINT_STAMPS))))
 
 # The test programs are checked against the headers of the toolchains that they need.
 LINT_TOOLCHAINS := $(sort $(notdir $(wildcard tests/*/needs-* tests/programs/*/needs-*)))
 
 .PHONY: lint run-lint lint-layers format
-lint: lint-packages $(if $(filter tests/%,$(LINT_FILES)),$(LINT_TOOLCHAINS)) ## check layers, formatting, warnings, clang-tidy, shell and Python (ONLY=shim/)
+lint: lint-packages $(if $(filter tests/%,$(LINT_FILES)),$(LINT_TOOLCHAINS)) ## check layers, formatting, warnings, clang-tidy, shell, Python and JavaScript (ONLY=shim/)
 	@$(MAKE) --no-print-directory $(PARALLEL) --keep-going --output-sync run-lint
 
 # The layers are a property of the whole tree, so ONLY= leaves them out.
