@@ -14,7 +14,9 @@ function historyCall(call) {
             call.internal && tag("", "the runtime's own")),
         frame && placeView(frame),
     ];
-    return el("li", { "data-verdict": text(call.verdict) }, disclosure({}, summary, () => framesView(call)));
+    // The report keeps a few frames of each call, whatever --depth is.
+    const body = () => framesView(call, { ifCut: "The outer frames are left out." });
+    return el("li", { "data-verdict": text(call.verdict) }, disclosure({}, summary, body));
 }
 
 function historyView(history) {

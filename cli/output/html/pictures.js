@@ -1,5 +1,5 @@
 // The teardown timeline, as SVG.
-const LANE = { width: 18, row: 24, letter: 7.3, most: 12 };
+const LANE = { width: 18, row: 24, letter: 7.6, most: 12 };
 const isOfRuntime = (step) => step.event === "started" || step.event === "stopped";
 const laneName = (step) =>
     isOfRuntime(step) ? `${text(step.runtime) || text(step.api)} runtime` : text(step.module);

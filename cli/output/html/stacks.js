@@ -71,13 +71,13 @@ function foldedView(frames) {
         disclosure({ class: "folded" }, summary, () => el("ol", { class: "frames" }, frames.map((frame) => frameView(frame)))));
 }
 
-function framesView(stack, location) {
+function framesView(stack, { location, ifCut = "The stack goes on; a larger --depth shows more." }) {
     const frames = objects(stack.frames);
     return [
         el("ol", { class: "frames" }, frameRuns(frames, location).map((run) =>
             (run.isFolded ? foldedView(run.frames) : frameView(run.frames[0], run.frames[0] === location)))),
         frames.length === 0 ? el("p", { class: "faint" }, "No stack was recorded.")
-            : stack.cut && el("p", { class: "faint" }, "The stack goes on; a larger --depth shows more."),
+            : stack.cut && el("p", { class: "faint" }, ifCut),
     ];
 }
 
@@ -88,7 +88,7 @@ const stackHeading = (stack) =>
 function stackView(stack, { location, mark } = {}) {
     return el("div", { class: `stack ${mark?.[0] ?? ""}` },
         el("h3", {}, stackHeading(stack), mark && tag(...mark)),
-        framesView(stack, location));
+        framesView(stack, { location }));
 }
 
 // For the end of a row in a list.

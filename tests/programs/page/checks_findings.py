@@ -34,6 +34,9 @@ def an_unpaired_retain_stands_out():
     assert len({row.rect["x"] for row in rows}) == 1
     colours = [row.value_of_css_property("background-color") for row in find(".history summary")]
     assert colours.count(colours[3]) == 1
+    open_everything()
+    (history,) = texts(".history")
+    assert "outer frames are left out" in history and "--depth" not in history
 
 
 def holder_names_and_other_paths():
