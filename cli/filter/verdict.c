@@ -45,10 +45,11 @@ static void judge_leaks(const finding_list *findings, const struct options *opti
  * image before three events, and a million events before the image. */
 static double estimated_bytes(const struct finding *leak) {
     enum { BYTES_PER_HANDLE = 1024 };
-    double bytes = (double)leak->bytes + (double)leak->count * BYTES_PER_HANDLE;
+    uint64_t bytes = 0;
     list_each (entry, &leak->folded)
-        bytes += (double)entry->bytes;
-    return bytes;
+        count_add(&bytes, entry->bytes);
+    count_raise(&bytes, leak->bytes); /* no sum, since a HIP block is also the HSA block beneath */
+    return (double)bytes + (double)leak->count * BYTES_PER_HANDLE;
 }
 
 /* Within a severity, new findings come before those in the baseline. Misuses keep the order in

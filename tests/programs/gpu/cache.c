@@ -67,8 +67,8 @@ static void *kv_cache_alloc(size_t bytes) {
 }
 
 static void wrapped(void) {
-    void *keys = kv_cache_alloc(100);   /* @keys */
-    void *values = kv_cache_alloc(200); /* @values */
+    void *keys = kv_cache_alloc(200);   /* @keys */
+    void *values = kv_cache_alloc(100); /* @values */
     if (fixed) {
         OK(GPU(Free)(keys));
         OK(GPU(Free)(values));

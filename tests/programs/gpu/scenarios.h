@@ -75,7 +75,7 @@ Test(gpu_cache, is_accepted_and_hides_nothing_else) {
 
 SCENARIO(gpu_cache, a_wrapper_keeps_its_callers, .launch = GPU_LAUNCH("cache", "wrapped"),
          .findings = {
-             {"leak", .bytes = 300, .paths = 2, .stacks = {{"created", .through_at = "values"}}}});
+             {"leak", .bytes = 300, .paths = 2, .stacks = {{"created", .through_at = "keys"}}}});
 
 Test(gpu_cache, of_any_name_is_accepted_by_one_line) {
     const char *accepted = textf("%s/accepted", scratch_folder());
