@@ -8,6 +8,18 @@
 
 enum { THREADS = 4, ROUNDS = 300, LOADS = 20 };
 
+/* ROCm 6 adds each new queue to its agent's list with no lock. Threads that create queues at once
+ * can so corrupt the heap, also without handlesan. */
+static hsa_queue_t *new_queue_in_turn(void) {
+    static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+    if (!is_real())
+        return new_queue();
+    pthread_mutex_lock(&turn);
+    hsa_queue_t *queue = new_queue();
+    pthread_mutex_unlock(&turn);
+    return queue;
+}
+
 static void work(unsigned *seed) {
     int choice = rand_r(seed) % 3;
     if (choice == 0) {
@@ -15,7 +27,7 @@ static void work(unsigned *seed) {
         CHECK(hsa_signal_load_relaxed(signal) == 1);
         OK(hsa_signal_destroy(signal));
     } else if (choice == 1) {
-        hsa_queue_t *queue = new_queue();
+        hsa_queue_t *queue = new_queue_in_turn();
         sched_yield();
         hsa_signal_store_relaxed(queue->doorbell_signal, 1);
         OK(hsa_queue_destroy(queue));
