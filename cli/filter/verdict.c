@@ -41,8 +41,8 @@ static void judge_leaks(const finding_list *findings, const struct options *opti
             judge_leak(finding, options);
 }
 
-/* A runtime does not say what an event or a kernel costs. To give each handle a size puts one lost
- * image before three events, and a million events before the image. */
+/* A runtime does not say how much memory an event or a kernel takes, so each handle counts as 1
+ * KiB. A leaked buffer of 1 MiB then comes before three events, and after a million. */
 static double estimated_bytes(const struct finding *leak) {
     enum { BYTES_PER_HANDLE = 1024 };
     uint64_t bytes = 0;

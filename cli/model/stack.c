@@ -52,6 +52,13 @@ enum phase phase_of(enum ledger_phase phase) {
     return (enum phase)(phase + 1);
 }
 
+const char *frame_source_line(const struct frame *frame) {
+    const struct source_quote *quote = frame->source;
+    if (!quote || frame->line < quote->first || frame->line - quote->first >= quote->lines.count)
+        return NULL;
+    return quote->lines.items[frame->line - quote->first];
+}
+
 bool frames_are_one_line(const struct frame *one, const struct frame *other) {
     return same_text(one->function, other->function) && same_text(one->file, other->file) &&
            one->line == other->line && (one->line || one->offset == other->offset);

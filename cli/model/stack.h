@@ -68,6 +68,9 @@ static inline bool frame_has_line(const struct frame *frame) {
     return has_text(frame->file) && frame->line;
 }
 
+/* The text of the frame's own line, or NULL if the report does not quote it. */
+const char *frame_source_line(const struct frame *frame);
+
 /* Whether they have the same function, file and line, or without lines the same offset. */
 bool frames_are_one_line(const struct frame *one, const struct frame *other);
 /* A text that is the same for such frames of one module. The caller frees it. */

@@ -70,12 +70,10 @@ static json_t *physical_in_module(const struct frame *frame) {
 static json_t *physical_new(const struct frame *frame) {
     if (!has_source_line(frame))
         return physical_in_module(frame);
-    const struct source_quote *source = frame->source;
+    const char *line = frame_source_line(frame);
     json_t *region = json_pack("{sI}", "startLine", (json_int_t)frame->line);
-    if (source && frame->line - source->first < source->lines.count)
-        json_object_set_new(
-            region, "snippet",
-            json_pack("{ss}", "text", source->lines.items[frame->line - source->first]));
+    if (line)
+        json_object_set_new(region, "snippet", json_pack("{ss}", "text", line));
     return json_pack("{so so}", "artifactLocation", artifact_new(sarif_file_of(frame)), "region",
                      region);
 }

@@ -33,7 +33,7 @@ static void add_words(char_list *code, const char *line) {
  * still used: a CI job that tests what another job built has only such files. */
 static const char *code_of(struct pool *pool, const struct frame *frame) {
     const struct source_quote *quote = frame->source;
-    if (!quote || frame->line - quote->first >= quote->lines.count)
+    if (!frame_source_line(frame))
         return NULL;
     size_t first = frame->line - quote->first, last = first;
     while (first > 0 && is_continued(quote->lines.items[first - 1]))

@@ -27,6 +27,7 @@ const DIGITS = new Intl.NumberFormat("en-US", { maximumFractionDigits: 2 });
 const digits = (value) => DIGITS.format(amount(value));
 const counted = (count, one, many = `${one}s`) => `${digits(count)} ${count === 1 ? one : many}`;
 const fileName = (path) => text(path).split("/").pop();
+const typeName = (record) => text(record.type_label) || text(record.type);
 const shortened = (name, limit) => (name.length > limit ? `${name.slice(0, limit - 1)}…` : name);
 
 // Spells out the characters that would hide or reorder text, as the text report does.

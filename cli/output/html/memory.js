@@ -1,6 +1,5 @@
 // The bytes that a process held over its run, stacked by location, and what was alive at the peak.
 const sumOf = (items, key) => items.reduce((sum, item) => sum + amount(item[key]), 0);
-const memoryType = (place) => text(place.type_label) || text(place.type);
 const memoryLine = (place) => (place.location ? framePlace(place.location) : "unknown code");
 const isPlotted = (place) => list(place.bytes).length > 0;
 
@@ -14,7 +13,7 @@ function elapsed(milliseconds) {
 // Those that last go beneath those that come and go, so that a spike does not bend the base.
 function memoryLayers(memory, totals) {
     const layers = objects(memory.locations).filter(isPlotted).slice(0, 8).map((place, i) => ({
-        name: [fileName(memoryLine(place)), " ", el("span", { class: "faint" }, memoryType(place))],
+        name: [fileName(memoryLine(place)), " ", el("span", { class: "faint" }, typeName(place))],
         swatch: `c${i}`,
         values: totals.map((_, at) => amount(at < totals.length - 1 ? place.bytes[at] : place.end_bytes)),
     }));
@@ -79,7 +78,7 @@ function memoryPlace(place) {
     const [frame] = objects([place.location]);
     const summary = [
         el("span", { class: "line-name" }, memoryLine(place)), " ",
-        el("span", { class: "faint" }, frame && `${shortened(frameName(frame), 60)} · `, memoryType(place),
+        el("span", { class: "faint" }, frame && `${shortened(frameName(frame), 60)} · `, typeName(place),
             place.internal === true && ", a library's own"),
         frame && ownLine(frame) && el("code", {}, ownLine(frame).trim()),
     ];
@@ -133,7 +132,7 @@ function memoryView(process) {
     const places = objects(memory.locations);
     const types = new Map();
     for (const place of places.filter((one) => one.peak_bytes > 0))
-        types.set(memoryType(place), (types.get(memoryType(place)) ?? 0) + amount(place.peak_bytes));
+        types.set(typeName(place), (types.get(typeName(place)) ?? 0) + amount(place.peak_bytes));
     const parts = [...types].map(([type, bytes]) => `${inByteUnits(bytes)} of ${type}`).join(", ");
     return el("div", { class: "memory" },
         el("p", { class: "course" },

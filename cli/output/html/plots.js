@@ -49,7 +49,7 @@ function growthPlot(finding) {
             finding.rate > 0 && `, by ${rate(amount(finding.rate))} for each ${clock[0]}`,
             growth?.per_second > 0 && ` (${rate(amount(growth.per_second))} a second)`,
             ".", values.at(-1) < peak && ` Then it fell to ${format(values.at(-1))}.`),
-        lines: [{ name: text(finding.type_label) || text(finding.type), values }],
+        lines: [{ name: typeName(finding), values }],
         x, xName: clock[1], y: (isBytes ? byteAxis : countAxis)(peak), format,
         stops: ticks.map(x.at), home: top,
         describe: (stop) => `After ${counted(ticks[stop], ...clock)}${stop === top ? ", at the peak" : ""}`,

@@ -9,6 +9,8 @@ function hiddenView(hidden) {
         location && placeView(location));
 }
 
+const entryPlace = (use) => `${fileName(use.file)}:${amount(use.line)}`;
+
 function entryBody(use) {
     const hidden = objects(use.findings);
     const unlisted = amount(use.hid) - hidden.length;
@@ -24,7 +26,7 @@ function entryView(use, isDefault) {
         tag("", `hid ${digits(use.hid)}`),
         el("span", { class: "headline" }, el("code", {}, text(use.entry)),
             isDefault && tag("", "default"), use.exceeded > 0 && tag("warning", "exceeded")),
-        el("span", { class: "place faint" }, `${fileName(use.file)}:${amount(use.line)}`),
+        el("span", { class: "place faint" }, entryPlace(use)),
     ];
     return disclosure({ class: "entry" }, summary, () => entryBody(use));
 }
@@ -42,5 +44,5 @@ function suppressedSection() {
         unused.length > 0 && disclosure({ class: "unused" }, counted(unused.length, "unused entry", "unused entries"),
             () => el("div", { class: "body" }, unused.map((use) =>
                 el("p", {}, el("code", {}, text(use.entry)), " ",
-                    el("span", { class: "faint" }, `${fileName(use.file)}:${amount(use.line)}`))))));
+                    el("span", { class: "faint" }, entryPlace(use)))))));
 }

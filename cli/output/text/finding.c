@@ -43,17 +43,16 @@ void text_put_headline(struct page *page, const struct finding *finding) {
 
 /* "src/blur.c:14 | cl_mem tile = clCreateBuffer(", if the source file was there. */
 static void put_source_line(struct page *page, const struct frame *frame) {
-    const struct source_quote *quote = frame->source;
-    if (!quote || frame->line < quote->first || frame->line - quote->first >= quote->lines.count)
+    const char *line = frame_source_line(frame);
+    if (!line)
         return;
-    const char *line = or_empty(quote->lines.items[frame->line - quote->first]);
     char *code = xstrdup(line + strspn(line, " \t"));
     for (char *tab = code; (tab = strchr(tab, '\t'));)
         *tab = ' ';
     page_put(page, INK_NOTE, "  %s:%" PRIu64 " | ", text_or(frame->path, or_empty(frame->file)),
              frame->line);
     page_put(page, INK_PLAIN, "%s", code);
-    if (quote->is_newer)
+    if (frame->source->is_newer)
         page_put(page, INK_FAINT, " (the file is newer than the program)");
     page_end_line(page);
     free(code);

@@ -45,14 +45,14 @@ static const char *owner_of(const struct page *page, const struct frame *frame) 
     return frame->is_unfolded ? NULL : layer_owners[frame->layer];
 }
 
-/* Which of two frames is the better name for their run: a function of a runtime's interface, or at
- * least one that has a name. */
+/* How well a frame would name its folded line. A function of a runtime's interface is best. In the
+ * standard library or an interpreter, a frame with a name comes before one with none. */
 static int merit_of(const struct frame *frame) {
     return has_text(frame->brief) ? 2 : frame->part_of && has_text(frame->function);
 }
 
-/* The frames of one owner in a row are shown as the outermost of those with the best name, which is
- * what the program called. Any other frame is a run by itself. */
+/* Neighbouring frames of one owner fold into one line, which shows the frame that names it best.
+ * Among equals that is the outermost, since the program called it. Any other frame stands alone. */
 static struct run run_at(const struct page *page, const struct stack *stack, size_t start) {
     struct run run = {stack_frame(stack, start), 1};
     const char *owner = owner_of(page, run.shown);

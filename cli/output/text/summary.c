@@ -9,7 +9,7 @@
 #include <inttypes.h>
 
 static void put_counts(struct page *page, const struct report *report, bool all_shown,
-                       size_t shown_before) {
+                       size_t shown_before, uint64_t status) {
     const struct summary *summary = &report->summary;
     uint64_t errors = summary->errors, warnings = summary->warnings,
              known = summary->baselined.value;
@@ -39,7 +39,6 @@ static void put_counts(struct page *page, const struct report *report, bool all_
         page_put(page, INK_ERROR, ", %s --%s fails the run", errors ? "and" : "but",
                  strstr(summary->unmet.items[0], RANKS_UNMET) ? "expect-ranks" : "require");
     /* Nothing else in the line would say why CI has gone red. */
-    uint64_t status = run_outcome_of(report).command_status;
     if (status && !has_ending && !summary->has_failed)
         page_put(page, INK_WARNING, ", but the program exited with status %" PRIu64, status);
     page_put(page, INK_PLAIN, ".");
@@ -193,16 +192,16 @@ static void put_heap(struct page *page, const struct report *report) {
 }
 
 /* A program that gave up early leaks on its way out, and accepting those leaks leaves CI red. */
-static void put_own_failure(struct page *page, const struct report *report) {
-    uint64_t status = run_outcome_of(report).command_status;
+static void put_own_failure(struct page *page, const struct report *report, uint64_t status) {
     if (status && report->summary.has_failed && !report_is_interrupted(report))
         page_put(page, INK_WARNING, " The program exited with status %" PRIu64 ".", status);
 }
 
 void text_put_summary(struct page *page, const struct report *report, bool all_shown,
                       size_t shown_before) {
+    uint64_t status = run_outcome_of(report).command_status;
     page_put(page, INK_STRONG, "handlesan: ");
-    put_counts(page, report, all_shown, shown_before);
+    put_counts(page, report, all_shown, shown_before, status);
     put_coverage(page, report);
     put_unfollowed(page, report);
     put_pythons_doubt(page, report);
@@ -212,6 +211,6 @@ void text_put_summary(struct page *page, const struct report *report, bool all_s
         page_put(page, INK_PLAIN, " Only kept handles fail: --leaks=lost accepts them.");
     if (report_missed_update(report))
         page_put(page, INK_ERROR, " The baseline was not updated.");
-    put_own_failure(page, report);
+    put_own_failure(page, report, status);
     page_end_line(page);
 }
